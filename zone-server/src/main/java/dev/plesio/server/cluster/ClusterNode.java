@@ -16,6 +16,7 @@ import dev.plesio.server.cluster.membership.MemberStates;
 import dev.plesio.server.cluster.membership.NodeDownListener;
 import dev.plesio.server.cluster.membership.ShutdownPolicy;
 import dev.plesio.server.cluster.transport.AdminRpc;
+import dev.plesio.server.cluster.transport.Members;
 import dev.plesio.server.cluster.transport.SaveRelay;
 import dev.plesio.server.cluster.transport.TlsEngines;
 import dev.plesio.server.core.runtime.Counters;
@@ -28,7 +29,6 @@ import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.fencing.FencingTable;
 import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,8 +43,6 @@ import org.apache.pekko.actor.ExtendedActorSystem;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Props;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.cluster.Member;
-import org.apache.pekko.cluster.MemberStatus;
 import org.apache.pekko.cluster.sharding.ClusterSharding;
 import org.apache.pekko.cluster.sharding.ShardRegion;
 import org.apache.pekko.cluster.typed.Cluster;
@@ -161,11 +159,9 @@ public final class ClusterNode {
 
     private void checkCompatibilityAndSetClock(ClusterJoin clusterJoin, byte[] storeSecret, long deadlineMs)
             throws JoinException, InterruptedException {
-        CompletableFuture<Optional<String>> mismatch = new CompletableFuture<>();
-        CompletableFuture<Void> synced = new CompletableFuture<>();
         ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.rules()).withStore(storeSecret);
-        system.systemActorOf(JoinCheck.create(fingerprint, mismatch), JoinCheck.NAME, Props.empty());
-        system.systemActorOf(ClusterClockSync.create(clock, synced), ClusterClockSync.NAME, Props.empty());
+        CompletableFuture<Optional<String>> mismatch = new JoinCheck(system, fingerprint).start();
+        CompletableFuture<Void> synced = new ClusterClockSync(system, clock).start();
 
         awaitAnswer(mismatch, clusterJoin, deadlineMs);
         Optional<String> difference = mismatch.join();
@@ -190,7 +186,7 @@ public final class ClusterNode {
 
     /** An id that differs from every other node's, and from those of this node's earlier runs. */
     public long uid() {
-        return cluster.selfMember().uniqueAddress().longUid();
+        return Members.uid(cluster.selfMember());
     }
 
     public Endpoint endpoint() {
@@ -200,19 +196,15 @@ public final class ClusterNode {
     }
 
     public boolean isUp() {
-        return cluster.selfMember().status().equals(MemberStatus.up());
+        return Members.isUp(cluster.selfMember());
     }
 
     /** The addresses of the nodes that are up. */
     public List<String> members() {
-        List<String> up = new ArrayList<>();
-        for (Member member : cluster.state().getMembers()) {
-            if (member.status().equals(MemberStatus.up())) {
-                up.add(member.address().getHost().orElseThrow() + ":"
-                        + member.address().getPort().orElseThrow());
-            }
-        }
-        return up;
+        return Members.of(cluster.state())
+                .filter(Members::isUp)
+                .map(Members::hostAndPort)
+                .toList();
     }
 
     public AdminRpc adminRpc() {

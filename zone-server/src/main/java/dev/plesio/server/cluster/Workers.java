@@ -2,6 +2,7 @@ package dev.plesio.server.cluster;
 
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -15,12 +16,7 @@ public final class Workers {
 
     public Workers(String name) {
         pool = new ThreadPoolExecutor(
-                THREADS,
-                THREADS,
-                IDLE_S,
-                TimeUnit.SECONDS,
-                new ArrayBlockingQueue<>(MAX_WAITING),
-                task -> newThread(task, name));
+                THREADS, THREADS, IDLE_S, TimeUnit.SECONDS, new ArrayBlockingQueue<>(MAX_WAITING), daemonThreads(name));
         pool.allowCoreThreadTimeOut(true);
     }
 
@@ -34,10 +30,12 @@ public final class Workers {
         }
     }
 
-    private static Thread newThread(Runnable task, String name) {
-        Thread thread = new Thread(task, name);
-        thread.setDaemon(true);
-        return thread;
+    public static ThreadFactory daemonThreads(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
     }
 
     /** Interrupts running tasks, and drops queued ones. */

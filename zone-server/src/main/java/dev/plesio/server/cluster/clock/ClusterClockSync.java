@@ -2,26 +2,21 @@ package dev.plesio.server.cluster.clock;
 
 import dev.plesio.protocol.clock.ClockEstimator;
 import dev.plesio.server.cluster.membership.MemberStates;
+import dev.plesio.server.cluster.transport.Members;
 import dev.plesio.server.cluster.transport.NodeActorRefs;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
-import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.actor.typed.javadsl.Receive;
-import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.typed.Cluster;
 
 /**
  * Keeps this node's {@link WorldClock} in sync with that of the cluster's oldest node, by timing pings as a client
  * does. When the oldest node leaves, the next oldest carries on from its own estimate.
  */
-public final class ClusterClockSync extends AbstractBehavior<ClusterClockSync.Message> {
-    public static final String NAME = "clock-sync";
-
+public final class ClusterClockSync {
+    private static final String NAME = "clock-sync";
     private static final Duration INTERVAL = Duration.ofMillis(250);
     private static final int SAMPLES_TO_SYNC = 8;
 
@@ -38,73 +33,66 @@ public final class ClusterClockSync extends AbstractBehavior<ClusterClockSync.Me
     }
 
     private final WorldClock clock;
-    private final CompletableFuture<Void> synced;
+    private final CompletableFuture<Void> synced = new CompletableFuture<>();
     private final Cluster cluster;
-    private final long self;
     private final NodeActorRefs<Message> refs;
     private final ClockEstimator estimator = new ClockEstimator();
     private int samples;
 
-    private ClusterClockSync(ActorContext<Message> context, WorldClock clock, CompletableFuture<Void> synced) {
-        super(context);
+    public ClusterClockSync(ActorSystem<?> system, WorldClock clock) {
         this.clock = clock;
-        this.synced = synced;
-        this.cluster = Cluster.get(context.getSystem());
-        this.self = cluster.selfMember().uniqueAddress().longUid();
-        this.refs = new NodeActorRefs<>(context.getSystem(), NAME);
+        this.cluster = Cluster.get(system);
+        this.refs = new NodeActorRefs<>(system, NAME);
     }
 
-    /** The actor completes {@code synced} once the clock has been set. */
-    public static Behavior<Message> create(WorldClock clock, CompletableFuture<Void> synced) {
-        return Behaviors.setup(context -> Behaviors.withTimers(timers -> {
-            timers.startTimerWithFixedDelay(Timer.TICK, INTERVAL);
-            return new ClusterClockSync(context, clock, synced);
-        }));
+    /** Completes once the clock has been set. It is kept in sync from then on. */
+    public CompletableFuture<Void> start() {
+        refs.listen(this::receive, Timer.TICK, INTERVAL);
+        return synced;
     }
 
-    @Override
-    public Receive<Message> createReceive() {
-        return newReceiveBuilder()
-                .onMessageEquals(Timer.TICK, this::pingOldest)
-                .onMessage(Ping.class, this::onPing)
-                .onMessage(Pong.class, this::onPong)
-                .build();
+    private void receive(Message message) {
+        if (message instanceof Ping ping) {
+            onPing(ping);
+        } else if (message instanceof Pong pong) {
+            onPong(pong);
+        } else {
+            pingOldest();
+        }
     }
 
-    private Behavior<Message> pingOldest() {
-        if (cluster.selfMember().status().equals(MemberStatus.up())) {
+    private void pingOldest() {
+        if (Members.isUp(cluster.selfMember())) {
             List<Long> older = MemberStates.olderNodes(cluster);
             if (older.isEmpty()) {
                 synced.complete(null);
             } else {
-                refs.tell(older.get(0), new Ping(self, clock.localMs()));
+                refs.tell(older.get(0), new Ping(refs.self, clock.localMs()));
             }
         }
-        return this;
     }
 
-    private Behavior<Message> onPing(Ping ping) {
+    private void onPing(Ping ping) {
         if (synced.isDone()) {
-            refs.tell(ping.node, new Pong(self, ping.sentMs, clock.getAsLong()));
+            refs.tell(ping.node, new Pong(refs.self, ping.sentMs, clock.getAsLong()));
         }
-        return this;
     }
 
-    private Behavior<Message> onPong(Pong pong) {
+    private void onPong(Pong pong) {
         List<Long> older = MemberStates.olderNodes(cluster);
         if (older.isEmpty() || pong.node != older.get(0)) {
-            return this;
+            return;
         }
         long localMs = clock.localMs();
         estimator.sample(pong.sentMs, pong.worldMs, localMs);
         if (!synced.isDone()) {
             if (++samples < SAMPLES_TO_SYNC) {
-                return pingOldest();
+                pingOldest();
+                return;
             }
             estimator.adopt();
         }
         clock.setOffset(estimator.offsetAt(localMs));
         synced.complete(null);
-        return this;
     }
 }

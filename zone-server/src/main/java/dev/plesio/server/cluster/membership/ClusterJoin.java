@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster.membership;
 
+import dev.plesio.server.cluster.transport.Members;
 import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.fencing.FencingTable;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.cluster.ClusterEvent;
 import org.apache.pekko.cluster.Member;
@@ -49,9 +49,8 @@ public final class ClusterJoin {
     }
 
     public static JoinException evicted(Cluster cluster) {
-        Address self = cluster.selfMember().address();
         return new JoinException("the cluster evicted this node while it was joining. A member could not reach it at "
-                + self.getHost().orElseThrow() + ":" + self.getPort().orElseThrow()
+                + Members.hostAndPort(cluster.selfMember())
                 + " (cluster.host and cluster.port), or it was silent for longer than cluster.allowed-pause,"
                 + " or another node has started with that address");
     }
@@ -109,7 +108,7 @@ public final class ClusterJoin {
                     .min(Member.ageOrdering());
             // Prefer the oldest member: a younger one may be using the same copy.
             List<Long> peers = oldest.map(List::of).orElse(others).stream()
-                    .map(member -> member.uniqueAddress().longUid())
+                    .map(Members::uid)
                     .toList();
             if ((founder && oldest.isEmpty()) || fencingTable.joinIfPeerAnswered(peers)) {
                 return;
@@ -128,7 +127,7 @@ public final class ClusterJoin {
 
     private List<Member> reachableOthers() {
         ClusterEvent.CurrentClusterState state = cluster.state();
-        return StreamSupport.stream(state.getMembers().spliterator(), false)
+        return Members.of(state)
                 .filter(member -> !member.equals(cluster.selfMember())
                         && !state.unreachable().contains(member))
                 .toList();

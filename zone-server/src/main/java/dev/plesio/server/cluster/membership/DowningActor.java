@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster.membership;
 
+import dev.plesio.server.cluster.transport.Members;
 import dev.plesio.server.sql.fencing.FencingTable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -121,7 +122,7 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
         Set<Long> suspected = new HashSet<>();
         others.clear();
         for (Member member : state.getMembers()) {
-            long node = member.uniqueAddress().longUid();
+            long node = Members.uid(member);
             if (node != uid && !GONE.contains(member.status())) {
                 others.put(node, member.address());
                 if (state.unreachable().contains(member)) {

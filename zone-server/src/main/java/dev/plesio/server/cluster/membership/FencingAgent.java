@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster.membership;
 
+import dev.plesio.server.cluster.Workers;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.fencing.FencingTable;
 import java.util.List;
@@ -28,11 +29,8 @@ public final class FencingAgent implements AutoCloseable {
     public final FencingTable fencingTable;
 
     private final long self;
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread created = new Thread(task, "plesio-fencing");
-        created.setDaemon(true);
-        return created;
-    });
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(Workers.daemonThreads("plesio-fencing"));
 
     @SuppressWarnings("FutureReturnValueIgnored") // A check catches its own failures.
     public FencingAgent(FencingTable fencingTable, long self, Runnable whenFenced) {

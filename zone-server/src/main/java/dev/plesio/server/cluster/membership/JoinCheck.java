@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster.membership;
 
+import dev.plesio.server.cluster.transport.Members;
 import dev.plesio.server.cluster.transport.NodeActorRefs;
 import java.time.Duration;
 import java.util.HashSet;
@@ -8,12 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.javadsl.AbstractBehavior;
-import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.actor.typed.javadsl.Receive;
-import org.apache.pekko.cluster.MemberStatus;
+import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.typed.Cluster;
 
 /**
@@ -21,9 +17,8 @@ import org.apache.pekko.cluster.typed.Cluster;
  * every older node. One comparison is not enough: during a rolling upgrade the nodes run different versions of the
  * game, and a version may be compatible with only some of them.
  */
-public final class JoinCheck extends AbstractBehavior<JoinCheck.Message> {
-    public static final String NAME = "join-check";
-
+public final class JoinCheck {
+    private static final String NAME = "join-check";
     private static final Duration RETRY = Duration.ofMillis(250);
 
     public sealed interface Message {}
@@ -38,59 +33,48 @@ public final class JoinCheck extends AbstractBehavior<JoinCheck.Message> {
     }
 
     private final ClusterFingerprint fingerprint;
-    private final CompletableFuture<Optional<String>> mismatch;
+    private final CompletableFuture<Optional<String>> mismatch = new CompletableFuture<>();
     private final Cluster cluster;
-    private final long self;
     private final NodeActorRefs<Message> refs;
     private final Set<Long> compatible = new HashSet<>();
 
-    private JoinCheck(
-            ActorContext<Message> context,
-            ClusterFingerprint fingerprint,
-            CompletableFuture<Optional<String>> mismatch) {
-        super(context);
+    public JoinCheck(ActorSystem<?> system, ClusterFingerprint fingerprint) {
         this.fingerprint = fingerprint;
-        this.mismatch = mismatch;
-        this.cluster = Cluster.get(context.getSystem());
-        this.self = cluster.selfMember().uniqueAddress().longUid();
-        this.refs = new NodeActorRefs<>(context.getSystem(), NAME);
+        this.cluster = Cluster.get(system);
+        this.refs = new NodeActorRefs<>(system, NAME);
     }
 
-    /** The actor completes {@code mismatch} with the first difference that it finds, or with empty if there is none. */
-    public static Behavior<Message> create(
-            ClusterFingerprint fingerprint, CompletableFuture<Optional<String>> mismatch) {
-        return Behaviors.setup(context -> Behaviors.withTimers(timers -> {
-            timers.startTimerWithFixedDelay(Timer.TICK, RETRY);
-            return new JoinCheck(context, fingerprint, mismatch);
-        }));
+    /** Completes with the first difference that is found, or with empty if there is none. */
+    public CompletableFuture<Optional<String>> start() {
+        refs.listen(this::receive, Timer.TICK, RETRY);
+        return mismatch;
     }
 
-    @Override
-    public Receive<Message> createReceive() {
-        return newReceiveBuilder()
-                .onMessageEquals(Timer.TICK, this::onTick)
-                .onMessage(Request.class, this::onRequest)
-                .onMessage(Reply.class, this::onReply)
-                .build();
+    private void receive(Message message) {
+        if (message instanceof Request request) {
+            onRequest(request);
+        } else if (message instanceof Reply reply) {
+            onReply(reply);
+        } else {
+            onTick();
+        }
     }
 
-    private Behavior<Message> onTick() {
-        if (!mismatch.isDone() && cluster.selfMember().status().equals(MemberStatus.up())) {
-            uncheckedNodes().forEach(node -> refs.tell(node, new Request(self)));
+    private void onTick() {
+        if (!mismatch.isDone() && Members.isUp(cluster.selfMember())) {
+            uncheckedNodes().forEach(node -> refs.tell(node, new Request(refs.self)));
             passIfAllChecked();
         }
-        return this;
     }
 
     /** Replies only once this node has passed. A node that is about to be refused must not get others refused. */
-    private Behavior<Message> onRequest(Request request) {
+    private void onRequest(Request request) {
         if (mismatch.isDone() && mismatch.join().isEmpty()) {
-            refs.tell(request.node, new Reply(self, fingerprint));
+            refs.tell(request.node, new Reply(refs.self, fingerprint));
         }
-        return this;
     }
 
-    private Behavior<Message> onReply(Reply reply) {
+    private void onReply(Reply reply) {
         Optional<String> difference = fingerprint.difference(reply.fingerprint);
         if (difference.isPresent()) {
             mismatch.complete(difference);
@@ -98,7 +82,6 @@ public final class JoinCheck extends AbstractBehavior<JoinCheck.Message> {
             compatible.add(reply.node);
             passIfAllChecked();
         }
-        return this;
     }
 
     private void passIfAllChecked() {

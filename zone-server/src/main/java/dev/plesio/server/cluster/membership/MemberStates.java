@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster.membership;
 
+import dev.plesio.server.cluster.transport.Members;
 import dev.plesio.server.cluster.transport.NodeInbox;
 import java.net.URI;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.cluster.Member;
 import org.apache.pekko.cluster.MemberStatus;
@@ -36,10 +36,10 @@ public final class MemberStates {
 
     /** The UIDs of the nodes that are up and have joined before this one, the oldest first. */
     public static List<Long> olderNodes(Cluster cluster) {
-        return StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
-                .filter(member -> member.status().equals(MemberStatus.up()) && member.isOlderThan(cluster.selfMember()))
+        return Members.of(cluster.state())
+                .filter(member -> Members.isUp(member) && member.isOlderThan(cluster.selfMember()))
                 .sorted(Member.ageOrdering())
-                .map(MemberStates::uidOf)
+                .map(Members::uid)
                 .toList();
     }
 
@@ -61,22 +61,21 @@ public final class MemberStates {
 
     public void learn(NodeInbox.Claims announcement) {
         announcements.put(announcement.node(), announcement);
-        announcements.keySet().retainAll(members().map(MemberStates::uidOf).toList());
+        announcements.keySet().retainAll(members().map(Members::uid).toList());
     }
 
     /** The UIDs of the other nodes that are not leaving. */
     public List<Long> staying() {
         return members()
                 .filter(member -> stays(member) && !member.equals(cluster.selfMember()) && !isLeaving(member))
-                .map(MemberStates::uidOf)
+                .map(Members::uid)
                 .toList();
     }
 
     /** The public URLs of the other nodes that are reachable and not leaving. */
     public List<URI> playUrls() {
-        List<Long> unreachable = cluster.state().getUnreachable().stream()
-                .map(MemberStates::uidOf)
-                .toList();
+        List<Long> unreachable =
+                cluster.state().getUnreachable().stream().map(Members::uid).toList();
         return staying().stream()
                 .filter(node -> !unreachable.contains(node))
                 .flatMap(node -> Stream.ofNullable(announcements.get(node)))
@@ -94,21 +93,15 @@ public final class MemberStates {
 
     /** Whether every node is up, reachable and not leaving. */
     public boolean isStable() {
-        return !leaving
-                && allReachable()
-                && members().allMatch(member -> member.status().equals(MemberStatus.up()) && !isLeaving(member));
+        return !leaving && allReachable() && members().allMatch(member -> Members.isUp(member) && !isLeaving(member));
     }
 
     private boolean isLeaving(Member member) {
-        NodeInbox.Claims announcement = announcements.get(uidOf(member));
+        NodeInbox.Claims announcement = announcements.get(Members.uid(member));
         return announcement != null && announcement.leaving();
     }
 
     private Stream<Member> members() {
-        return StreamSupport.stream(cluster.state().getMembers().spliterator(), false);
-    }
-
-    private static long uidOf(Member member) {
-        return member.uniqueAddress().longUid();
+        return Members.of(cluster.state());
     }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster.membership;
 
+import dev.plesio.server.cluster.transport.Members;
 import java.util.function.LongConsumer;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
@@ -23,7 +24,7 @@ public final class NodeDownListener {
             cluster.subscriptions().tell(Subscribe.create(context.getSelf(), ClusterEvent.MemberRemoved.class));
             return Behaviors.receiveMessage(removed -> {
                 if (removed.previousStatus().equals(MemberStatus.down()) && !cluster.isTerminated()) {
-                    whenLost.accept(removed.member().uniqueAddress().longUid());
+                    whenLost.accept(Members.uid(removed.member()));
                 }
                 return Behaviors.same();
             });

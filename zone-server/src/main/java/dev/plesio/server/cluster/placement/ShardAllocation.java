@@ -64,7 +64,8 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
     }
 
     @Override
-    public Future<Set<String>> rebalance(Map<ActorRef, IndexedSeq<String>> placed, Set<String> migrating) {
+    public Future<Set<String>> rebalance(Map<ActorRef, IndexedSeq<String>> current, Set<String> migrating) {
+        Map<ActorRef, List<String>> placed = asJava(current);
         long nowMs = clock.getAsLong();
         if (!nodes.isStable() || placed.size() != regions) {
             regions = placed.size();
@@ -73,14 +74,14 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
         Set<String> next = Set.of();
         if (!migrating.isEmpty()) {
             throttle.noteMigrating(nowMs);
-            pausedUntilMs = nowMs + pauseMs(asJava(placed));
+            pausedUntilMs = nowMs + pauseMs(placed);
         } else if (!placed.isEmpty() && nodes.allReachable()) {
             next = nextToMigrate(placed, nowMs);
         }
         if (next.isEmpty() || !throttle.admits(lane, nowMs)) {
             return Future.successful(Set.of());
         }
-        pausedUntilMs = nowMs + pauseMs(asJava(placed));
+        pausedUntilMs = nowMs + pauseMs(placed);
         return Future.successful(next);
     }
 
@@ -92,11 +93,11 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
         return Math.max(MIN_PAUSE_MS, Math.min(MAX_PAUSE_MS, TOTAL_PAUSE_MS / Math.max(1, shards)));
     }
 
-    private Set<String> nextToMigrate(Map<ActorRef, IndexedSeq<String>> placed, long nowMs) {
+    private Set<String> nextToMigrate(Map<ActorRef, List<String>> placed, long nowMs) {
         if (nowMs < stableFromMs) {
-            return nextToLeave(asJava(placed), this::isLeaving, lane.shardsAtOnce);
+            return nextToLeave(placed, this::isLeaving, lane.shardsAtOnce);
         }
-        return nowMs < pausedUntilMs ? Set.of() : surplus(asJava(placed), neighbours);
+        return nowMs < pausedUntilMs ? Set.of() : surplus(placed, neighbours);
     }
 
     private boolean isLeaving(ActorRef region) {

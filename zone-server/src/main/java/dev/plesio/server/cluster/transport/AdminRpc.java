@@ -12,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.StreamSupport;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.Props;
@@ -82,12 +81,11 @@ public final class AdminRpc {
     /** The members that can be asked. Empty until this node has joined. */
     public List<Peer> peers() {
         ClusterEvent.CurrentClusterState state = cluster.state();
-        return StreamSupport.stream(state.getMembers().spliterator(), false)
+        return Members.of(state)
                 .filter(member -> !GONE.contains(member.status()))
                 .map(member -> new Peer(
-                        member.uniqueAddress().longUid(),
-                        member.address().getHost().orElseThrow() + ":"
-                                + member.address().getPort().orElseThrow(),
+                        Members.uid(member),
+                        Members.hostAndPort(member),
                         !state.getUnreachable().contains(member)))
                 .toList();
     }
@@ -95,8 +93,7 @@ public final class AdminRpc {
     /** Whether a node is exiting or down, or was removed so recently that answers may lack its players. */
     public boolean isLosingANode() {
         return System.nanoTime() - recoveredNs < 0
-                || StreamSupport.stream(cluster.state().getMembers().spliterator(), false)
-                        .anyMatch(member -> GONE.contains(member.status()));
+                || Members.of(cluster.state()).anyMatch(member -> GONE.contains(member.status()));
     }
 
     /** How long a node has to answer. */
@@ -106,14 +103,13 @@ public final class AdminRpc {
 
     /** Completes with nothing if the node is silent. */
     public CompletableFuture<Optional<byte[]>> ask(Peer node, byte[] question) {
-        long self = cluster.selfMember().uniqueAddress().longUid();
         long requestId = requestIds.incrementAndGet();
         CompletableFuture<Optional<byte[]>> outcome = new CompletableFuture<>();
-        if (node.uid == self) {
+        if (node.uid == refs.self) {
             handler.answer(question, answer -> outcome.complete(Optional.of(answer)));
         } else if (node.reachable) {
             calls.put(requestId, new Call(new ByteArrayOutputStream(), outcome));
-            refs.tell(node.uid, new Question(self, requestId, question));
+            refs.tell(node.uid, new Question(refs.self, requestId, question));
         } else {
             outcome.complete(Optional.empty());
         }
@@ -122,7 +118,7 @@ public final class AdminRpc {
     }
 
     public void start() {
-        Behavior<Message> listening = Behaviors.receiveMessage(message -> {
+        refs.listen(message -> {
             if (message instanceof Question question) {
                 handler.answer(
                         question.body,
@@ -130,9 +126,7 @@ public final class AdminRpc {
             } else if (message instanceof Answer answer) {
                 receive(answer);
             }
-            return Behaviors.same();
         });
-        system.systemActorOf(listening, NAME, Props.empty());
         Behavior<ClusterEvent.MemberRemoved> removals = Behaviors.receiveMessage(removed -> {
             recoveredNs = System.nanoTime() + RECOVERY_NS;
             return Behaviors.same();

@@ -48,34 +48,28 @@ public final class NodeInbox {
             Consumer<Claims> announcements,
             Consumer<Arrival> arrivals,
             Consumer<Supervisor.Suspension> suspensions) {
+        Consumer<Object> deliver = item -> {
+            if (item instanceof ForConnection one) {
+                loops.deliver(one.session, one.message);
+            } else if (item instanceof ForLoops one) {
+                loops.deliver(one.loops, one.message);
+            } else if (item instanceof ForEntity one) {
+                actors.accept(one);
+            } else if (item instanceof Arrival one) {
+                arrivals.accept(one);
+            } else if (item instanceof Suspended suspended) {
+                suspended.rules.forEach(suspensions);
+            }
+        };
         KryoCodec codec = new KryoCodec();
         Behavior<Message> dispatching = Behaviors.receiveMessage(message -> {
             if (message instanceof Claims announcement) {
                 announcements.accept(announcement);
             } else if (message instanceof Batch batch) {
-                batch.items.forEach(bytes -> deliver(codec.decode(bytes), loops, actors, arrivals, suspensions));
+                batch.items.forEach(bytes -> deliver.accept(codec.decode(bytes)));
             }
             return Behaviors.same();
         });
         return Behaviors.supervise(dispatching).onFailure(SupervisorStrategy.resume());
-    }
-
-    private static void deliver(
-            Object item,
-            GatewayLoops loops,
-            Consumer<ForEntity> actors,
-            Consumer<Arrival> arrivals,
-            Consumer<Supervisor.Suspension> suspensions) {
-        if (item instanceof ForConnection one) {
-            loops.deliver(one.session, one.message);
-        } else if (item instanceof ForLoops one) {
-            loops.deliver(one.loops, one.message);
-        } else if (item instanceof ForEntity one) {
-            actors.accept(one);
-        } else if (item instanceof Arrival one) {
-            arrivals.accept(one);
-        } else if (item instanceof Suspended suspended) {
-            suspended.rules.forEach(suspensions);
-        }
     }
 }

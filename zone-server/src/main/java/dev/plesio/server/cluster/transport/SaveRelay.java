@@ -18,7 +18,6 @@ import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.actor.typed.javadsl.Receive;
 import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
-import org.apache.pekko.cluster.typed.Cluster;
 
 /**
  * Copies this node's final saves to every other node. An actor that could not save as it stopped restarts on another
@@ -51,7 +50,6 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     /** Counts the saves in the mailbox, and the streams that have unacknowledged bytes. */
     private final AtomicInteger unfinished;
 
-    private final long self;
     private final NodeActorRefs<Message> refs;
     private final TimerScheduler<Message> timers;
     private final Map<Long, SaveStream> outgoing = new HashMap<>();
@@ -66,8 +64,6 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         this.unfinished = unfinished;
         this.pending = pending;
         this.timers = timers;
-        this.self =
-                Cluster.get(context.getSystem()).selfMember().uniqueAddress().longUid();
         this.refs = new NodeActorRefs<>(context.getSystem(), NAME);
     }
 
@@ -100,7 +96,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     private Behavior<Message> send(Send send) {
         ByteString bytes = SaveStream.encode(send.save);
         for (long node : refs.members()) {
-            if (node != self) {
+            if (node != refs.self) {
                 SaveStream stream = outgoing.computeIfAbsent(node, unused -> new SaveStream());
                 boolean idle = stream.isEmpty();
                 stream.append(bytes);
@@ -117,7 +113,7 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
     private Behavior<Message> resend() {
         Set<Long> members = refs.members();
         // Once this node has left, it no longer knows who the members are.
-        if (members.contains(self)) {
+        if (members.contains(refs.self)) {
             outgoing.forEach((node, stream) -> {
                 if (!members.contains(node) && !stream.isEmpty()) {
                     unfinished.decrementAndGet();
@@ -147,14 +143,14 @@ public final class SaveRelay extends AbstractBehavior<SaveRelay.Message> {
         if (members.contains(chunk.node)) {
             SaveStream stream = incoming.computeIfAbsent(chunk.node, unused -> new SaveStream());
             stream.receive(chunk.offset, chunk.bytes).forEach(pending::add);
-            refs.tell(chunk.node, new Ack(self, stream.end()));
+            refs.tell(chunk.node, new Ack(refs.self, stream.end()));
         }
         return this;
     }
 
     private void sendChunk(long node, SaveStream stream) {
         if (!stream.isEmpty()) {
-            refs.tell(node, new Chunk(self, stream.start(), stream.first(CHUNK_BYTES)));
+            refs.tell(node, new Chunk(refs.self, stream.start(), stream.first(CHUNK_BYTES)));
             if (!timers.isTimerActive(Resend.NOW)) {
                 timers.startSingleTimer(Resend.NOW, RESEND);
             }

@@ -64,7 +64,6 @@ public final class Postgres implements SqlDialect {
             throw new StoreException("store.url is not a PostgreSQL URL that the driver can read: " + settings);
         }
         source = source(0);
-
         pool.setPoolName("store");
         pool.setDataSource(source(WRITER_TIMEOUT_S));
         pool.setMaximumPoolSize(settings.connections());

@@ -152,7 +152,7 @@ public final class ShardedWorld implements MessageBus {
             OptionalLong home =
                     alive.containsKey(id) ? OptionalLong.empty() : locations.nodeOf(shardOf(id), clock.getAsLong());
             if (home.isPresent()) {
-                send(home.getAsLong(), new NodeInbox.ForEntity(type, id, message));
+                send(home.getAsLong(), new NodeInbox.ForActor(type, id, message));
             } else {
                 tellHere(id, message);
             }
@@ -365,13 +365,13 @@ public final class ShardedWorld implements MessageBus {
         }
     }
 
-    private void deliver(NodeInbox.ForEntity item) {
+    private void deliver(NodeInbox.ForActor item) {
         Objects.requireNonNull(byType.get(item.type())).tellHere(item.id(), item.message());
     }
 
-    private void learn(NodeInbox.Claims claims) {
-        locations.learn(claims.node(), claims.shards(), clock.getAsLong());
-        others.learn(claims);
+    private void learn(NodeInbox.Announcement announcement) {
+        locations.learn(announcement.node(), announcement.shards(), clock.getAsLong());
+        others.learn(announcement);
     }
 
     private void learn(NodeInbox.Arrival arrival) {
@@ -388,9 +388,9 @@ public final class ShardedWorld implements MessageBus {
     private void announce() {
         Set<Long> members = inboxes.members();
         batchers.keySet().retainAll(members);
-        NodeInbox.Claims claims =
-                new NodeInbox.Claims(self, locations.own(), Objects.toString(playUrl, ""), others.isLeaving());
-        members.stream().filter(node -> node != self).forEach(node -> inboxes.tell(node, claims));
+        NodeInbox.Announcement announcement =
+                new NodeInbox.Announcement(self, locations.own(), Objects.toString(playUrl, ""), others.isLeaving());
+        members.stream().filter(node -> node != self).forEach(node -> inboxes.tell(node, announcement));
         NodeInbox.Suspended suspended = new NodeInbox.Suspended(supervisor.suspensions());
         if (!suspended.rules().isEmpty()) {
             members.stream().filter(node -> node != self).forEach(node -> send(node, suspended));

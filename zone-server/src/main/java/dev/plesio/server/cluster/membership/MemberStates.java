@@ -22,7 +22,7 @@ public final class MemberStates {
             Set.of(MemberStatus.joining(), MemberStatus.weaklyUp(), MemberStatus.up());
 
     private final Cluster cluster;
-    private final Map<Long, NodeInbox.Claims> announcements = new ConcurrentHashMap<>();
+    private final Map<Long, NodeInbox.Announcement> announcements = new ConcurrentHashMap<>();
 
     private volatile boolean leaving;
 
@@ -59,7 +59,7 @@ public final class MemberStates {
                 : members().anyMatch(member -> member.address().equals(node) && isLeaving(member));
     }
 
-    public void learn(NodeInbox.Claims announcement) {
+    public void learn(NodeInbox.Announcement announcement) {
         announcements.put(announcement.node(), announcement);
         announcements.keySet().retainAll(members().map(Members::uid).toList());
     }
@@ -79,7 +79,7 @@ public final class MemberStates {
         return staying().stream()
                 .filter(node -> !unreachable.contains(node))
                 .flatMap(node -> Stream.ofNullable(announcements.get(node)))
-                .map(NodeInbox.Claims::playUrl)
+                .map(NodeInbox.Announcement::playUrl)
                 .filter(url -> !url.isEmpty())
                 .map(URI::create)
                 .distinct()
@@ -97,7 +97,7 @@ public final class MemberStates {
     }
 
     private boolean isLeaving(Member member) {
-        NodeInbox.Claims announcement = announcements.get(Members.uid(member));
+        NodeInbox.Announcement announcement = announcements.get(Members.uid(member));
         return announcement != null && announcement.leaving();
     }
 

@@ -78,10 +78,10 @@ public final class ShardLocations {
     public void learn(long node, List<String> shards, long nowMs) {
         Location location = new Location(node, nowMs + VALID_MS);
         shards.forEach(shard -> others.put(shard, location));
-        Set<String> claimed = Set.copyOf(shards);
+        Set<String> announced = Set.copyOf(shards);
         others.entrySet()
                 .removeIf(known -> known.getValue().node == node
-                        ? !claimed.contains(known.getKey())
+                        ? !announced.contains(known.getKey())
                         : known.getValue().untilMs <= nowMs);
     }
 

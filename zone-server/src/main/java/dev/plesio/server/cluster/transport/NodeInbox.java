@@ -22,7 +22,7 @@ public final class NodeInbox {
     public record Batch(List<byte[]> items) implements Message {}
 
     /** What a node announces every second: its shards, its public URL if it knows one, and whether it is leaving. */
-    public record Claims(long node, List<String> shards, String playUrl, boolean leaving) implements Message {}
+    public record Announcement(long node, List<String> shards, String playUrl, boolean leaving) implements Message {}
 
     public sealed interface Item {}
 
@@ -30,7 +30,7 @@ public final class NodeInbox {
 
     public record ForLoops(long loops, ToLoop message) implements Item {}
 
-    public record ForEntity(String type, String id, Object message) implements Item {}
+    public record ForActor(String type, String id, Object message) implements Item {}
 
     /** Announces that a shard has got its first actor on a node. */
     public record Arrival(long node, String shard) implements Item {}
@@ -44,8 +44,8 @@ public final class NodeInbox {
 
     public static Behavior<Message> create(
             GatewayLoops loops,
-            Consumer<ForEntity> actors,
-            Consumer<Claims> announcements,
+            Consumer<ForActor> actors,
+            Consumer<Announcement> announcements,
             Consumer<Arrival> arrivals,
             Consumer<Supervisor.Suspension> suspensions) {
         Consumer<Object> deliver = item -> {
@@ -53,7 +53,7 @@ public final class NodeInbox {
                 loops.deliver(one.session, one.message);
             } else if (item instanceof ForLoops one) {
                 loops.deliver(one.loops, one.message);
-            } else if (item instanceof ForEntity one) {
+            } else if (item instanceof ForActor one) {
                 actors.accept(one);
             } else if (item instanceof Arrival one) {
                 arrivals.accept(one);
@@ -63,7 +63,7 @@ public final class NodeInbox {
         };
         KryoCodec codec = new KryoCodec();
         Behavior<Message> dispatching = Behaviors.receiveMessage(message -> {
-            if (message instanceof Claims announcement) {
+            if (message instanceof Announcement announcement) {
                 announcements.accept(announcement);
             } else if (message instanceof Batch batch) {
                 batch.items.forEach(bytes -> deliver.accept(codec.decode(bytes)));

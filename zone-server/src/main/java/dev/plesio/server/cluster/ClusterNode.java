@@ -159,7 +159,7 @@ public final class ClusterNode {
 
     private void checkCompatibilityAndSetClock(ClusterJoin clusterJoin, byte[] storeSecret, long deadlineMs)
             throws JoinException, InterruptedException {
-        ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.rules()).withStore(storeSecret);
+        ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.rules(), storeSecret);
         CompletableFuture<Optional<String>> mismatch = new JoinCheck(system, fingerprint).start();
         CompletableFuture<Void> synced = new ClusterClockSync(system, clock).start();
 

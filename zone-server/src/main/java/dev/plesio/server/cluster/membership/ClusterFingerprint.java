@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -29,34 +28,22 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
     /** The version of the messages between nodes. Raise it in a release that cannot run beside the previous one. */
     private static final int PROTOCOL = 2;
 
-    public static ClusterFingerprint of(WorldConfig rules) {
+    /** A store is identified by its secret. */
+    public static ClusterFingerprint of(WorldConfig rules, byte[] storeSecret) {
         GameDefinition game = rules.game();
         List<String> lines = new ArrayList<>(settings(rules));
         lines.add("version " + PROTOCOL + " of Plesio's messages between nodes");
         rules.maps().gameMaps().forEach(gameMap -> lines.add(describe(gameMap, rules.info())));
         lines.add(describe(rules.spawnPoints().points()));
-        CRC32 registry = new CRC32();
-        registry.update(Wire.Welcome.newBuilder()
+        lines.add(
+                String.format(Locale.ROOT, "the store with checksum %08x (see --data and --store)", crc(storeSecret)));
+        byte[] registry = Wire.Welcome.newBuilder()
                 .addAllRoutes(game.registry().routes())
                 .addAllKinds(game.registry().kinds())
                 .build()
-                .toByteArray());
+                .toByteArray();
         return new ClusterFingerprint(
-                game.name(), game.manifest().version(), game.manifest().oldestCompatible(), lines, registry.getValue());
-    }
-
-    /** Adds the identity of the store, which is its secret. */
-    public ClusterFingerprint withStore(byte[] storeSecret) {
-        CRC32 sum = new CRC32();
-        sum.update(storeSecret);
-        String store =
-                String.format(Locale.ROOT, "the store with checksum %08x (see --data and --store)", sum.getValue());
-        return new ClusterFingerprint(
-                game,
-                version,
-                oldestCompatible,
-                Stream.concat(lines.stream(), Stream.of(store)).toList(),
-                checksum);
+                game.name(), game.manifest().version(), game.manifest().oldestCompatible(), lines, crc(registry));
     }
 
     /** Why this node cannot run beside a node of the cluster, for the operator. Empty if it can. */
@@ -138,6 +125,12 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
                 "%d spawn points (world.spawn-places) with checksum %08x",
                 spawnPoints.size(),
                 sum.getValue());
+    }
+
+    private static long crc(byte[] bytes) {
+        CRC32 sum = new CRC32();
+        sum.update(bytes);
+        return sum.getValue();
     }
 
     private static void add(CRC32 sum, String text) {

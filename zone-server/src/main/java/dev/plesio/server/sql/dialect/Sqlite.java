@@ -36,7 +36,8 @@ public final class Sqlite implements SqlDialect {
     private final SqlSession session;
     private volatile @Nullable OpenFiles files;
 
-    private Sqlite(@Nullable Path folder, String uri, boolean readOnly) throws SQLException {
+    /** Opens a URI with SQLite's parameters. The folder is what users know the store by. */
+    Sqlite(@Nullable Path folder, String uri, boolean readOnly) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(readOnly);
         // With a weaker mode, a power cut could undo a transaction that was confirmed to players.
@@ -55,13 +56,12 @@ public final class Sqlite implements SqlDialect {
     /** Makes the folder and the file if need be. */
     public static Sqlite in(Path folder) throws SQLException, StoreException {
         DataFolder.prepare(folder);
-        // As a URI, a question mark in a folder's name starts no parameters.
-        return new Sqlite(folder, folder.resolve(DataFolder.FILE).toUri().toString(), false);
+        return new Sqlite(folder, uriIn(folder), false);
     }
 
-    /** Opens a file that exists, by a URI with SQLite's parameters. The folder is what users know the store by. */
-    static Sqlite at(Path folder, String uri, boolean readOnly) throws SQLException {
-        return new Sqlite(folder, uri, readOnly);
+    /** As a URI, a question mark in a folder's name starts no parameters. */
+    static String uriIn(Path folder) {
+        return folder.resolve(DataFolder.FILE).toUri().toString();
     }
 
     /**

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * Reads a SQLite store without writing to its folder. Even in read-only mode, SQLite normally creates a missing log and
@@ -37,13 +38,13 @@ public final class SqliteReader {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             Map<String, Stamp> files = filesIn(folder);
             if (files.containsKey(DataFolder.WAL) && files.containsKey(DataFolder.WAL_INDEX)) {
-                return open(folder, uriIn(folder), true, use);
+                return open(folder, Sqlite.uriIn(folder), true, use);
             }
-            // No node has the store open. Neither branch takes a lock, so the result counts only if that is still so
-            // after.
+            // No node has the store open. Neither branch takes a lock, so the result counts only if that is
+            // still so afterwards.
             try {
                 T result = files.size() == 1
-                        ? open(folder, uriIn(folder) + "?immutable=1", true, use)
+                        ? open(folder, Sqlite.uriIn(folder) + "?immutable=1", true, use)
                         : recoverCopy(folder, files.keySet(), use);
                 if (files.equals(filesIn(folder))) {
                     return result;
@@ -68,24 +69,17 @@ public final class SqliteReader {
                     Files.copy(original, copy.resolve(name));
                 }
             }
-            return open(folder, uriIn(copy), false, use);
+            return open(folder, Sqlite.uriIn(copy), false, use);
         } finally {
-            for (String name : FILES) {
-                Files.deleteIfExists(copy.resolve(name));
-            }
-            Files.delete(copy);
+            PathUtils.deleteDirectory(copy);
         }
     }
 
     private static <T> T open(Path folder, String uri, boolean readOnly, Use<T> use)
             throws SQLException, IOException, StoreException {
-        try (Sqlite store = Sqlite.at(folder, uri, readOnly)) {
+        try (Sqlite store = new Sqlite(folder, uri, readOnly)) {
             return use.on(store);
         }
-    }
-
-    private static String uriIn(Path folder) {
-        return folder.resolve(DataFolder.FILE).toUri().toString();
     }
 
     private static Map<String, Stamp> filesIn(Path folder) throws IOException, StoreException {

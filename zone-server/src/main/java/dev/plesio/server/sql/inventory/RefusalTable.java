@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * has already been told "not enough gold" and the gold has arrived since. It must be refused again.
  */
 public final class RefusalTable {
-
     /** Far longer than a client keeps resending a command. */
     static final long KEPT_MS = 3_600_000;
 

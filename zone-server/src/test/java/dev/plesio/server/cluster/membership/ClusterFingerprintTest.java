@@ -78,8 +78,10 @@ class ClusterFingerprintTest {
     }
 
     private static ClusterFingerprint fingerprint(Game game) throws SettingsException {
-        return ClusterFingerprint.of(Settings.readStaged(List.of(), new SimulationOverrides(game, List.of(), 64))
-                .rules());
+        return ClusterFingerprint.of(
+                Settings.readStaged(List.of(), new SimulationOverrides(game, List.of(), 64))
+                        .rules(),
+                new byte[0]);
     }
 
     private static ClusterFingerprint fingerprint(Game game, String map, String wolves, String... assignments)
@@ -88,6 +90,6 @@ class ClusterFingerprintTest {
         SimulationOverrides overrides = new SimulationOverrides(
                 game, List.of(new MapRegistry.GameMap(map, Terrain.flat(8, 100), List.of(den))), 64);
         return ClusterFingerprint.of(
-                Settings.readStaged(List.of(assignments), overrides).rules());
+                Settings.readStaged(List.of(assignments), overrides).rules(), new byte[0]);
     }
 }

@@ -40,7 +40,8 @@ public final class Node implements AutoCloseable {
     private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(20);
 
     private final Settings settings;
-    private final Counters counters;
+    private final NodeStatus.Game game;
+    private final Counters counters = new Counters();
     private final AdminServer admin;
     private final Gateway gateway;
     private final ClusterNode cluster;
@@ -51,20 +52,27 @@ public final class Node implements AutoCloseable {
     private volatile boolean open;
     private volatile @Nullable String loss;
 
-    private Node(
-            Settings settings,
-            BatchingStore store,
-            Counters counters,
-            AdminServer admin,
-            Gateway gateway,
-            ClusterNode cluster) {
+    private Node(Settings settings) throws StartException {
+        NetworkSettings network = settings.network();
+        GameDefinition definition = settings.rules().game();
         this.settings = settings;
-        this.store = store;
-        this.counters = counters;
-        this.admin = admin;
-        this.gateway = gateway;
-        this.cluster = cluster;
-        this.hooks = new Hooks(settings.rules().game().manifest());
+        this.game = new NodeStatus.Game(definition.name(), definition.manifest().version());
+        this.store = openStore(settings);
+        this.admin = listen("admin", network.admin(), () -> new AdminServer(network), store::close);
+        this.gateway = listen(
+                "gateway",
+                network.gateway(),
+                () -> new Gateway(network, settings.tls().gateway(), counters),
+                admin::close,
+                store::close);
+        this.cluster = listen(
+                "cluster",
+                settings.clusterListener(),
+                () -> startPekko(settings, counters),
+                gateway::close,
+                admin::close,
+                store::close);
+        this.hooks = new Hooks(definition.manifest());
         gateway.advertise(cluster::otherPlayUrls);
         admin.represent(new AdminContext(
                 settings,
@@ -81,25 +89,7 @@ public final class Node implements AutoCloseable {
 
     /** Opens the store and takes the node's three ports. It serves clients after {@link #join}. */
     public static Node bind(Settings settings) throws StartException {
-        BatchingStore store = openStore(settings);
-        NetworkSettings network = settings.network();
-        Counters counters = new Counters();
-        AdminServer admin = listen("admin", network.admin(), () -> new AdminServer(network), store::close);
-        Gateway gateway = listen(
-                "gateway",
-                network.gateway(),
-                () -> new Gateway(network, settings.tls().gateway(), counters),
-                () -> {
-                    admin.close();
-                    store.close();
-                });
-        ClusterNode cluster =
-                listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters), () -> {
-                    gateway.close();
-                    admin.close();
-                    store.close();
-                });
-        return new Node(settings, store, counters, admin, gateway, cluster);
+        return new Node(settings);
     }
 
     /**
@@ -130,11 +120,11 @@ public final class Node implements AutoCloseable {
     }
 
     public String gameName() {
-        return gameOf(settings).name();
+        return game.name();
     }
 
     public int gameVersion() {
-        return gameOf(settings).version();
+        return game.version();
     }
 
     /** Where the store is, for users. */
@@ -190,7 +180,7 @@ public final class Node implements AutoCloseable {
     public NodeStatus status() {
         return new NodeStatus(
                 open && !closed.get() && cluster.isUp() && store.isAvailable(),
-                gameOf(settings),
+                game,
                 cluster.members(),
                 cluster.zoneCount(),
                 cluster.playerCount(),
@@ -270,11 +260,6 @@ public final class Node implements AutoCloseable {
         return !settings.rules().game().manifest().stopHooks().isEmpty();
     }
 
-    private static NodeStatus.Game gameOf(Settings settings) {
-        GameDefinition game = settings.rules().game();
-        return new NodeStatus.Game(game.name(), game.manifest().version());
-    }
-
     private static StoredGame storedGame(Settings settings) {
         GameDefinition game = settings.rules().game();
         return new StoredGame(
@@ -295,18 +280,19 @@ public final class Node implements AutoCloseable {
         T open() throws IOException;
     }
 
-    private static <T> T listen(String section, Endpoint endpoint, Opener<T> opener, Runnable undo)
+    /** {@code undo} closes what the node has opened before, if this port cannot be opened. */
+    private static <T> T listen(String section, Endpoint endpoint, Opener<T> opener, Runnable... undo)
             throws StartException {
         try {
             return opener.open();
         } catch (IOException e) {
-            undo.run();
+            List.of(undo).forEach(Runnable::run);
             throw new StartException(
                     "cannot listen on " + endpoint + " (" + section + ".host and " + section + ".port): "
                             + e.getMessage(),
                     e);
         } catch (ConfigException | IllegalArgumentException e) {
-            undo.run();
+            List.of(undo).forEach(Runnable::run);
             throw new StartException("a setting under pekko is wrong: " + e.getMessage(), e);
         }
     }

@@ -81,18 +81,6 @@ public final class BatchingStore implements Store, AutoCloseable {
         return pending;
     }
 
-    public int pendingSaves() {
-        return pending.size();
-    }
-
-    public long lostSaves() {
-        return pending.lost();
-    }
-
-    public long lastRollbackMs() {
-        return database.lastRollbackMs();
-    }
-
     /** Whether the database accepted this node's writes within the last second or two. */
     public boolean isAvailable() {
         return database.isAvailable();

@@ -11,7 +11,7 @@ import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.http.Reply;
-import dev.plesio.server.sql.BatchingStore;
+import dev.plesio.server.sql.saves.PendingSaves;
 import dev.plesio.server.watchdog.Watchdog;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -134,12 +134,12 @@ public final class MetricsEndpoint implements AutoCloseable {
         gauge(
                 "plesio.store.pending.saves",
                 "Final saves of stopped actors that have yet to be written to the store.",
-                node.store()::pendingSaves);
+                node.store().finalSaves()::size);
         gauge(
                 "plesio.store.last.rollback.timestamp.seconds",
                 "When the store was last found to have lost commits; 0 for never.",
-                () -> node.store().lastRollbackMs() / 1e3);
-        FunctionCounter.builder("plesio.saves.lost", node.store(), BatchingStore::lostSaves)
+                () -> node.store().database().lastRollbackMs() / 1e3);
+        FunctionCounter.builder("plesio.saves.lost", node.store().finalSaves(), PendingSaves::lost)
                 .description("Final saves that were discarded because their owner had been loaded again.")
                 .register(registry);
         Gauge.builder("plesio.game.info", () -> 1)

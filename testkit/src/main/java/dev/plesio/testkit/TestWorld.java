@@ -43,7 +43,7 @@ import java.util.random.RandomGenerator;
  * Time passes only in methods that say so. Many of them <em>wait for propagation</em>: they run for 250 ms plus the
  * longest ping that was set. By then every client and zone has seen the change, unless messages are being lost.
  *
- * <p>RuleFailureRecorder are thrown as {@link AssertionError}, so any test framework works.
+ * <p>Failures are thrown as {@link AssertionError}, so any test framework works.
  */
 public final class TestWorld {
     private static final Duration PROPAGATION = Duration.ofMillis(250);

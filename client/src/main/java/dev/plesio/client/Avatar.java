@@ -77,9 +77,9 @@ public final class Avatar {
      * server-authoritative movement). Call it once instead of {@link #moveTo}, and then only read {@link #position}.
      *
      * <p>Nothing moves until the server answers. From then on every client shows the avatar at the same position at the
-     * same instant. A later {@link #moveTo} takes control back, but does nothing while an answer is awaited. A
+     * same instant. A later {@link #moveTo} takes control back, but does nothing until the server has answered. A
      * correction, a teleport or a push ends the walk. If the avatar's speed or a door changes, or the walk outlasts one
-     * motion, the library asks again under a new number.
+     * motion, the library asks again with a new sequence number.
      *
      * @param speed in metres a second. Zero stops the avatar where the server has it.
      * @return the sequence number that {@link Listener#onLed} or {@link Listener#onWalkRefused} will report
@@ -114,9 +114,14 @@ public final class Avatar {
      * without a call, the avatar stands still.
      *
      * <p>The avatar may stop short of the position, at the furthest point that the server would accept, so start the
-     * next step from {@link #position}. That happens after a frame so long that a ping was answered during it, a frame
-     * that began before a teleport or before the end of a push, or a step whose path round walls is too long for the
-     * frame's time.
+     * next step from {@link #position}. That happens in three cases:
+     *
+     * <ul>
+     *   <li>The game stalled, and the library answered a ping meanwhile. The server accepts no movement that is dated
+     *       much before that answer.
+     *   <li>The frame began before a teleport, or before the end of a push.
+     *   <li>The path to the position leads round walls, and is too long to cover in the frame's time.
+     * </ul>
      *
      * @throws IllegalArgumentException if a coordinate is NaN or infinite
      */

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** The rules teleport or push the avatar. */
 class DisplacementTest {
+    private static final int INSTANT_WALK_MS = 1;
     private static final Vec3 NORTH = Vec3.of(0, 5);
     private static final Vec3 FAR = Vec3.of(100, 100);
     private static final Motion PUSH =
@@ -58,7 +59,7 @@ class DisplacementTest {
     @Test
     void slowFrameGetsOnlyItsTimeSinceTheTeleport() {
         rig.pass(1_450);
-        server.displace(Motion.standing(rig.nowMs, FAR).withWalkMs(1));
+        server.displace(Motion.standing(rig.nowMs, FAR).withWalkMs(INSTANT_WALK_MS));
         rig.frame(251);
 
         rig.avatar().moveTo(FAR.plus(Vec3.of(12, 0)));
@@ -71,7 +72,7 @@ class DisplacementTest {
     @Test
     void answerToAWalkFromBeforeATeleportDoesNotMoveTheAvatar() {
         long walk = rig.avatar().walkTo(Vec3.of(500, 505), 5);
-        server.displace(Motion.standing(T0, FAR).withWalkMs(1));
+        server.displace(Motion.standing(T0, FAR).withWalkMs(INSTANT_WALK_MS));
         rig.receive(MovementConstraintsChangeTest.led(
                 walk, Motion.walking(T0, START, NORTH).withWalkMs(1_000)));
         rig.frame(100);

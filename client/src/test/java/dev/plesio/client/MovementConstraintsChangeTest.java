@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** The rules change the avatar's speed, or open and close doors, under a client that may be moving. */
 class MovementConstraintsChangeTest {
+    private static final int INSTANT_WALK_MS = 1;
     private static final Vec3 EAST = Vec3.of(5, 0);
     private static final List<Patch> DOOR = List.of(new Patch(503, 490, 1, 20, true));
 
@@ -194,7 +195,7 @@ class MovementConstraintsChangeTest {
                     .toList();
             zone.offer(new double[] {0, 1, 3, 15}[random.nextInt(4)], doors);
         } else if (what == 4) {
-            zone.displace(Motion.standing(mover.nowMs, home).withWalkMs(1));
+            zone.displace(Motion.standing(mover.nowMs, home).withWalkMs(INSTANT_WALK_MS));
         } else if (what == 5) {
             Vec3 shove = Vec3.of(random.nextInt(-10, 10), random.nextInt(-10, 10));
             zone.displace(Motion.walking(mover.nowMs, zone.position(), shove)

@@ -14,7 +14,7 @@ final class FlatWorlds {
     private FlatWorlds() {}
 
     static WorldInfo of(int sideM) {
-        return Settings.read(null, List.of("world.size=" + sideM)).rules().info();
+        return Settings.read(null, List.of("world.size=" + sideM)).worldConfig().info();
     }
 
     /** A walk towards a random point of the ground. */

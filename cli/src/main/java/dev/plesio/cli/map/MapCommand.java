@@ -87,7 +87,7 @@ public final class MapCommand implements Callable<Integer> {
             paramLabel = "X,Y:X,Y",
             description = "Find the shortest path between two tiles, in eight directions and without cutting corners.")
     @Nullable
-    String ends;
+    String routeEnds;
 
     @Option(names = "--png", paramLabel = "FILE", description = "Draw the walls, the places and any route.")
     @Nullable
@@ -108,7 +108,7 @@ public final class MapCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         WorldMap map = read(options());
         map.warnings().forEach(warning -> err.println("plesio: warning: " + warning));
-        Route found = ends == null ? null : findRoute(map, ends).orElse(null);
+        Route found = routeEnds == null ? null : findRoute(map, routeEnds).orElse(null);
         if (png != null) {
             draw(map, found, png);
         }
@@ -123,8 +123,8 @@ public final class MapCommand implements Callable<Integer> {
             printRoute(route, out);
         }
         out.flush();
-        if (ends != null && route == null) {
-            err.println("plesio: found no route " + Printable.escape(ends) + ": " + whyNoRoute(map));
+        if (routeEnds != null && route == null) {
+            err.println("plesio: found no route " + Printable.escape(routeEnds) + ": " + whyNoRoute(map));
             return Main.FAILED;
         }
         return 0;
@@ -146,10 +146,10 @@ public final class MapCommand implements Callable<Integer> {
         }
     }
 
-    private static Optional<Route> findRoute(WorldMap map, String ends) {
-        Matcher numbers = ROUTE.matcher(ends.replace(" ", ""));
+    private static Optional<Route> findRoute(WorldMap map, String routeEnds) {
+        Matcher numbers = ROUTE.matcher(routeEnds.replace(" ", ""));
         if (!numbers.matches()) {
-            throw new BadInput("--route takes two tiles, as in 3,4:40,12, not " + Printable.escape(ends));
+            throw new BadInput("--route takes two tiles, as in 3,4:40,12, not " + Printable.escape(routeEnds));
         }
         Tile from = openTile(map, "start", numbers.group(1), numbers.group(2));
         Tile to = openTile(map, "end", numbers.group(3), numbers.group(4));
@@ -160,9 +160,9 @@ public final class MapCommand implements Callable<Integer> {
         long openTiles = (long) map.terrain().width() * map.terrain().height()
                 - map.terrain().blockedBits().cardinality();
         return openTiles <= MAX_VISITED_TILES
-                ? "walls part the two tiles"
+                ? "walls separate the two tiles"
                 : "there is none among the " + MAX_VISITED_TILES
-                        + " tiles that memory lets a search visit; JAVA_OPTS=-Xmx4g searches any map in full";
+                        + " tiles that a search can visit with this much memory; JAVA_OPTS=-Xmx4g searches any map in full";
     }
 
     /** The collision tile at the centre of a tile in the editor. */
@@ -254,7 +254,7 @@ public final class MapCommand implements Callable<Integer> {
             if (route != null) {
                 report.writeNumberField("route_length", route.length());
                 writeTiles("route", route.tiles().iterator(), report);
-            } else if (ends != null) {
+            } else if (routeEnds != null) {
                 report.writeNullField("route_length");
             }
             if (blocked) {

@@ -42,7 +42,7 @@ public final class Bench {
         CoreAssignment cores = CoreAssignment.divide();
         Bench bench = new Bench(plan, launch, cores, progress);
         switch (plan.workload()) {
-            case FLOOR -> bench.measure(BenchReport.FLOOR, new FloorServer(cores), 0, 1);
+            case FLOOR -> bench.measure(BenchReport.FLOOR, new SocketWriteBaselineServer(cores), 0, 1);
             case SCALE -> bench.scale();
             default -> bench.measure(BenchReport.PLESIO, bench.plesio(1), 4, peer == null ? 1 : 0.5);
         }

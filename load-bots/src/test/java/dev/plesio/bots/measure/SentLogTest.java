@@ -8,6 +8,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import org.junit.jupiter.api.Test;
 
 class SentLogTest {
+    private static final int INSTANT_WALK_MS = 1;
     private final SentLog log = new SentLog();
 
     @Test
@@ -44,10 +45,10 @@ class SentLogTest {
 
     @Test
     void walkIsNotTakenForAnEarlierOneThatIsAlike() {
-        Sent first = log.add(0, standing(100, 1).withWalkMs(1));
+        Sent first = log.add(0, standing(100, 1).withWalkMs(INSTANT_WALK_MS));
 
-        assertThat(log.match(standing(100, 1).withWalkMs(1))).isSameAs(first);
-        assertThat(log.match(standing(150, 1).withWalkMs(1))).isNull();
+        assertThat(log.match(standing(100, 1).withWalkMs(INSTANT_WALK_MS))).isSameAs(first);
+        assertThat(log.match(standing(150, 1).withWalkMs(INSTANT_WALK_MS))).isNull();
     }
 
     @Test

@@ -33,6 +33,8 @@ import java.util.function.UnaryOperator;
 
 /** A minimal correct server in memory, with a switch for each defect that the bots should detect. */
 public final class MockServer {
+    private static final int INSTANT_WALK_MS = 1;
+
     public interface Judge {
         Verdict judge(VerifierState last, Motion move, long arrivalMs);
     }
@@ -187,7 +189,7 @@ public final class MockServer {
         }
 
         public void teleport(Vec3 position) {
-            displace(Motion.standing(nowMs(), position).withWalkMs(1));
+            displace(Motion.standing(nowMs(), position).withWalkMs(INSTANT_WALK_MS));
         }
 
         /** Into an instance of another map. */

@@ -12,7 +12,8 @@ import dev.plesio.protocol.terrain.Vec3;
  * @param acceleration metres a second squared: the rate at which the three components of {@code velocity} change
  * @param angularVelocity radians a second about the body's own axes
  * @param inBodyAxes whether velocity and acceleration are along the body's axes, and so turn with it
- * @param walkMs if positive, the motion ends after this long. Only the server makes such motions.
+ * @param walkMs if positive, the motion ends after this long. Only the server makes such motions. The value 1 is
+ *     special: it marks a teleport or a stop, which puts the entity at {@code position} at once.
  * @param maxSpeed the speed that it is clamped to, or zero for the world's. Only the server sets this.
  */
 public record Motion(

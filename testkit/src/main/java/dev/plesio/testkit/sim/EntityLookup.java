@@ -48,7 +48,7 @@ public final class EntityLookup {
     /** Reads a group. A persistent group is loaded first if it is asleep, which takes a few milliseconds. */
     public GroupEntry group(String kind, String name) {
         ActorAddress.OfGroup key = new ActorAddress.OfGroup(kind, name);
-        if (sim.cluster.rules.game().persistence().has(kind)) {
+        if (sim.cluster.config.game().persistence().has(kind)) {
             sim.cluster.groups.step(key, (group, nowMs) -> {});
             sim.runUntil(() ->
                     sim.cluster.groups.find(key).filter(GroupActor::isLoading).isEmpty());
@@ -63,21 +63,21 @@ public final class EntityLookup {
 
     /** Reads an inventory from the database. */
     public Holdings holdings(Owner owner) {
-        return Holdings.of(((Result.Opened) sim.database().execute(new Request.Look(owner)))
+        return Holdings.of(((Result.Opened) sim.database().execute(new Request.ReadInventory(owner)))
                 .inventory()
                 .toWire());
     }
 
     private Entry entryOf(EntityState entity) {
-        WorldConfig rules = sim.cluster.rules;
+        WorldConfig config = sim.cluster.config;
         WorldKey world = entity.zone().world();
         EncodedState encodedState = entity.gameplay().encodedState();
         return new Entry(
                 entity.id(),
                 entity.isNpc(),
                 world,
-                entity.track(rules.info(world)).positionAt(sim.nowMs()),
-                rules.game()
+                entity.track(config.info(world)).positionAt(sim.nowMs()),
+                config.game()
                         .registry()
                         .kind(encodedState.kind())
                         .map(Wire.Kind::getName)

@@ -103,16 +103,16 @@ public final class Setup {
 
     /** Runs a test for {@code seeds} seeds from the first, and reports failing rules to the log. */
     public void run(long firstSeed, int seeds, RuleLog log, Consumer<Simulation> test) {
-        WorldConfig rules = rules(log);
+        WorldConfig config = config(log);
         Long only = Long.getLong(SEED);
         LongStream chosen = only != null
                 ? LongStream.of(only)
                 : LongStream.range(0, Long.getLong(SEEDS, seeds)).map(index -> firstSeed + index);
-        chosen.forEach(seed -> betweenHooks(new Hooks(rules.game().manifest()), () -> play(rules, seed, test)));
+        chosen.forEach(seed -> betweenHooks(new Hooks(config.game().manifest()), () -> play(config, seed, test)));
     }
 
-    private void play(WorldConfig rules, long seed, Consumer<Simulation> test) {
-        Simulation simulation = new Simulation(rules, nodes, startMs, seed);
+    private void play(WorldConfig config, long seed, Consumer<Simulation> test) {
+        Simulation simulation = new Simulation(config, nodes, startMs, seed);
         try {
             test.accept(simulation);
         } catch (AssertionError | RuntimeException e) {
@@ -144,10 +144,10 @@ public final class Setup {
         }
     }
 
-    WorldConfig rules(RuleLog log) {
+    WorldConfig config(RuleLog log) {
         try {
             return Settings.readStaged(settings, new SimulationOverrides(game, maps, FLAT_SIZE_M, log))
-                    .rules();
+                    .worldConfig();
         } catch (SettingsException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }

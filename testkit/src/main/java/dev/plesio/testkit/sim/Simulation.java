@@ -57,13 +57,13 @@ public final class Simulation {
     public SimCluster cluster;
     private int links;
 
-    Simulation(WorldConfig rules, int nodes, long startMs, long seed) {
+    Simulation(WorldConfig config, int nodes, long startMs, long seed) {
         this.scheduler = new SimScheduler(startMs);
         this.random = new SplittableRandom(seed);
         this.nodes = nodes;
         // The store has its own generator, so that an extra database request does not change the rest of the run.
         this.store = new SimStore(scheduler, new SplittableRandom(~seed));
-        this.cluster = new SimCluster(rules, nodes, store, auth, counters, scheduler, random.split());
+        this.cluster = new SimCluster(config, nodes, store, auth, counters, scheduler, random.split());
         this.udp = new SimUdp(scheduler, random.split());
     }
 
@@ -73,7 +73,7 @@ public final class Simulation {
     }
 
     public WorldInfo world() {
-        return cluster.rules.info();
+        return cluster.config.info();
     }
 
     /** The true world time, without any node's clock error. */
@@ -157,20 +157,20 @@ public final class Simulation {
 
     /** Shuts all nodes down cleanly, and starts new ones on the same database after the downtime. */
     public void restart(Duration downtime) {
-        restart(downtime, cluster.rules);
+        restart(downtime, cluster.config);
     }
 
     /** Restarts with other settings, or another version of the game. */
     public void restart(Duration downtime, Setup next) {
-        restart(downtime, next.rules(cluster.rules.game().log()));
+        restart(downtime, next.config(cluster.config.game().log()));
     }
 
-    private void restart(Duration downtime, WorldConfig rules) {
+    private void restart(Duration downtime, WorldConfig config) {
         cluster.dismissClients();
         run(STOP_TIME);
         cluster.stop();
         run(STOP_TIME.plus(downtime));
-        cluster = new SimCluster(rules, nodes, store, auth, counters, scheduler, random.split());
+        cluster = new SimCluster(config, nodes, store, auth, counters, scheduler, random.split());
     }
 
     /** Kills a node, and runs until the others have removed it. */
@@ -273,7 +273,7 @@ public final class Simulation {
      */
     public void audit() {
         List<SimPlayer> playing = players.stream().filter(SimPlayer::isPlaying).toList();
-        FinalStateCheck finalStateCheck = new FinalStateCheck(cluster.rules, cluster.ownershipCheck, nowMs());
+        FinalStateCheck finalStateCheck = new FinalStateCheck(cluster.config, cluster.ownershipCheck, nowMs());
         finalStateCheck.checkOwners(Stream.concat(
                         playing.stream().map(SimPlayer::id),
                         rawClients.stream().filter(RawClient::isPlaying).map(RawClient::id))

@@ -57,7 +57,7 @@ public final class TestRules {
      */
     public void transact(Transaction transaction) {
         StoreTransaction storeTransaction =
-                TransactionMapper.of(transaction, sim.cluster.rules.game(), "test-" + ++transactions, sim.nowMs());
+                TransactionMapper.of(transaction, sim.cluster.config.game(), "test-" + ++transactions, sim.nowMs());
         if (transaction.savedFields().isPresent()) {
             throw new IllegalArgumentException("only a rule for a player or a group can save state with a transaction");
         }
@@ -68,7 +68,7 @@ public final class TestRules {
 
     /** Runs the rule for an admin command, and commits its transaction at once. Returns the reason if it is refused. */
     public Optional<String> command(Message command) {
-        GameDefinition game = sim.cluster.rules.game();
+        GameDefinition game = sim.cluster.config.game();
         String type = command.getDescriptorForType().getFullName();
         CommandType.Outcome outcome = game.command(type)
                 .orElseThrow(() -> new IllegalArgumentException(type + " was not declared with Rules.onCommand"))
@@ -86,7 +86,7 @@ public final class TestRules {
 
     /** Reads one of the game's own metrics. */
     public double metric(String name, Map<String, String> labels) {
-        return sim.cluster.rules.game().gameMetrics().all().stream()
+        return sim.cluster.config.game().gameMetrics().all().stream()
                 .filter(meter -> meter.name().equals(name) && meter.labels().equals(labels))
                 .findFirst()
                 .orElseThrow(() ->

@@ -45,12 +45,12 @@ public record AdminContext(
                 .toMillis();
     }
 
-    public WorldConfig rules() {
-        return settings.rules();
+    public WorldConfig worldConfig() {
+        return settings.worldConfig();
     }
 
     public GameDefinition game() {
-        return rules().game();
+        return worldConfig().game();
     }
 
     public AccountQueries accounts() {
@@ -68,7 +68,7 @@ public record AdminContext(
 
     /** Runs the game's code on the calling thread, and counts its faults. */
     public RuleSandbox newSandbox() {
-        return new RuleSandbox(game().log(), counters::count, rules().tickMs());
+        return new RuleSandbox(game().log(), counters::count, worldConfig().tickMs());
     }
 
     public long nowMs() {

@@ -51,7 +51,7 @@ final class RouteTable implements AutoCloseable {
         this.node = node;
         this.scatterGather = new ScatterGather(node);
         NodeRoutes nodes = new NodeRoutes(node, scatterGather);
-        WorldRoutes worlds = new WorldRoutes(node.rules(), scatterGather);
+        WorldRoutes worlds = new WorldRoutes(node.worldConfig(), scatterGather);
         EntityRoutes entities = new EntityRoutes(node, scatterGather);
         PlayerRoutes players = new PlayerRoutes(node, scatterGather);
         ModerationRoutes moderation = new ModerationRoutes(node, scatterGather);

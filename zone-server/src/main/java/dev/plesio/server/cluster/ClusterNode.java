@@ -137,8 +137,8 @@ public final class ClusterNode {
         clusterJoin.finish();
         // Not earlier: a node has no say in which nodes are removed until it is known to be compatible.
         classic().systemActorOf(DowningActor.props(fencingAgent, this::haltIsolated), DowningActor.NAME);
-        ShardedWorld shardedWorld =
-                new ShardedWorld(system, settings.rules(), clock, loops, store, others, playUrl, nodeSetup.counters);
+        ShardedWorld shardedWorld = new ShardedWorld(
+                system, settings.worldConfig(), clock, loops, store, others, playUrl, nodeSetup.counters);
         SaveRelay.start(system, store.finalSaves());
         shardedWorld.start();
         // Pekko also downs a node by itself, when another starts at its address. That node must be fenced too.
@@ -159,7 +159,7 @@ public final class ClusterNode {
 
     private void checkCompatibilityAndSetClock(ClusterJoin clusterJoin, byte[] storeSecret, long deadlineMs)
             throws JoinException, InterruptedException {
-        ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.rules(), storeSecret);
+        ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.worldConfig(), storeSecret);
         CompletableFuture<Optional<String>> mismatch = new JoinCheck(system, fingerprint).start();
         CompletableFuture<Void> synced = new ClusterClockSync(system, clock).start();
 

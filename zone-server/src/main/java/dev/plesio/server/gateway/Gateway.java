@@ -70,13 +70,13 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
         }
     }
 
-    public void open(WorldConfig rules, long node, MessageBus bus, Authenticator authenticator, LongSupplier clock) {
+    public void open(WorldConfig config, long node, MessageBus bus, Authenticator authenticator, LongSupplier clock) {
         Hmacs.prepare();
         for (EventExecutor thread : threads) {
             loops.add(new LoopThread(
                     thread,
                     new GatewayLoop(
-                            rules,
+                            config,
                             node,
                             loops.size(),
                             bus,

@@ -54,7 +54,7 @@ public final class Node implements AutoCloseable {
 
     private Node(Settings settings) throws StartException {
         NetworkSettings network = settings.network();
-        GameDefinition definition = settings.rules().game();
+        GameDefinition definition = settings.worldConfig().game();
         this.settings = settings;
         this.game = new NodeStatus.Game(definition.name(), definition.manifest().version());
         this.store = openStore(settings);
@@ -102,13 +102,13 @@ public final class Node implements AutoCloseable {
             MessageBus bus = cluster.join(gateway, store, gateway.publicUrl().orElse(null));
             store.database().write(storedGame(settings)::record);
             Authenticator authenticator = new Authenticator(
-                    settings.rules(),
+                    settings.worldConfig(),
                     settings.rulesFingerprint(),
                     settings.credentials(),
                     store,
                     logins::start,
                     counters);
-            gateway.open(settings.rules(), cluster.uid(), bus, authenticator, cluster.clock());
+            gateway.open(settings.worldConfig(), cluster.uid(), bus, authenticator, cluster.clock());
             open = true;
         } catch (JoinException | StoreException e) {
             close();
@@ -257,15 +257,15 @@ public final class Node implements AutoCloseable {
     }
 
     public boolean hasStopHooks() {
-        return !settings.rules().game().manifest().stopHooks().isEmpty();
+        return !settings.worldConfig().game().manifest().stopHooks().isEmpty();
     }
 
     private static StoredGame storedGame(Settings settings) {
-        GameDefinition game = settings.rules().game();
+        GameDefinition game = settings.worldConfig().game();
         return new StoredGame(
                 game.name(),
                 game.registry().kinds().stream().map(Wire.Kind::getName).toList(),
-                settings.rules().info().grid().zoneSizeM());
+                settings.worldConfig().info().grid().zoneSizeM());
     }
 
     private static BatchingStore openStore(Settings settings) throws StartException {

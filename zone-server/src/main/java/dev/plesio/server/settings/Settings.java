@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings oddities in the maps, and settings that are allowed but unsafe
  */
 public record Settings(
-        WorldConfig rules,
+        WorldConfig worldConfig,
         NetworkSettings network,
         TlsSettings tls,
         StoreSettings store,
@@ -64,10 +64,17 @@ public record Settings(
         TlsSettings tls = TlsSettings.read(values, network.cluster().host());
         List<String> warnings = new ArrayList<>();
         LoginSettings.warnOfOpenTokens(values, network, warnings::add);
-        WorldConfig rules = WorldSettings.read(sources, overrides, warnings::add);
+        WorldConfig worldConfig = WorldSettings.read(sources, overrides, warnings::add);
         Config pekko = AdvertisedAddress.read(values, network.cluster()).withFallback(sources.pekko());
         return new Settings(
-                rules, network, tls, store, credentials, RulesFingerprint.of(sources), pekko, List.copyOf(warnings));
+                worldConfig,
+                network,
+                tls,
+                store,
+                credentials,
+                RulesFingerprint.of(sources),
+                pekko,
+                List.copyOf(warnings));
     }
 
     /**
@@ -80,7 +87,7 @@ public record Settings(
     }
 
     public Settings withPekko(Config overrides) {
-        return new Settings(rules, network, tls, store, credentials, rulesFingerprint, overrides, warnings);
+        return new Settings(worldConfig, network, tls, store, credentials, rulesFingerprint, overrides, warnings);
     }
 
     /** Reads only the options for parsing maps. */

@@ -48,8 +48,8 @@ public final class Batch {
         void add(Request request, Accounts known) throws SQLException {
             if (request instanceof Request.Identify identify) {
                 accounts.add(identify.account());
-            } else if (request instanceof Request.Look look) {
-                inventories.add(look.owner());
+            } else if (request instanceof Request.ReadInventory read) {
+                inventories.add(read.owner());
             } else if (request instanceof Request.Open open) {
                 saves.add(open.owner());
                 inventories.add(open.owner());
@@ -124,18 +124,18 @@ public final class Batch {
             return new Result.Account(AccountNames.find(session, find.account()).orElse(null));
         } else if (request instanceof Request.ListCharacters list) {
             return accounts.characters(list.account());
-        } else if (request instanceof Request.Look look) {
-            return new Result.Opened(null, inventoryTable.get(look.owner()), List.of(), List.of());
+        } else if (request instanceof Request.ReadInventory read) {
+            return new Result.Opened(null, inventoryTable.get(read.owner()), List.of(), List.of());
         } else if (request instanceof Request.Open open) {
             return open(open);
         } else if (request instanceof Request.Save save) {
             return save(save);
         } else if (request instanceof Request.FinalSave finalSave) {
             return saveFinal(finalSave);
-        } else if (request instanceof Request.Deposit deposit) {
-            return SnapshotTable.deposit(session, deposit);
-        } else if (request instanceof Request.Collect collect) {
-            return SnapshotTable.collect(session, collect);
+        } else if (request instanceof Request.PutSnapshot put) {
+            return SnapshotTable.put(session, put);
+        } else if (request instanceof Request.TakeSnapshot take) {
+            return SnapshotTable.take(session, take);
         }
         return transact((Request.Transact) request);
     }
@@ -189,8 +189,8 @@ public final class Batch {
 
     private void put(Request.Save save) throws SQLException {
         saveTable.put(save);
-        if (save.ends() != 0 && isCharacter(save.owner())) {
-            accounts.endLogin(id(save.owner()), save.ends());
+        if (save.endedLogin() != 0 && isCharacter(save.owner())) {
+            accounts.endLogin(id(save.owner()), save.endedLogin());
         }
     }
 

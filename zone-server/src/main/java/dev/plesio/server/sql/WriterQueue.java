@@ -156,8 +156,8 @@ final class WriterQueue {
         if (request instanceof Request.Save save) {
             return save.data().length + (long) Long.BYTES * save.members().size();
         }
-        if (request instanceof Request.Deposit deposit) {
-            return deposit.data().length;
+        if (request instanceof Request.PutSnapshot put) {
+            return put.data().length;
         }
         long bytes = 0;
         if (request instanceof Request.Transact transact) {

@@ -54,15 +54,15 @@ class GameJarTest {
 
     @Test
     void mapsComeFromTheJarWithTheirTilesetsAndTemplates() throws IOException, SettingsException {
-        WorldConfig rules =
+        WorldConfig config =
                 Settings.readWorld(null, List.of("game=" + jar("my games #1/é.jar", "studio.Tower", "", MAPS)));
 
-        assertThat(widths(rules)).isEqualTo(Map.of("main", 4, "crypt", 2));
-        assertThat(rules.info().terrain().isBlocked(3, 0)).isTrue();
-        assertThat(rules.maps().gameMap("main").places())
+        assertThat(widths(config)).isEqualTo(Map.of("main", 4, "crypt", 2));
+        assertThat(config.info().terrain().isBlocked(3, 0)).isTrue();
+        assertThat(config.maps().gameMap("main").places())
                 .extracting(Place::type)
                 .containsExactly("start");
-        assertThat(rules.spawnPoints().points()).containsExactly(Vec3.of(1.5, 0.5));
+        assertThat(config.spawnPoints().points()).containsExactly(Vec3.of(1.5, 0.5));
     }
 
     @Test
@@ -128,7 +128,7 @@ class GameJarTest {
         Path file = Files.createDirectory(folder.resolve("conf")).resolve("node.conf");
         Files.writeString(file, "plesio { game = \"../lib/tower.jar\", world.size = 64 }");
 
-        assertThat(Settings.read(file, List.of()).rules().game().name()).isEqualTo("tower");
+        assertThat(Settings.read(file, List.of()).worldConfig().game().name()).isEqualTo("tower");
     }
 
     @Test
@@ -188,7 +188,7 @@ class GameJarTest {
 
     private static GameDefinition load(Path jar) throws SettingsException {
         return Settings.read(null, List.of("game=" + jar, "world.size=64"))
-                .rules()
+                .worldConfig()
                 .game();
     }
 

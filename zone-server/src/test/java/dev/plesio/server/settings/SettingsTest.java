@@ -117,20 +117,20 @@ public class SettingsTest {
 
     @Test
     void unitsAreConvertedAndTheLastAssignmentWins() throws SettingsException {
-        WorldConfig rules = read(
+        WorldConfig config = read(
                         "view.radius=1",
                         "plesio.View.RADIUS = 0.1 km",
                         "view.margin=250cm",
                         "view.budget=2KiB",
                         "verify.max_age=1.5s",
                         "view.latency-target=0")
-                .rules();
+                .worldConfig();
 
-        assertThat(rules.info().viewRadiusM()).isEqualTo(100);
-        assertThat(rules.info().viewMarginM()).isEqualTo(2.5);
-        assertThat(rules.info().viewBudgetBytesPerS()).isEqualTo(2048);
-        assertThat(rules.info().rules().maxAgeMs()).isEqualTo(1500);
-        assertThat(rules.latencyTargetMs()).isZero();
+        assertThat(config.info().viewRadiusM()).isEqualTo(100);
+        assertThat(config.info().viewMarginM()).isEqualTo(2.5);
+        assertThat(config.info().viewBudgetBytesPerS()).isEqualTo(2048);
+        assertThat(config.info().rules().maxAgeMs()).isEqualTo(1500);
+        assertThat(config.latencyTargetMs()).isZero();
     }
 
     @ParameterizedTest

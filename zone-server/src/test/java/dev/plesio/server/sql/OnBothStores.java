@@ -66,7 +66,8 @@ public abstract class OnBothStores {
     }
 
     public final Inventory inventory(Owner owner) {
-        return as(Result.Opened.class, store.execute(new Request.Look(owner))).inventory();
+        return as(Result.Opened.class, store.execute(new Request.ReadInventory(owner)))
+                .inventory();
     }
 
     public final long gold(Owner owner) {

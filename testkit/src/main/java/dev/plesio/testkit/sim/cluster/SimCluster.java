@@ -31,7 +31,7 @@ public final class SimCluster {
 
     private static final List<Long> RECHECKS_MS = List.of(0L, 1_300L);
 
-    public final WorldConfig rules;
+    public final WorldConfig config;
     public final Counters counters;
     final SimStore store;
     final Authenticator authenticator;
@@ -54,21 +54,21 @@ public final class SimCluster {
     private final List<SimNode> nodes = new ArrayList<>();
 
     public SimCluster(
-            WorldConfig rules,
+            WorldConfig config,
             int nodeCount,
             SimStore store,
             FakeAuth auth,
             Counters counters,
             SimScheduler scheduler,
             SplittableRandom random) {
-        this.rules = rules;
+        this.config = config;
         this.scheduler = scheduler;
         this.random = random;
         this.store = store;
         this.counters = counters;
-        counters.logTo(rules.game().log());
+        counters.logTo(config.game().log());
         this.authenticator = new Authenticator(
-                rules,
+                config,
                 auth,
                 store,
                 task -> {
@@ -76,7 +76,7 @@ public final class SimCluster {
                     return true;
                 },
                 counters);
-        this.ownershipCheck = new OwnershipCheck(rules, scheduler);
+        this.ownershipCheck = new OwnershipCheck(config, scheduler);
         this.network = new SimNetwork(scheduler, random.split());
         this.zones = new SimSharding<>(
                 scheduler,
@@ -197,7 +197,7 @@ public final class SimCluster {
     }
 
     private ActorFactory factoryOn(SimNode home) {
-        return new ActorFactory(rules, home, codec, counters, home::nowMs);
+        return new ActorFactory(config, home, codec, counters, home::nowMs);
     }
 
     private Stream<SimSharding<?, ?, ?>> all() {

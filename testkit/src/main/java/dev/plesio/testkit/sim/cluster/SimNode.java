@@ -51,7 +51,7 @@ public final class SimNode implements MessageBus {
         this.clockErrorMs = clockErrorMs;
         for (int index = 0; index < LOOPS; index++) {
             GatewayLoop loop = new GatewayLoop(
-                    cluster.rules,
+                    cluster.config,
                     uid,
                     index,
                     this,
@@ -182,8 +182,8 @@ public final class SimNode implements MessageBus {
     @Override
     public void toStore(ActorAddress resultTo, long number, Request request) {
         cluster.store.submit(request, result -> {
-            if (request instanceof Request.Collect
-                    && !(result instanceof Result.Collected snapshot && snapshot.data() != null)) {
+            if (request instanceof Request.TakeSnapshot
+                    && !(result instanceof Result.SnapshotTaken snapshot && snapshot.data() != null)) {
                 cluster.noteStateLost(resultTo);
             }
             ToAnyActor stored = new ToAnyActor.StoreReply(number, result);

@@ -45,7 +45,7 @@ public final class DuplicateCheck {
 
     private record Departure(long epoch, long timeMs) {}
 
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final SimScheduler scheduler;
     private final LongFunction<List<EntityState>> copiesOf;
     private final LongConsumer check;
@@ -61,8 +61,8 @@ public final class DuplicateCheck {
 
     /** {@code check} is called for an entity when its allowance may have expired. */
     DuplicateCheck(
-            WorldConfig rules, SimScheduler scheduler, LongFunction<List<EntityState>> copiesOf, LongConsumer check) {
-        this.rules = rules;
+            WorldConfig config, SimScheduler scheduler, LongFunction<List<EntityState>> copiesOf, LongConsumer check) {
+        this.config = config;
         this.scheduler = scheduler;
         this.copiesOf = copiesOf;
         this.check = check;
@@ -90,7 +90,7 @@ public final class DuplicateCheck {
      * @param owned all entities that other zones own
      */
     Set<Long> touchedBy(ZoneKey lost, List<EntityState> owned) {
-        NpcIds ids = new NpcIds(lost, rules.info(lost.world()));
+        NpcIds ids = new NpcIds(lost, config.info(lost.world()));
         Set<Long> touched = new LinkedHashSet<>();
         for (EntityState entity : owned) {
             if (tracks(ids, lost, entity.zone(), entity.id())) {

@@ -23,15 +23,15 @@ public final class FinalStateCheck {
     /** Rules may keep moving entities, so one that they moved within this time is not checked. */
     private static final long RECENT_MS = 1_000;
 
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final WorldInfo world;
     private final LongPredicate justLeft;
     private final Map<Long, EntityState> owned = new LinkedHashMap<>();
     private final long nowMs;
 
-    public FinalStateCheck(WorldConfig rules, OwnershipCheck ownershipCheck, long nowMs) {
-        this.rules = rules;
-        this.world = rules.info();
+    public FinalStateCheck(WorldConfig config, OwnershipCheck ownershipCheck, long nowMs) {
+        this.config = config;
+        this.world = config.info();
         this.justLeft = id -> ownershipCheck.hasLeftSince(id, nowMs - RECENT_MS);
         this.nowMs = nowMs;
         ownershipCheck
@@ -105,7 +105,7 @@ public final class FinalStateCheck {
     }
 
     private Track trackOf(EntityState entity) {
-        return entity.track(rules.info(entity.zone().world()));
+        return entity.track(config.info(entity.zone().world()));
     }
 
     private boolean wasRecentlyMovedByRules(EntityState entity) {

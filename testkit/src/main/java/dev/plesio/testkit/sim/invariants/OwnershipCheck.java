@@ -28,9 +28,9 @@ public final class OwnershipCheck {
     private final Map<Long, Long> npcsLastSeenMs = new HashMap<>();
     private final SimScheduler scheduler;
 
-    public OwnershipCheck(WorldConfig rules, SimScheduler scheduler) {
+    public OwnershipCheck(WorldConfig config, SimScheduler scheduler) {
         this.scheduler = scheduler;
-        this.duplicateCheck = new DuplicateCheck(rules, scheduler, this::copiesOf, this::check);
+        this.duplicateCheck = new DuplicateCheck(config, scheduler, this::copiesOf, this::check);
     }
 
     public void update(ZoneKey zone, List<EntityState> ownedEntities) {

@@ -34,7 +34,7 @@ class FrequentCommandsTest {
             ask(sim, ann, 3);
             List<Object> acknowledgements = new ArrayList<>();
             sim.lose(message -> {
-                if (message instanceof ToPlayer.Delivered || message instanceof ToZone.Dispatched) {
+                if (message instanceof ToPlayer.ConnectionAck || message instanceof ToZone.AvatarMessagesAck) {
                     acknowledgements.add(message);
                 }
                 return false;

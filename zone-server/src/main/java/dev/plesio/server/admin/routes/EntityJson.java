@@ -49,7 +49,7 @@ record EntityJson(
     static ObjectNode inFull(EntityState entity, AdminContext node) {
         WorldKey world = entity.zone().world();
         GameplayState gameplay = entity.gameplay();
-        Track track = entity.track(node.rules().info(world));
+        Track track = entity.track(node.worldConfig().info(world));
         ObjectNode json = Json.objectOf(of(entity, track, node.game(), node.nowMs()))
                 .put("world", world.toString())
                 .put("column", entity.zone().column())

@@ -83,7 +83,7 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
         @Override
         public InArea answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
-            WorldInfo info = node.rules().info(key);
+            WorldInfo info = node.worldConfig().info(key);
             List<EntityState> inside =
                     node
                             .actors()
@@ -125,7 +125,9 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
     public Reply inArea(ApiRequest request) {
         record Entities(long timeMs, List<String> silent, int total, List<EntityJson> entities) {}
         ListInArea query = new ListInArea(
-                WorldRoutes.worldOf(request, node.rules()), Area.parse(request.parameter("area", "")), node.nowMs());
+                WorldRoutes.worldOf(request, node.worldConfig()),
+                Area.parse(request.parameter("area", "")),
+                node.nowMs());
         ScatterGather.Answers<InArea> gathered = scatterGather.ask(query);
         Map<Long, EntityJson> byId = new TreeMap<>(ORDER);
         gathered.answers()

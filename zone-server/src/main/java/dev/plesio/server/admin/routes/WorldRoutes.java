@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the worlds and their awake zones, and serves each map's collision grid. */
-public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
+public record WorldRoutes(WorldConfig config, ScatterGather scatterGather) {
     private static final int MAX_INSTANCES = 200;
     private static final int MAX_ZONES = 4_096;
 
@@ -39,13 +39,13 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
         }
 
         /** Sums the counts of each world. It keeps one world more than is shown, to tell whether the list was cut. */
-        static List<WorldCount> total(Stream<WorldCount> parts, WorldConfig rules) {
+        static List<WorldCount> total(Stream<WorldCount> parts, WorldConfig config) {
             return parts
                     .collect(Collectors.toMap(WorldCount::world, Function.identity(), WorldCount::plus))
                     .values()
                     .stream()
                     .sorted(ORDER)
-                    .limit(rules.maps().gameMaps().size() + MAX_INSTANCES + 1L)
+                    .limit(config.maps().gameMaps().size() + MAX_INSTANCES + 1L)
                     .toList();
         }
 
@@ -60,7 +60,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
         public List<WorldCount> answer(AdminContext node) {
             Stream<WorldCount> zones = node.actors().zones(zone -> true, false).stream()
                     .map(zone -> WorldCount.of(zone.key().world(), 1, zone.ownedEntities()));
-            return WorldCount.total(zones, node.rules());
+            return WorldCount.total(zones, node.worldConfig());
         }
     }
 
@@ -105,23 +105,23 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
     }
 
     /** The world that a request names. Its map must exist, but an unknown instance is simply empty. */
-    static String worldOf(ApiRequest request, WorldConfig rules) {
+    static String worldOf(ApiRequest request, WorldConfig config) {
         String world = request.parameter("world", World.MAIN);
-        gameMap(WorldKey.parse(world).map(), rules);
+        gameMap(WorldKey.parse(world).map(), config);
         return world;
     }
 
     public Reply list() {
         record Worlds(double zoneSize, double viewRadius, boolean more, List<String> silent, List<WorldCount> worlds) {}
         ScatterGather.Answers<List<WorldCount>> gathered = scatterGather.ask(new CountWorlds());
-        List<MapRegistry.GameMap> maps = rules.maps().gameMaps();
+        List<MapRegistry.GameMap> maps = config.maps().gameMaps();
         Stream<WorldCount> shared = maps.stream().map(map -> WorldCount.of(new WorldKey(map.name(), ""), 0, List.of()));
         List<WorldCount> worlds =
-                WorldCount.total(Stream.concat(shared, gathered.answers().flatMap(List::stream)), rules);
+                WorldCount.total(Stream.concat(shared, gathered.answers().flatMap(List::stream)), config);
         int shown = Math.min(worlds.size(), maps.size() + MAX_INSTANCES);
         return Json.ok(new Worlds(
-                rules.info().grid().zoneSizeM(),
-                rules.info().viewRadiusM(),
+                config.info().grid().zoneSizeM(),
+                config.info().viewRadiusM(),
                 shown < worlds.size(),
                 gathered.silent(),
                 worlds.subList(0, shown)));
@@ -131,7 +131,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
         record Box(String name, String type, double x, double y, double width, double height) {}
         record MapJson(
                 double tileSize, int minX, int minY, int width, int height, List<Integer> runs, List<Box> places) {}
-        MapRegistry.GameMap gameMap = gameMap(request.subject(), rules);
+        MapRegistry.GameMap gameMap = gameMap(request.subject(), config);
         Terrain terrain = gameMap.terrain();
         return Json.ok(new MapJson(
                 terrain.tileSizeM(),
@@ -153,7 +153,7 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
 
     public Reply zones(ApiRequest request) {
         record Zones(boolean more, List<String> silent, List<ZoneCount> zones) {}
-        ScatterGather.Answers<List<ZoneCount>> gathered = scatterGather.ask(new ListZones(worldOf(request, rules)));
+        ScatterGather.Answers<List<ZoneCount>> gathered = scatterGather.ask(new ListZones(worldOf(request, config)));
         List<ZoneCount> zones =
                 gathered.answers().flatMap(List::stream).sorted(ZoneCount.ORDER).toList();
         return Json.ok(new Zones(
@@ -162,9 +162,9 @@ public record WorldRoutes(WorldConfig rules, ScatterGather scatterGather) {
                 zones.stream().limit(MAX_ZONES).toList()));
     }
 
-    private static MapRegistry.GameMap gameMap(String name, WorldConfig rules) {
+    private static MapRegistry.GameMap gameMap(String name, WorldConfig config) {
         try {
-            return rules.maps().gameMap(name);
+            return config.maps().gameMap(name);
         } catch (IllegalArgumentException e) {
             throw new ApiException(HttpResponseStatus.NOT_FOUND, String.valueOf(e.getMessage()));
         }

@@ -215,7 +215,7 @@ public final class ShardedWorld implements MessageBus {
 
     public ShardedWorld(
             ActorSystem<?> system,
-            WorldConfig rules,
+            WorldConfig config,
             LongSupplier clock,
             GatewayLoops loops,
             Store store,
@@ -230,12 +230,12 @@ public final class ShardedWorld implements MessageBus {
         this.others = others;
         this.playUrl = playUrl;
         this.counters = counters;
-        this.supervisor = rules.game().log().supervisor();
-        counters.logTo(rules.game().log());
+        this.supervisor = config.game().log().supervisor();
+        counters.logTo(config.game().log());
         this.inboxes = new NodeActorRefs<>(system, NodeInbox.NAME);
-        ActorFactory factory = new ActorFactory(rules, this, new SnapshotCodec(), counters, clock);
+        ActorFactory factory = new ActorFactory(config, this, new SnapshotCodec(), counters, clock);
         this.zones = new Region<>(
-                "zone", ToZone.class, Shards.forZones(rules.info()), id -> factory.zone(ZoneKey.parse(id)));
+                "zone", ToZone.class, Shards.forZones(config.info()), id -> factory.zone(ZoneKey.parse(id)));
         this.players =
                 new Region<>("player", ToPlayer.class, Shards.forPlayers(), id -> factory.player(Long.parseLong(id)));
         this.channels = new Region<>(

@@ -29,12 +29,12 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
     private static final int PROTOCOL = 2;
 
     /** A store is identified by its secret. */
-    public static ClusterFingerprint of(WorldConfig rules, byte[] storeSecret) {
-        GameDefinition game = rules.game();
-        List<String> lines = new ArrayList<>(settings(rules));
+    public static ClusterFingerprint of(WorldConfig config, byte[] storeSecret) {
+        GameDefinition game = config.game();
+        List<String> lines = new ArrayList<>(settings(config));
         lines.add("version " + PROTOCOL + " of Plesio's messages between nodes");
-        rules.maps().gameMaps().forEach(gameMap -> lines.add(describe(gameMap, rules.info())));
-        lines.add(describe(rules.spawnPoints().points()));
+        config.maps().gameMaps().forEach(gameMap -> lines.add(describe(gameMap, config.info())));
+        lines.add(describe(config.spawnPoints().points()));
         lines.add(
                 String.format(Locale.ROOT, "the store with checksum %08x (see --data and --store)", crc(storeSecret)));
         byte[] registry = Wire.Welcome.newBuilder()
@@ -148,15 +148,15 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
         }
     }
 
-    private static List<String> settings(WorldConfig rules) {
-        WorldInfo world = rules.info();
+    private static List<String> settings(WorldConfig config) {
+        WorldInfo world = config.info();
         MotionRules motion = world.rules();
         return List.of(
-                "sync.mesh = " + rules.sync().mesh(),
-                "sync.predict-above = " + rules.sync().predictAboveMs() + "ms",
-                "sync.challenge-interval = " + rules.sync().challengeMs() + "ms",
+                "sync.mesh = " + config.sync().mesh(),
+                "sync.predict-above = " + config.sync().predictAboveMs() + "ms",
+                "sync.challenge-interval = " + config.sync().challengeMs() + "ms",
                 "world.zone-size = " + world.grid().zoneSizeM(),
-                "world.tick-rate = " + Math.round(1000f / rules.tickMs()),
+                "world.tick-rate = " + Math.round(1000f / config.tickMs()),
                 "world.max-speed = " + motion.maxSpeed(),
                 "world.max-climb = " + motion.maxClimb(),
                 "world.max-height = " + motion.maxHeightM(),
@@ -164,7 +164,7 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
                 "view.radius = " + world.viewRadiusM(),
                 "view.margin = " + world.viewMarginM(),
                 "view.budget = " + world.viewBudgetBytesPerS(),
-                "view.latency-target = " + rules.latencyTargetMs() + "ms",
+                "view.latency-target = " + config.latencyTargetMs() + "ms",
                 "reckoning.model = " + motion.model().name().toLowerCase(Locale.ROOT),
                 "reckoning.threshold = " + motion.thresholdM(),
                 "reckoning.heartbeat = " + motion.heartbeatMs() + "ms",
@@ -172,6 +172,6 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
                 "reckoning.smoothing-time = " + motion.smoothingTimeMs() + "ms",
                 "verify.allowance = " + motion.allowanceMs() + "ms",
                 "verify.max-age = " + motion.maxAgeMs() + "ms",
-                "verify.max-rewind = " + rules.maxRewindMs() + "ms");
+                "verify.max-rewind = " + config.maxRewindMs() + "ms");
     }
 }

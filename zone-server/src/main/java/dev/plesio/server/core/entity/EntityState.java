@@ -51,9 +51,7 @@ public record EntityState(
 
     /** Whether its current motion is a teleport by the game. */
     public boolean isTeleported() {
-        return correction != null
-                && correction.command == 0
-                && verifierState.motion().walkMs() == 1;
+        return correction != null && correction.command == 0 && InstantMotion.isInstant(verifierState.motion());
     }
 
     public boolean isNpc() {
@@ -71,14 +69,14 @@ public record EntityState(
         return new Track(
                 motion(),
                 world.rules(),
-                world.terrain().with(constraintHistory.bound().patches()));
+                world.terrain().with(constraintHistory.applied().patches()));
     }
 
     /** Whether both states give the same {@link #track}. */
     public boolean hasSameTrack(EntityState other) {
         return epoch == other.epoch
-                && constraintHistory.bound().number()
-                        == other.constraintHistory.bound().number()
+                && constraintHistory.applied().number()
+                        == other.constraintHistory.applied().number()
                 && motion().timeMs() == other.motion().timeMs()
                 && motion().equals(other.motion());
     }

@@ -11,10 +11,10 @@ import java.util.function.Predicate;
  * The versions of an avatar's movement constraints (its speed limit, and the doors around it) that its client may be
  * using. A newer version applies from the first move that acknowledges it, or after a grace period of {@code maxAgeMs}.
  *
- * @param bound the version that applies, under which the avatar's motion was made
+ * @param applied the version that applies, under which the avatar's motion was made
  * @param offers newer versions, oldest first
  */
-public record MovementConstraintHistory(MovementConstraints bound, List<Offer> offers) {
+public record MovementConstraintHistory(MovementConstraints applied, List<Offer> offers) {
     public static final MovementConstraintHistory USUAL =
             new MovementConstraintHistory(MovementConstraints.USUAL, List.of());
 
@@ -31,9 +31,9 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
                 : new MovementConstraintHistory(new MovementConstraints(0, 0, patches), List.of());
     }
 
-    /** The version that the client is to be told. */
+    /** The version to send to the client. */
     public MovementConstraints newest() {
-        return offers.isEmpty() ? bound : offers.get(offers.size() - 1).constraints;
+        return offers.isEmpty() ? applied : offers.get(offers.size() - 1).constraints;
     }
 
     /** This history with one more version, unless that would change nothing. */
@@ -56,20 +56,20 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
             more.set(MAX_OFFERS - 2, new Offer(merged, kept.sinceMs));
         }
         more.add(new Offer(new MovementConstraints(newest.number() + 1, maxSpeed, patches), nowMs));
-        return new MovementConstraintHistory(bound, more);
+        return new MovementConstraintHistory(applied, more);
     }
 
     /** Applies the versions up to the one that a move has acknowledged. */
-    public MovementConstraintHistory echoed(long number) {
-        return offers.isEmpty() ? this : bind(offer -> offer.constraints.number() <= number);
+    public MovementConstraintHistory applyUpToVersion(long number) {
+        return offers.isEmpty() ? this : applyWhile(offer -> offer.constraints.number() <= number);
     }
 
-    /** Applies the versions that were made by this time. */
-    public MovementConstraintHistory offeredBy(long timeMs) {
-        return offers.isEmpty() ? this : bind(offer -> offer.sinceMs <= timeMs);
+    /** Applies the versions that were made at or before this time. */
+    public MovementConstraintHistory applyUpToTime(long timeMs) {
+        return offers.isEmpty() ? this : applyWhile(offer -> offer.sinceMs <= timeMs);
     }
 
-    private MovementConstraintHistory bind(Predicate<Offer> which) {
+    private MovementConstraintHistory applyWhile(Predicate<Offer> which) {
         int count = (int) offers.stream().takeWhile(which).count();
         return count == 0
                 ? this
@@ -78,7 +78,7 @@ public record MovementConstraintHistory(MovementConstraints bound, List<Offer> o
     }
 
     /** Applies the newest version, for a motion that the server makes. */
-    public MovementConstraintHistory bindAll() {
+    public MovementConstraintHistory applyAll() {
         return offers.isEmpty() ? this : new MovementConstraintHistory(newest(), List.of());
     }
 }

@@ -14,13 +14,16 @@ import org.jspecify.annotations.Nullable;
  * Each hop gives it a new sequence number.
  */
 public record ActorMessage(long number, Content content) implements Sequenced {
-    /** An upper bound for the numbers, and for the name of a world or a group. */
+    /** An upper bound on the encoded size of the numeric fields, and of the name of a world or a group. */
     private static final int OVERHEAD_BYTES = 512;
 
     /** The kinds of actor message. */
     public sealed interface Content {}
 
-    /** Content that is for an entity's rules, and goes to its tracker. Content for a group's rules names no entity. */
+    /**
+     * Content for an entity's rules, which is sent to its tracker. In content for a group's rules, the entity is
+     * unused.
+     */
     public sealed interface ForRule extends Content {
         long entity();
     }
@@ -68,11 +71,11 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /**
      * A transaction, for the actor that saves the entity or group whose rule made it. That actor sends it to the store.
      *
-     * @param saving the state patch ({@code Saves.Amendment}) to commit with it
+     * @param statePatch the state patch ({@code Saves.Amendment}) to commit with it
      */
     public record Transact(
             StoreTransaction transaction,
-            @Nullable EncodedMessage saving,
+            @Nullable EncodedMessage statePatch,
             @Nullable ReplyTo replyTo) implements Content {}
 
     /** The current inventory of a character or a group. */
@@ -90,10 +93,10 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** The avatar has a connection again. After a new login, {@code loginMessage} is the login rule's message. */
     public record Resumed(long entity, @Nullable EncodedMessage loginMessage) implements ForRule {}
 
-    /** Tells a player actor to end the login, since a rule that was to let its client in has failed. */
+    /** Tells a player actor to end the login, since one of the rules that admit its client has failed. */
     public record Rejected() implements Content {}
 
-    /** Asks the avatar to leave the world. If it awaits an answer, it is only hidden until that has come. */
+    /** Asks the avatar to leave the world. If one of its rules awaits an answer, it is hidden until that arrives. */
     public record Leave(long entity) implements ForRule {}
 
     /** Asks a group for a {@link GroupUpdate}, since a member's new client knows nothing of it. */
@@ -129,7 +132,7 @@ public record ActorMessage(long number, Content content) implements Sequenced {
         if (content instanceof Transact transact) {
             return OVERHEAD_BYTES
                     + transact.transaction.bytes()
-                    + (transact.saving == null ? 0 : transact.saving.bytes());
+                    + (transact.statePatch == null ? 0 : transact.statePatch.bytes());
         }
         if (content instanceof ForClient forClient) {
             return OVERHEAD_BYTES + forClient.clientMessage.bytes();

@@ -31,12 +31,12 @@ public record ClientAction(
     /**
      * Which stream of a client's commands an action is in.
      *
-     * @param digest a hash of what the client sent. After a crash has set its avatar back, a client uses sequence
-     *     numbers a second time.
+     * @param digest a hash of what the client sent. It tells two actions apart if a crash has rolled the avatar back,
+     *     and the client has used a sequence number again.
      */
     public record Origin(long streamId, int digest) {}
 
-    /** Where the sender says that its screen had an entity. */
+    /** The position at which the sender claims to have seen an entity. */
     public record SeenTarget(long id, Vec3 position) {}
 
     /** Identifies the action. It is the same on every node, and each time that the action is run. */

@@ -16,7 +16,7 @@ import java.util.List;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never written to, and shared by all recipients.
 public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) implements Sequenced {
-    /** An upper bound for what Kryo adds to the frame. */
+    /** An upper bound on the bytes that Kryo adds when it encodes this record. */
     private static final int OVERHEAD_BYTES = 32;
 
     /** What a gateway must know of a message without decoding it. */
@@ -37,7 +37,7 @@ public record ClientMessage(long number, long sentMs, Kind kind, byte[] frame) i
         return new ClientMessage(0, sentMs, kind, frame.build().toByteArray());
     }
 
-    /** This message, numbered as the next of a stream. */
+    /** This message with the sequence number that follows {@code previous}. */
     public ClientMessage after(long previous, long nowMs) {
         return new ClientMessage(SequenceNumbers.next(previous, nowMs), sentMs, kind, frame);
     }

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param login the login's number. It rises with world time, so the later of two logins is the higher. Zero until the
  *     client enters.
- * @param streamId that of the {@link AttachResult} which the client resumes; zero for a new login
+ * @param streamId the {@linkplain AttachResult#streamId stream} that the client resumes; zero for a new login
  * @param lastNotice the sequence number of the last message that a resuming client has received
  * @param loginMessage what the login rule passes on to the player's rules
- * @param skippedLoginRule whether it is a resume for which the game's login rule has not run. That is enough to take
- *     over an avatar that is in the world, but not to load one.
+ * @param skippedLoginRule whether it is a resume for which the game's login rule has not run. Such a grant can take
+ *     over an avatar that is in the world, but cannot load one from its save.
  */
 public record LoginGrant(
         long character,
@@ -25,7 +25,7 @@ public record LoginGrant(
     private static final int RANDOM_BITS = 20;
 
     /** This grant with the number of a new login, or with the last message that a resuming client has received. */
-    public LoginGrant entering(long nowMs, long lastReceived, RandomGenerator random) {
+    public LoginGrant forEnter(long nowMs, long lastReceived, RandomGenerator random) {
         return isResume()
                 ? new LoginGrant(character, name, login, streamId, lastReceived, loginMessage, skippedLoginRule)
                 : new LoginGrant(
@@ -38,8 +38,8 @@ public record LoginGrant(
                         false);
     }
 
-    /** What is left of it once the client is in the world. */
-    public LoginGrant received(AttachResult attachResult) {
+    /** The grant for a client that has entered: it names the stream, and drops what only entering needs. */
+    public LoginGrant afterAttach(AttachResult attachResult) {
         return new LoginGrant(character, name, login, attachResult.streamId(), 0, null, skippedLoginRule);
     }
 
@@ -48,8 +48,8 @@ public record LoginGrant(
     }
 
     /** This grant once the login rule has accepted it. */
-    public LoginGrant afterLoginRule(@Nullable EncodedMessage newGreeting) {
-        return new LoginGrant(character, name, login, streamId, lastNotice, newGreeting, false);
+    public LoginGrant afterLoginRule(@Nullable EncodedMessage newLoginMessage) {
+        return new LoginGrant(character, name, login, streamId, lastNotice, newLoginMessage, false);
     }
 
     public boolean isResume() {

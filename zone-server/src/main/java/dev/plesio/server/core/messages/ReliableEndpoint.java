@@ -16,20 +16,25 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One actor's end of the streams of {@link ActorMessage}s between actors. It sends what rules have sent, and hands over
- * what arrives, once and in order for each pair of actors.
+ * One actor's end of the reliable streams of {@link ActorMessage}s. It sends its rules' messages, and delivers incoming
+ * ones once and in order for each pair of actors.
  */
 public final class ReliableEndpoint {
     /** Only a recipient that is unreachable for a long time lets 4 MiB pile up. */
     public static final ReliableSender.Config STREAM = ReliableSender.Config.stopAndWait(300, 4 << 20);
 
-    /** A message can start its recipient, so a rule must not send to ever new names faster than those start. */
+    /**
+     * A message can start its recipient, so this limits a rule that addresses new actors faster than they can start.
+     */
     private static final int MAX_RECIPIENTS = 16_384;
 
-    /** How long the actor stays after a message, so that it still knows a duplicate if its acknowledgement was lost. */
+    /**
+     * How long the actor keeps running after a message, so that it recognises a duplicate if its acknowledgement was
+     * lost.
+     */
     private static final long LINGER_MS = 10_000;
 
-    /** All that migrates with the actor. */
+    /** The state that migrates with the actor. */
     public static final class State {
         private final SenderTable<ActorAddress, ActorMessage> senders = new SenderTable<>(STREAM);
         private final ReceiverTable<ActorAddress> receivers = new ReceiverTable<>();
@@ -119,7 +124,9 @@ public final class ReliableEndpoint {
         return state.senders.isEmpty() && state.lingerUntilMs == StateMachine.NEVER;
     }
 
-    /** Names a message in the log. It does not say which rule has sent it, but its type is nearly as useful. */
+    /**
+     * Describes a message's sender for the log. The sending rule is not known here, so this gives the message's type.
+     */
     public static String senderOf(ActorMessage.Content content) {
         return content instanceof ActorMessage.RuleMessage ruleMessage
                 ? "A rule's " + ruleMessage.message().type()

@@ -15,7 +15,7 @@ public sealed interface ToAnyActor extends ToZone, ToPlayer, ToGroup, ToChannel 
     /** Acknowledges {@link Messages} up to this number. */
     record Ack(ActorAddress by, long number) implements ToAnyActor {}
 
-    /** The result of a rule's slow call, for the actor that started it to send on. It never leaves its node. */
+    /** The result of a rule's slow call, which the actor that started the call forwards. It never leaves its node. */
     record CallResult(Envelope reply) implements ToAnyActor {}
 
     /** Tells an actor that its shard is migrating, or that it may now stop. It never leaves its node. */

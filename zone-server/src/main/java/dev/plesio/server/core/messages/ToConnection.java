@@ -19,8 +19,8 @@ public sealed interface ToConnection {
     record Messages(List<ClientMessage> clientMessages) implements ToConnection {}
 
     /**
-     * Asks the connection to run the login rule, and is repeated until it has. A resume skips that rule, but this one
-     * has found no avatar, and loading the save needs it.
+     * Asks the connection to run the login rule, and is repeated until it has. A resume normally skips that rule. But
+     * if its avatar has left the world, the rule must accept the client before the save is loaded.
      */
     record RunLoginRule() implements ToConnection {}
 

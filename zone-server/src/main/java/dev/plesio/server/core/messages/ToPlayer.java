@@ -21,7 +21,7 @@ public sealed interface ToPlayer
                 ToPlayer.Attach,
                 ToPlayer.Commands,
                 ToPlayer.Logout,
-                ToPlayer.Delivered,
+                ToPlayer.ConnectionAck,
                 ToPlayer.ClientMessages,
                 ToPlayer.Follow,
                 ToPlayer.Presence,
@@ -32,7 +32,7 @@ public sealed interface ToPlayer
     /**
      * Attaches a connection to the player, and is repeated as its keep-alive.
      *
-     * @param confirmed the number of the last client message that the client is known to have read
+     * @param lastReadByClient the number of the last client message that the client is known to have read
      * @param spawn where the client asked to start, if it may choose
      * @param known the avatar's last state that the connection has, from which a crashed player actor restores it
      */
@@ -40,7 +40,7 @@ public sealed interface ToPlayer
             Session session,
             LoginGrant grant,
             ConnectionInfo connectionInfo,
-            long confirmed,
+            long lastReadByClient,
             @Nullable Vec3 spawn,
             @Nullable EntityState known)
             implements ToPlayer {}
@@ -48,14 +48,15 @@ public sealed interface ToPlayer
     /**
      * The client's commands, starting at the oldest that is unacknowledged.
      *
-     * @param delivered a piggybacked {@link Delivered}
+     * @param connectionAck a piggybacked {@link ConnectionAck}
      */
-    record Commands(Session session, List<Command> commands, long delivered) implements ToPlayer {}
+    record Commands(Session session, List<Command> commands, long connectionAck) implements ToPlayer {}
 
     /**
      * Ends a session.
      *
-     * @param last what a player actor that has crashed needs to take the session's avatar out of the world
+     * @param last the session's latest {@link Attach}, with which a player actor that has crashed can still find and
+     *     remove the avatar
      */
     record Logout(
             Session session, Parting parting, @Nullable Attach last) implements ToPlayer {
@@ -65,7 +66,7 @@ public sealed interface ToPlayer
     }
 
     /** The connection acknowledges {@link ToConnection.Messages} up to this number. */
-    record Delivered(Session session, long number) implements ToPlayer {}
+    record ConnectionAck(Session session, long number) implements ToPlayer {}
 
     /** The messages that {@code PlayerMessaging} handles. */
     sealed interface ClientMessages extends ToPlayer {}
@@ -74,10 +75,10 @@ public sealed interface ToPlayer
     record Messages(long from, List<ClientMessage> clientMessages) implements ClientMessages {}
 
     /** Another player acknowledges {@link Messages} up to this number. */
-    record Received(long by, long number) implements ClientMessages {}
+    record PlayerAck(long by, long number) implements ClientMessages {}
 
     /** A channel acknowledges {@link ToChannel.Publish} up to this number. */
-    record Published(String channel, long number) implements ClientMessages {}
+    record ChannelAck(String channel, long number) implements ClientMessages {}
 
     /** Begins or renews another player's subscription to this one's presence (its remote broadcast list). */
     record Follow(long follower) implements ToPlayer {}
@@ -88,7 +89,7 @@ public sealed interface ToPlayer
     /**
      * The zone owns the entity, and this is its state.
      *
-     * @param incarnation tells this run of the zone from earlier ones, before a restart
+     * @param incarnation identifies this run of the zone's actor, so that the tracker can detect a restart
      */
     record Here(EntityState entity, long incarnation) implements ToPlayer {}
 
@@ -102,6 +103,6 @@ public sealed interface ToPlayer
     /** The zone has never seen the entity with this epoch. */
     record Absent(long epoch, long incarnation) implements ToPlayer {}
 
-    /** The entity was removed, and that zone will never take it with this epoch again. */
+    /** The entity was removed, and that zone will never admit it with this epoch again. */
     record Gone(ZoneKey zone, long epoch, @Nullable EntityState last) implements ToPlayer {}
 }

@@ -31,7 +31,7 @@ public record ToReplica(
             ConnectionInfo.@Nullable Peer peer,
             Visibility visibility,
             List<LocalEvent> events) {
-        /** An upper bound for the numbers and the peer. */
+        /** An upper bound on the encoded size of the numeric fields and the peer. */
         private static final int FIXED_BYTES = 110;
 
         private static final int ID_BYTES = 10;
@@ -48,7 +48,10 @@ public record ToReplica(
             return bytes;
         }
 
-        /** The next change of the same tick, with the earlier arrival time: viewers have been waiting since then. */
+        /**
+         * Merges in a later change of the same tick. It keeps the earlier arrival time, since viewers have waited from
+         * then.
+         */
         public Entry then(Entry next) {
             return new Entry(
                     id,

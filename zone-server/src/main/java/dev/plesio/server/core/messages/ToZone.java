@@ -16,7 +16,7 @@ public sealed interface ToZone
                 ToZone.Admitted,
                 ToZone.Commands,
                 ToZone.Remove,
-                ToZone.Dispatched,
+                ToZone.AvatarMessagesAck,
                 ToZone.ConnectionChanged,
                 ToZone.Subscribe,
                 ToZone.Unsubscribe,
@@ -33,16 +33,16 @@ public sealed interface ToZone
      */
     record Admit(EntityState entity, @Nullable ZoneKey from) implements ToZone {}
 
-    /** Acknowledges the hand-off that opened this epoch. */
+    /** Acknowledges the hand-off that gave the entity this epoch. */
     record Admitted(long id, long epoch) implements ToZone {}
 
     /**
      * Commands for an avatar that its tracker believes to be here under this epoch. They start at the oldest that is
      * unacknowledged.
      *
-     * @param clientMessagesAck a piggybacked {@link Dispatched}
+     * @param avatarMessagesAck a piggybacked {@link AvatarMessagesAck}
      */
-    record Commands(long id, long epoch, List<Command> commands, long clientMessagesAck) implements ToZone {}
+    record Commands(long id, long epoch, List<Command> commands, long avatarMessagesAck) implements ToZone {}
 
     /**
      * Removes the entity if its epoch is this or lower. If it has yet to arrive, it is refused when it does.
@@ -52,7 +52,7 @@ public sealed interface ToZone
     record Remove(long id, long epoch, @Nullable EntityState leaving) implements ToZone {}
 
     /** Acknowledges the avatar's pending client messages up to this number: its player actor has them. */
-    record Dispatched(long id, long number) implements ToZone {}
+    record AvatarMessagesAck(long id, long number) implements ToZone {}
 
     /** The avatar's connection has changed. */
     record ConnectionChanged(long id, ConnectionInfo connectionInfo) implements ToZone {}
@@ -94,7 +94,7 @@ public sealed interface ToZone
     /**
      * Asks for a report on an avatar, from a player actor that has restarted after a crash.
      *
-     * @param hops through how many more hand-offs the request may follow the avatar
+     * @param hops how many more times the request may be forwarded to a zone that the avatar was handed to
      */
     record Locate(long id, int hops) implements ToZone {}
 }

@@ -31,12 +31,12 @@ public abstract class SaveWriter extends ActorPart {
     /** Shorter than a rule's wait for an answer, so that the rule hears "failed" and not "unknown". */
     private static final long TRANSACTION_WAIT_MS = 20_000;
 
-    /** Saves fall due only this many times in an interval, so that those of many actors share one commit. */
+    /** Save times are rounded to this many slots in an interval, so that many actors' saves share one commit. */
     private static final int SLOTS_PER_INTERVAL = 16;
 
-    /** The owner's part of a {@link Request.Save}. */
+    /** The fields of a {@link Request.Save} that the subclass supplies. They are described there. */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record Contents(byte[] data, long ends, List<Long> members, long inventoryVersion) {}
+    public record Contents(byte[] data, long endedLogin, List<Long> members, long inventoryVersion) {}
 
     private enum Status {
         CLOSED,
@@ -71,7 +71,10 @@ public abstract class SaveWriter extends ActorPart {
         this.storeQueue = new StoreRequestQueue(services);
     }
 
-    /** What to save, or null if nothing may be. Given a transaction, the save as it will be once that has committed. */
+    /**
+     * What to save, or null if nothing may be saved now. If {@code patching} is given, the result includes that
+     * transaction's state patch.
+     */
     protected abstract @Nullable Contents contents(ActorMessage.@Nullable Transact patching, long nowMs);
 
     /** For a final save: what has changed while the save was still being opened, or null if nothing has. */
@@ -87,7 +90,7 @@ public abstract class SaveWriter extends ActorPart {
     /** The transaction that {@link #contents} was last given has committed. */
     protected void onPatchCommitted(ActorMessage.Transact transact, long nowMs) {}
 
-    /** The store has a newer inventory than the saved contents named. */
+    /** Called when the store has a newer inventory than the version in the saved contents. */
     protected void onInventory(Inventory inventory, long nowMs) {}
 
     /**
@@ -106,16 +109,16 @@ public abstract class SaveWriter extends ActorPart {
                 nowMs);
     }
 
-    /** For an owner that has no save. */
+    /** Reads only the inventory, for an owner that has no save. */
     public void readInventory(ObjLongConsumer<Result.Opened> then, long nowMs) {
         storeQueue.add(
-                unused -> new Request.Look(owner),
+                unused -> new Request.ReadInventory(owner),
                 (result, thenMs) -> then.accept((Result.Opened) result, thenMs),
                 StateMachine.NEVER,
                 nowMs);
     }
 
-    /** Has the save written within the save interval, if it has changed. */
+    /** Schedules a save within the save interval. It is skipped if nothing has changed by then. */
     public void markDirty(long nowMs) {
         long intervalMs = config.saveIntervalMs();
         long latestMs = nowMs + intervalMs;
@@ -168,12 +171,14 @@ public abstract class SaveWriter extends ActorPart {
         if (contents == null || (!hasChanged(contents) && storeQueue.isIdle())) {
             return;
         }
-        if (contents.ends == 0 && storeQueue.underWay() instanceof Request.Save unanswered) {
-            contents = new Contents(contents.data, unanswered.ends(), contents.members, contents.inventoryVersion);
+        if (contents.endedLogin == 0 && storeQueue.underWay() instanceof Request.Save unanswered) {
+            contents =
+                    new Contents(contents.data, unanswered.endedLogin(), contents.members, contents.inventoryVersion);
         }
-        boolean yields = storeQueue.underWay() instanceof Request.Transact transact && transact.save() != null;
+        boolean yieldsToTransaction =
+                storeQueue.underWay() instanceof Request.Transact transact && transact.save() != null;
         storeQueue.sendLast(new Request.FinalSave(
-                saveOf(contents, yields ? state.revision - 1 : nextRevision(nowMs), nowMs),
+                saveOf(contents, yieldsToTransaction ? state.revision - 1 : nextRevision(nowMs), nowMs),
                 state.status == Status.OPEN,
                 login));
     }
@@ -233,7 +238,7 @@ public abstract class SaveWriter extends ActorPart {
     }
 
     private @Nullable Request requestFor(ActorMessage.Transact transact, long nowMs) {
-        String refusal = transact.saving() == null ? null : refusalOf(transact);
+        String refusal = transact.statePatch() == null ? null : refusalOf(transact);
         if (refusal == null) {
             return new Request.Transact(transact.transaction(), patchedSave(transact, nowMs));
         }
@@ -247,7 +252,7 @@ public abstract class SaveWriter extends ActorPart {
     }
 
     private Request.@Nullable Save patchedSave(ActorMessage.Transact transact, long nowMs) {
-        Contents contents = transact.saving() == null || isClosed() ? null : contents(transact, nowMs);
+        Contents contents = transact.statePatch() == null || isClosed() ? null : contents(transact, nowMs);
         return contents == null ? null : saveOf(contents, nextRevision(nowMs), nowMs);
     }
 
@@ -256,7 +261,7 @@ public abstract class SaveWriter extends ActorPart {
         counters.count(committed ? Counters.Event.TRANSACTIONS : Counters.Event.TRANSACTIONS_REFUSED);
         if (result instanceof Result.Stale) {
             lose();
-        } else if (committed && transact.saving() != null) {
+        } else if (committed && transact.statePatch() != null) {
             state.written = new byte[0];
             onPatchCommitted(transact, nowMs);
         }
@@ -264,7 +269,7 @@ public abstract class SaveWriter extends ActorPart {
     }
 
     private boolean hasChanged(Contents contents) {
-        return contents.ends != 0 || !Arrays.equals(contents.data, state.written);
+        return contents.endedLogin != 0 || !Arrays.equals(contents.data, state.written);
     }
 
     /** Skips one revision, which {@link #stop} may use. */
@@ -279,7 +284,7 @@ public abstract class SaveWriter extends ActorPart {
                 state.epoch,
                 number,
                 contents.data,
-                contents.ends,
+                contents.endedLogin,
                 contents.members,
                 contents.inventoryVersion,
                 nowMs);

@@ -93,7 +93,7 @@ final class CharacterPersistence extends SaveWriter {
 
     @Override
     public void transact(ActorMessage.Transact transact, long nowMs) {
-        if (transact.saving() != null && isClosed()) {
+        if (transact.statePatch() != null && isClosed()) {
             openForLogin(0, (logins, thenMs) -> {}, nowMs);
         }
         super.transact(transact, nowMs);
@@ -238,7 +238,7 @@ final class CharacterPersistence extends SaveWriter {
             return null;
         }
         return StatePatches.refusalOf(
-                StatePatches.unpack(Objects.requireNonNull(transact.saving())),
+                StatePatches.unpack(Objects.requireNonNull(transact.statePatch())),
                 state.saved.getAmendmentsList(),
                 config.game().kinds().decode(state.entity.gameplay().encodedState()),
                 state.entity.gameplay().refs().lastPatch());
@@ -265,7 +265,7 @@ final class CharacterPersistence extends SaveWriter {
             }
             number = Math.max(number, earlier.getNumber());
         }
-        return StatePatches.unpack(Objects.requireNonNull(transact.saving())).toBuilder()
+        return StatePatches.unpack(Objects.requireNonNull(transact.statePatch())).toBuilder()
                 .setNumber(number + 1)
                 .build();
     }

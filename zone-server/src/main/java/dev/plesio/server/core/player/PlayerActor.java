@@ -121,9 +121,9 @@ public final class PlayerActor implements Migratable<ToPlayer> {
             attach(attach, nowMs);
         } else if (message instanceof ToPlayer.Logout logout) {
             logout(logout, nowMs);
-        } else if (message instanceof ToPlayer.Delivered delivered) {
-            if (sessions.isLive(delivered.session())) {
-                messaging.acknowledgeByConnection(delivered.number(), nowMs);
+        } else if (message instanceof ToPlayer.ConnectionAck ack) {
+            if (sessions.isLive(ack.session())) {
+                messaging.acknowledgeByConnection(ack.number(), nowMs);
             }
         } else if (message instanceof ToPlayer.ClientMessages clientMessages) {
             messaging.receive(clientMessages, nowMs);
@@ -226,7 +226,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         if (sessions.login() == 0 || sessions.isOver()) {
             return false;
         }
-        sessions.tell(new ToConnection.Dismissed(reason, detail));
+        sessions.sendToLive(new ToConnection.Dismissed(reason, detail));
         lifecycle.disconnect(reason, Parting.LOGOUT, nowMs);
         advance(nowMs);
         return true;
@@ -276,7 +276,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     private void submit(ToPlayer.Commands commands, long nowMs) {
         if (sessions.isLive(commands.session()) && lifecycle.attachResult() != null) {
-            messaging.acknowledgeByConnection(commands.delivered(), nowMs);
+            messaging.acknowledgeByConnection(commands.connectionAck(), nowMs);
             if (tracker.submit(commands.commands(), nowMs)) {
                 delayedAck.onCommands(nowMs);
             } else {
@@ -292,7 +292,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
             return;
         }
         sessions.renew(attach, nowMs);
-        messaging.acknowledgeByClient(attach.confirmed());
+        messaging.acknowledgeByClient(attach.lastReadByClient());
         if (attach.known() != null) {
             login.reconcile(attach.known(), nowMs);
         }
@@ -336,7 +336,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         EntityState entity = lifecycle.present();
         AttachResult attachResult = lifecycle.attachResult();
         if (entity != null && attachResult != null) {
-            sessions.tell(new ToConnection.Status(
+            sessions.sendToLive(new ToConnection.Status(
                     entity.with(entity.gameplay().withoutClientMessages()), localListOf(entity), attachResult));
         }
     }

@@ -149,7 +149,7 @@ final class PlayerLifecycle extends PlayerPart {
 
     /** Ends the login, since a rule that was to let its client in has failed. */
     void rejectLogin(long nowMs) {
-        sessions.tell(new ToConnection.Dismissed(
+        sessions.sendToLive(new ToConnection.Dismissed(
                 Farewell.FAREWELL_LOGIN_REFUSED, "a rule of the game's for this login has failed"));
         disconnect(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
     }

@@ -59,7 +59,7 @@ final class PlayerLogin extends PlayerPart {
         this.persistence = persistence;
     }
 
-    /** For a session that is not the live one. */
+    /** Handles an attach from a session that is not the live one, and makes it the live one if it wins. */
     void begin(ToPlayer.Attach attach, long nowMs) {
         LoginGrant grant = attach.grant();
         boolean isNewLogin = grant.login() != sessions.login();
@@ -112,7 +112,7 @@ final class PlayerLogin extends PlayerPart {
                 nowMs);
     }
 
-    /** Takes the waiting session a step further. Returns whether it has just taken over an avatar. */
+    /** Gives the waiting session an avatar, if it can have one yet. Returns whether it has just taken one over. */
     boolean advance(long nowMs) {
         if (state.locateUntilMs <= nowMs) {
             state.locateUntilMs = StateMachine.NEVER;
@@ -127,7 +127,7 @@ final class PlayerLogin extends PlayerPart {
                 spawn(attach, nowMs);
             }
         } else if (attach.spawn() != null && !isResume) {
-            // A login that may choose its place gets a new avatar there.
+            // The login has chosen a spawn position, so the old avatar leaves and a new one spawns there.
             lifecycle.leaveNow(nowMs);
         } else if (lifecycle.isReadyForTakeover()) {
             takeOver(attach, nowMs);
@@ -164,7 +164,7 @@ final class PlayerLogin extends PlayerPart {
 
     private void spawn(ToPlayer.Attach attach, long nowMs) {
         if (attach.grant().skippedLoginRule()) {
-            sessions.tell(new ToConnection.RunLoginRule());
+            sessions.sendToLive(new ToConnection.RunLoginRule());
             return;
         }
         EntityState entity = persistence.loadAvatar(attach, nowMs);
@@ -179,7 +179,7 @@ final class PlayerLogin extends PlayerPart {
     private void takeOver(ToPlayer.Attach attach, long nowMs) {
         LoginGrant grant = attach.grant();
         if (!lifecycle.hasAvatar() && grant.isResume()) {
-            // This actor and its last connection were lost together, and the avatar's zone was not.
+            // A crash lost this actor and its last connection, but the avatar survived in its zone.
             persistence.catchUp(nowMs);
             messaging.reopen(attach.session(), nowMs);
             resync.scheduleGap(nowMs);
@@ -193,7 +193,7 @@ final class PlayerLogin extends PlayerPart {
         tracker.forward(new ActorMessage.Resumed(id, grant.loginMessage()), nowMs);
     }
 
-    /** The session plays on without waiting for the store. */
+    /** Restores the avatar from the connection's copy. Play continues without waiting for the store. */
     private void restore(ToPlayer.Attach attach, EntityState known, long nowMs) {
         if (tracker.entity() == null || !tracker.entity().isAtLeast(known)) {
             tracker.place(known, nowMs);
@@ -205,8 +205,8 @@ final class PlayerLogin extends PlayerPart {
     }
 
     /**
-     * A connection has a departing avatar only from a takeover, whose message to the zone may have been lost in a
-     * crash.
+     * Tells the zone again that the avatar has a connection. If a connection holds an avatar that is hidden and about
+     * to leave, it must have taken that avatar over, and the crash may have lost the message that said so.
      */
     private void repeatTakeover(EntityState known, long nowMs) {
         if (known.gameplay().isSettling()) {

@@ -136,7 +136,7 @@ final class PlayerMessaging extends PlayerPart {
             }
             flushToClient(nowMs);
             if (!commandsFollow || fresh.size() != 1 || !areVerdicts(pending)) {
-                bus.toZone(entity.zone(), new ToZone.Dispatched(id, state.fromAvatar.last()));
+                bus.toZone(entity.zone(), new ToZone.AvatarMessagesAck(id, state.fromAvatar.last()));
             }
         }
         return state.fromAvatar.last();
@@ -151,10 +151,10 @@ final class PlayerMessaging extends PlayerPart {
             for (ClientMessage fresh : state.fromPlayers.accept(batch.from(), batch.clientMessages(), nowMs)) {
                 tellClient(fresh, nowMs);
             }
-            bus.toPlayer(batch.from(), new ToPlayer.Received(id, state.fromPlayers.lastFrom(batch.from())));
-        } else if (message instanceof ToPlayer.Received ack) {
+            bus.toPlayer(batch.from(), new ToPlayer.PlayerAck(id, state.fromPlayers.lastFrom(batch.from())));
+        } else if (message instanceof ToPlayer.PlayerAck ack) {
             state.toOthers.acknowledge(new ActorAddress.OfPlayer(ack.by()), ack.number(), nowMs, this::transmit);
-        } else if (message instanceof ToPlayer.Published ack) {
+        } else if (message instanceof ToPlayer.ChannelAck ack) {
             state.toOthers.acknowledge(new ActorAddress.OfChannel(ack.channel()), ack.number(), nowMs, this::transmit);
         }
     }

@@ -22,11 +22,11 @@ final class SessionArbiter extends PlayerPart {
     /** How long after it was last online a login can be resumed, if only the store remembers it. */
     private static final long STORED_RESUME_MS = CharacterPersistence.ONLINE_STEP_MS + 600_000;
 
-    /** A login from further ahead than this was numbered by a clock that has since been set back. */
+    /** A login whose time is further in the future than this was numbered by a clock that has since been set back. */
     private static final long FUTURE_MS = 60_000;
 
     static final class State {
-        /** The last that began, or zero. */
+        /** The number of the most recent login, or zero if there has been none. */
         private long login;
         /** Whether the store has confirmed that login as the account's newest. */
         private boolean confirmed;
@@ -37,7 +37,7 @@ final class SessionArbiter extends PlayerPart {
 
         private @Nullable Session latest;
         /** The latest session whose logout came while it was not the live one. */
-        private @Nullable Session overtaken;
+        private @Nullable Session loggedOutEarly;
 
         private boolean live;
         /** Why the latest session ended. */
@@ -73,7 +73,9 @@ final class SessionArbiter extends PlayerPart {
         return true;
     }
 
-    /** For each sign of life of the live session. Its grant changes once the login rule has run for it. */
+    /**
+     * Extends the live session's lease. A waiting request is replaced, since the login rule may have changed its grant.
+     */
     void renew(ToPlayer.Attach attach, long nowMs) {
         if (state.waiting != null && state.waiting.grant().skippedLoginRule()) {
             state.waiting = attach;
@@ -83,7 +85,7 @@ final class SessionArbiter extends PlayerPart {
 
     /** Ends the live session, if there is one. */
     void dismiss(Farewell reason) {
-        tell(new ToConnection.Dismissed(reason));
+        sendToLive(new ToConnection.Dismissed(reason));
         end(state.live ? reason : state.lastFarewell);
     }
 
@@ -104,9 +106,12 @@ final class SessionArbiter extends PlayerPart {
         }
     }
 
-    /** For a session that is not the live one. Its logout may have overtaken its login, which must then be refused. */
+    /**
+     * Answers the logout of a session that is not the live one. The logout may have arrived before the session's
+     * attach, which must then be refused.
+     */
     void acknowledgeOtherLogout(Session session) {
-        state.overtaken = session.isLaterThan(state.overtaken) ? session : state.overtaken;
+        state.loggedOutEarly = session.isLaterThan(state.loggedOutEarly) ? session : state.loggedOutEarly;
         bus.toConnection(session, new ToConnection.Dismissed(Farewell.FAREWELL_LOGGED_OUT));
     }
 
@@ -148,13 +153,13 @@ final class SessionArbiter extends PlayerPart {
         return null;
     }
 
-    void tell(ToConnection message) {
+    void sendToLive(ToConnection message) {
         if (state.live && state.latest != null) {
             bus.toConnection(state.latest, message);
         }
     }
 
-    /** The last that began, or zero. */
+    /** The number of the most recent login, or zero if there has been none. */
     long login() {
         return state.login;
     }
@@ -199,7 +204,7 @@ final class SessionArbiter extends PlayerPart {
         if (session.equals(state.latest)) {
             return state.lastFarewell;
         }
-        if (session.equals(state.overtaken)) {
+        if (session.equals(state.loggedOutEarly)) {
             return Farewell.FAREWELL_LOGGED_OUT;
         }
         if (newLogin < state.login || (newLogin == state.login && !session.isLaterThan(state.latest))) {

@@ -32,8 +32,8 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     private static final int MAX_HELD = 16_384;
 
     // The actor's own requests to the store have numbers above zero.
-    private static final long COLLECT = -1;
-    private static final long DEPOSIT = -2;
+    private static final long TAKE_SNAPSHOT = -1;
+    private static final long PUT_SNAPSHOT = -2;
 
     /** Builds the actor from its decoded {@link Migratable#state}, or with null from nothing. */
     public interface Builder<T> {
@@ -77,7 +77,7 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     public void begin(boolean mayHaveSnapshot, long nowMs) {
         if (mayHaveSnapshot) {
             deadlineMs = nowMs + STORE_TIMEOUT_MS;
-            bus.toStore(self, COLLECT, new Request.Collect(label(), nowMs));
+            bus.toStore(self, TAKE_SNAPSHOT, new Request.TakeSnapshot(label(), nowMs));
         } else {
             run(null, nowMs);
         }
@@ -103,9 +103,9 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     @Override
     public void receive(M message, long nowMs) {
         if (message instanceof ToAnyActor.StoreReply storeReply && storeReply.number() < 0) {
-            if (stage == Stage.LOADING && storeReply.number() == COLLECT) {
-                run(storeReply.result() instanceof Result.Collected collected ? collected.data() : null, nowMs);
-            } else if (stage == Stage.STORING && storeReply.number() == DEPOSIT) {
+            if (stage == Stage.LOADING && storeReply.number() == TAKE_SNAPSHOT) {
+                run(storeReply.result() instanceof Result.SnapshotTaken taken ? taken.data() : null, nowMs);
+            } else if (stage == Stage.STORING && storeReply.number() == PUT_SNAPSHOT) {
                 stage = storeReply.result() instanceof Result.Saved ? Stage.MIGRATED : Stage.FAILED;
             }
         } else if (stage == Stage.RUNNING || stage == Stage.SAVING) {
@@ -181,7 +181,10 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
             stage = Stage.MIGRATED;
         } else if (stage == Stage.SAVING && !actor.awaitsStore()) {
             stage = Stage.STORING;
-            bus.toStore(self, DEPOSIT, new Request.Deposit(label(), codec.encode(actor.state()), nowMs + LIFETIME_MS));
+            bus.toStore(
+                    self,
+                    PUT_SNAPSHOT,
+                    new Request.PutSnapshot(label(), codec.encode(actor.state()), nowMs + LIFETIME_MS));
         }
     }
 

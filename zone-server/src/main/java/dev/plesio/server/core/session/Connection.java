@@ -231,7 +231,7 @@ public final class Connection {
             }
         }
         if (stage != Stage.AWAITING_HELLO && stage != Stage.CLOSED) {
-            frameSender.ping(nowMs);
+            frameSender.pingIfDue(nowMs);
         }
         // Poll for the authenticator's result, since its thread cannot schedule a tick.
         return stage == Stage.MEASURING && clockSync.isMeasured() ? nowMs : nowMs + MAX_TICK_INTERVAL_MS;
@@ -324,7 +324,7 @@ public final class Connection {
             stage = Stage.MEASURING;
             welcomeIfAdmitted(nowMs);
             if (stage == Stage.MEASURING) {
-                frameSender.ping(nowMs);
+                frameSender.pingIfDue(nowMs);
             }
         }
     }
@@ -360,11 +360,11 @@ public final class Connection {
             welcomeIfAdmitted(nowMs);
             entry.scheduleBy(nowMs);
         } else if (stage == Stage.MEASURING) {
-            frameSender.ping(nowMs);
+            frameSender.pingIfDue(nowMs);
         } else if (inWorld != null) {
             loop.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
             challenges.check(pong);
-            inWorld.player().acknowledgeByClient(frameSender.noticeBeforePing());
+            inWorld.player().acknowledgeByClient(frameSender.lastNoticeBeforePing());
             inWorld.player().onPong(clockSync.timeModifiedMs(nowMs), challenges.failures(), nowMs);
         }
     }
@@ -379,9 +379,9 @@ public final class Connection {
         }
         stage = Stage.ENTERED;
         PlayerLink player = new PlayerLink(
-                admitted.grant().entering(welcomedMs, enter.getLastNotice(), loop.random()),
+                admitted.grant().forEnter(welcomedMs, enter.getLastNotice(), loop.random()),
                 loop.session(number, welcomedMs),
-                validator.spawnOf(enter),
+                validator.requestedSpawn(enter),
                 login.newPeer(enter.getPeerPort(), clockSync, nowMs),
                 loop.bus(),
                 loop.counters(),
@@ -394,7 +394,7 @@ public final class Connection {
     }
 
     private void onPeerReport(Wire.Delivery delivery, long nowMs) {
-        if (validator.hear(delivery)) {
+        if (validator.acceptPeerReport(delivery)) {
             loop.counters().count(Counters.Event.DIRECT_DELIVERIES);
         } else {
             refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);

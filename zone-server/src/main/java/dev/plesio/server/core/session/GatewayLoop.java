@@ -137,7 +137,7 @@ public final class GatewayLoop {
             lastTick = startMs / TICK_MS;
             tickShared(startMs);
         }
-        long horizonMs = flushPolicy.horizonMs(startMs);
+        long horizonMs = flushPolicy.cutoffMs(startMs);
         try {
             for (long nowMs = worldClock.getAsLong();
                     nowMs - startMs < SLICE_MS || served.isEmpty();

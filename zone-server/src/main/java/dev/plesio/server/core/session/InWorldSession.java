@@ -125,7 +125,7 @@ final class InWorldSession {
         if (clockSync.isStalled(nowMs)) {
             player.reportSilence(clockSync.lastContactMs(), nowMs);
         }
-        return frameSender.play(Objects.requireNonNull(player.entity()), Objects.requireNonNull(view), nowMs);
+        return frameSender.flushIfDue(Objects.requireNonNull(player.entity()), Objects.requireNonNull(view), nowMs);
     }
 
     /** Ends the connection if the client or the player actor has fallen too far behind. */
@@ -168,7 +168,7 @@ final class InWorldSession {
                     : 0;
             rewindLimit = new RewindLimit(clockSync, loop.config().maxRewindMs(), resendsUntilMs);
             view = new View(status, loop.replica(world), loop.counters(), loop.whenPending(entry), nowMs);
-            frameSender.entered(
+            frameSender.sendEntered(
                     status.entity(),
                     status.attachResult(),
                     loop.authenticator().ticketFor(player.onAttached(status.attachResult(), nowMs), pendingLogin),

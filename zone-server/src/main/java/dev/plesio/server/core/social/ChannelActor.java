@@ -66,7 +66,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
         List<ClientMessage> published = new ArrayList<>();
         if (message instanceof ToChannel.Publish publish) {
             published.addAll(state.publishers.accept(publish.from(), publish.clientMessages(), nowMs));
-            bus.toPlayer(publish.from(), new ToPlayer.Published(name, state.publishers.lastFrom(publish.from())));
+            bus.toPlayer(publish.from(), new ToPlayer.ChannelAck(name, state.publishers.lastFrom(publish.from())));
         } else if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> {
                 if (content instanceof ActorMessage.ForClient fromRule) {

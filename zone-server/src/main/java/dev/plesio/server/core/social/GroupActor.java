@@ -309,7 +309,7 @@ public final class GroupActor implements Migratable<ToGroup> {
             return state.stage != Stage.RUNNING
                     ? null
                     : new Contents(
-                            group.save(patching == null ? null : patching.saving()),
+                            group.save(patching == null ? null : patching.statePatch()),
                             0,
                             group.members(),
                             group.inventory().version());
@@ -317,12 +317,12 @@ public final class GroupActor implements Migratable<ToGroup> {
 
         @Override
         protected @Nullable String refusalOf(ActorMessage.Transact transact) {
-            return group.refusalOf(Objects.requireNonNull(transact.saving()));
+            return group.refusalOf(Objects.requireNonNull(transact.statePatch()));
         }
 
         @Override
         protected void onPatchCommitted(ActorMessage.Transact transact, long nowMs) {
-            carryOut(group.amend(Objects.requireNonNull(transact.saving()), nowMs), nowMs);
+            carryOut(group.amend(Objects.requireNonNull(transact.statePatch()), nowMs), nowMs);
         }
 
         @Override

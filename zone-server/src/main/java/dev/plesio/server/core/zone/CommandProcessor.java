@@ -13,6 +13,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.Command;
@@ -27,10 +28,12 @@ import dev.plesio.server.core.runtime.Counters;
  * passes on to the client. Each method returns the avatar as it is afterwards.
  */
 final class CommandProcessor extends ZonePart {
+    /** A move that is older than this on arrival is counted as late. */
     private static final long LATE_MS = 1_000;
 
     /**
-     * Rounding a walk's start may exceed the verifier's tolerance. A start from a few milliseconds earlier does not.
+     * Rounding a walk's start position may put it just beyond the verifier's tolerance. The walk is then tried again
+     * from where the avatar was 1 ms earlier, for up to this many attempts.
      */
     private static final int WALK_TRIES = 20;
 
@@ -45,14 +48,14 @@ final class CommandProcessor extends ZonePart {
         this.verifier = new Verifier(config.game().kinds().loosestMotionRules(), world().terrain());
     }
 
-    /** @param shown the track that observers have */
-    EntityState process(EntityState entity, Track shown, Command command, long nowMs) {
+    /** @param publishedTrack the path that observers extrapolate, which may be a stop by {@link LinkSilence} */
+    EntityState process(EntityState entity, Track publishedTrack, Command command, long nowMs) {
         long number = command.number();
         long arrivalMs = command.arrivalMs();
         EntityState acknowledged = entity.after(number);
         VerifierState verifierState = entity.verifierState();
         Track track = verifierState.stopping() == null
-                ? shown
+                ? publishedTrack
                 : entity.with(verifierState.withStopping(null)).track(world());
         if (command.intent() instanceof Command.Move move) {
             if (verifierState.stopping() != null && move.motion().timeMs() < arrivalMs - rules.maxAgeMs()) {
@@ -89,13 +92,20 @@ final class CommandProcessor extends ZonePart {
             counters.count(Counters.Event.VOID_MOVES);
             return entity;
         }
-        // Judged by its timestamp and not its arrival, since the move may have been made in time and then delayed.
-        MovementConstraintHistory overdue =
-                entity.constraintHistory().offeredBy(Math.min(move.motion().timeMs(), arrivalMs) - rules.maxAgeMs());
-        MovementConstraintHistory constraintHistory = overdue.echoed(move.constraints());
-        Motion motion = move.motion().withMaxSpeed(constraintHistory.bound().maxSpeed());
+        // Constraints whose grace period is over apply even if the client has not acknowledged them. The period is
+        // measured to the move's timestamp and not its arrival, since a move may be made in time and then delayed.
+        MovementConstraintHistory enforced = entity.constraintHistory()
+                .applyUpToTime(Math.min(move.motion().timeMs(), arrivalMs) - rules.maxAgeMs());
+        MovementConstraintHistory constraintHistory = enforced.applyUpToVersion(move.constraints());
+        Motion motion = move.motion().withMaxSpeed(constraintHistory.applied().maxSpeed());
         Verifier.Verdict verdict = verify(
-                entity, track, overdue.bound(), motion, constraintHistory.bound(), command.earliestMs(), arrivalMs);
+                entity,
+                track,
+                enforced.applied(),
+                motion,
+                constraintHistory.applied(),
+                command.earliestMs(),
+                arrivalMs);
         Refusal refusal = verdict.refusal();
         if (refusal != null) {
             return refuseMove(entity, verdict.state(), refusal);
@@ -111,21 +121,21 @@ final class CommandProcessor extends ZonePart {
         }
         if (!outcome.allowed) {
             VerifierState last = entity.verifierState();
-            Motion back = Motion.standing(
+            Motion pulledBack = Motion.standing(
                             verdict.state().motion().timeMs(), last.motion().position())
                     .withOrientation(last.motion().orientation());
-            return refuseMove(outcome.entity, last.correctedTo(back), Refusal.REFUSAL_BY_RULE);
+            return refuseMove(outcome.entity, last.correctedTo(pulledBack), Refusal.REFUSAL_BY_RULE);
         }
         counters.count(Counters.Event.MOVES);
         if (motion.timeMs() < arrivalMs - LATE_MS) {
             counters.count(Counters.Event.LATE_MOVES);
         }
-        return accept(outcome.entity, verdict, constraintHistory.bound());
+        return accept(outcome.entity, verdict, constraintHistory.applied());
     }
 
     /**
-     * Verified sync: the zone makes the motion. It is still verified, so that a flood of walks gains nothing by
-     * rounding.
+     * Verified sync: the zone makes the motion. It is still verified, or a client could gain distance from the rounding
+     * of many short walks.
      */
     private EntityState walk(EntityState entity, Track track, Command.Walk walk, long arrivalMs, long nowMs) {
         if (walk.speed() > 0 && !world().terrain().contains(walk.goal())) {
@@ -135,22 +145,22 @@ final class CommandProcessor extends ZonePart {
                 || entity.gameplay().locomotion().pushedUntilMs() > nowMs) {
             return refuseCommand(entity, track, Refusal.REFUSAL_OVERTAKEN, arrivalMs, nowMs);
         }
-        MovementConstraintHistory constraintHistory = entity.constraintHistory().bindAll();
+        MovementConstraintHistory constraintHistory = entity.constraintHistory().applyAll();
         long startMs = Math.max(nowMs, entity.verifierState().finalMs());
         for (int earlierMs = 0; earlierMs < WALK_TRIES; earlierMs++) {
             Motion motion = towards(
                             walk,
                             Centimetres.roundPosition(track.positionAt(startMs - earlierMs)),
                             startMs,
-                            constraintHistory.bound().maxSpeed())
+                            constraintHistory.applied().maxSpeed())
                     .withOrientation(track.orientationAt(startMs))
                     .rounded();
             Verifier.Verdict verdict = verify(
                     entity,
                     track,
-                    entity.constraintHistory().bound(),
+                    entity.constraintHistory().applied(),
                     motion,
-                    constraintHistory.bound(),
+                    constraintHistory.applied(),
                     startMs,
                     startMs);
             if (verdict.refusal() == null) {
@@ -168,9 +178,9 @@ final class CommandProcessor extends ZonePart {
                 Wire.Verdict.Builder answer = Wire.Verdict.newBuilder()
                         .setCommand(entity.lastCommand())
                         .setMotion(MotionCodec.write(motion));
-                RuleEntity answered =
+                RuleEntity withVerdict =
                         ruleRunner.sendVerdict(updater.toRuleEntity(outcome.entity, track), answer, arrivalMs, nowMs);
-                return accept(outcome.entity.with(answered.gameplay()), verdict, constraintHistory.bound());
+                return accept(outcome.entity.with(withVerdict.gameplay()), verdict, constraintHistory.applied());
             }
         }
         return refuseCommand(entity, track, Refusal.REFUSAL_TOO_FAST, arrivalMs, nowMs);
@@ -180,7 +190,7 @@ final class CommandProcessor extends ZonePart {
         double speed = Math.min(walk.speed(), rules.withMaxSpeed(maxSpeed).maxSpeed());
         double distanceM = from.groundDistanceTo(walk.goal());
         if (speed == 0 || distanceM == 0) {
-            return Motion.standing(startMs, from).withWalkMs(1).withMaxSpeed(maxSpeed);
+            return InstantMotion.at(startMs, from).withMaxSpeed(maxSpeed);
         }
         double lengthMs = Math.ceil(distanceM / speed * 1000);
         Vec3 direction = walk.goal().minus(from);
@@ -204,7 +214,7 @@ final class CommandProcessor extends ZonePart {
         if (last.motion().walkMs() > 0 && pushedUntilMs > last.motion().timeMs()) {
             last = last.with(Motion.standing(pushedUntilMs, track.positionAt(pushedUntilMs))
                             .withOrientation(last.motion().orientation())
-                            .withMaxSpeed(entity.constraintHistory().bound().maxSpeed()))
+                            .withMaxSpeed(entity.constraintHistory().applied().maxSpeed()))
                     .actedAt(last.actedMs() < pushedUntilMs ? 0 : last.actedMs());
         }
         return verifier.judge(last, before.patches(), motion, constraints.patches(), earliestMs, arrivalMs);
@@ -228,12 +238,12 @@ final class CommandProcessor extends ZonePart {
 
     /** Gives the avatar the verified motion, which was made under these constraints. */
     private static EntityState accept(EntityState entity, Verifier.Verdict verdict, MovementConstraints constraints) {
-        return entity.with(verdict.state(), entity.constraintHistory().echoed(constraints.number()));
+        return entity.with(verdict.state(), entity.constraintHistory().applyUpToVersion(constraints.number()));
     }
 
     private EntityState refuseMove(EntityState entity, VerifierState standing, Refusal refusal) {
         counters.count(refusal);
-        return EntityUpdater.bindConstraints(entity.moved(
+        return EntityUpdater.applyNewestConstraints(entity.moved(
                 entity.zone(),
                 standing,
                 entity.constraintHistory(),

@@ -22,19 +22,20 @@ final class DeltaPublisher extends ZonePart {
 
     private final State state;
 
-    /** After a migration the zone is a new incarnation, of which every subscriber takes a snapshot. */
+    /** Does not migrate: the zone is then a new incarnation, so every subscriber asks for a snapshot. */
     private final transient StreamPublisher<ToReplica.Entry> stream;
 
     /** The zone sets these again after a migration. */
     private transient List<Patch> patches = List.of();
 
-    /** Follows from setting the patches. */
+    /** Whether the patches have changed since the last delta. {@link #setPatches} sets it again after a migration. */
     private transient boolean patchesChanged;
 
     DeltaPublisher(State state, ZoneServices services) {
         super(services);
         this.state = state;
-        // Any first sequence number would do. This one is always far past 32 bits, so no code can come to rely on less.
+        // The first sequence number is arbitrary. The incarnation is a time that needs more than 32 bits, so code that
+        // truncates sequence numbers to an int fails at once, and not after years of uptime.
         this.stream = new StreamPublisher<>(incarnation, incarnation, ToReplica.Entry::bytes, ToReplica.Entry::then);
     }
 

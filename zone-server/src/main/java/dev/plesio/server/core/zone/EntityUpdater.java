@@ -11,6 +11,7 @@ import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
@@ -60,9 +61,11 @@ public final class EntityUpdater extends ZonePart {
             return apply(entity, ruleRunner.repath(ruleEntity, nowMs), nowMs);
         }
         if (entity.gameplay().joining()) {
-            return bindConstraints(apply(entity, ruleRunner.join(ruleEntity, nowMs), nowMs));
+            return applyNewestConstraints(apply(entity, ruleRunner.join(ruleEntity, nowMs), nowMs));
         }
-        return origin == null ? offerConstraints(entity, nowMs) : bindConstraints(offerConstraints(entity, nowMs));
+        return origin == null
+                ? offerConstraints(entity, nowMs)
+                : applyNewestConstraints(offerConstraints(entity, nowMs));
     }
 
     /** Runs the game's leave rule for an avatar that has joined. */
@@ -101,13 +104,13 @@ public final class EntityUpdater extends ZonePart {
         MovementConstraintHistory constraintHistory = entity.isNpc()
                 ? MovementConstraintHistory.on(ruleEntity.track())
                 : offer(changed, sameWorld ? world().terrain().patches() : List.of(), nowMs)
-                        .bindAll();
+                        .applyAll();
         VerifierState displaced = new VerifierState(
                 motion,
                 rules.allowanceM(),
                 rules.climbAllowanceM(),
                 entity.verifierState().correction() + 1);
-        if (zone.equals(key) || motion.walkMs() > 1) {
+        if (zone.equals(key) || motion.walkMs() > InstantMotion.WALK_MS) {
             return changed.moved(zone, displaced, constraintHistory, EntityState.Correction.BY_GAME);
         }
         Vec3 from = Centimetres.roundPosition(entity.track(world()).positionAt(nowMs));
@@ -135,16 +138,16 @@ public final class EntityUpdater extends ZonePart {
         EntityState offered = offerConstraints(entity, nowMs);
         return entity.constraintHistory().offers().isEmpty()
                 ? offered.with(
-                        offered.verifierState(), offered.constraintHistory().bindAll())
+                        offered.verifierState(), offered.constraintHistory().applyAll())
                 : offered;
     }
 
     /** For an avatar whose client is about to be corrected, which also tells it the newest constraints. */
-    static EntityState bindConstraints(EntityState entity) {
-        MovementConstraintHistory constraintHistory = entity.constraintHistory().bindAll();
+    static EntityState applyNewestConstraints(EntityState entity) {
+        MovementConstraintHistory constraintHistory = entity.constraintHistory().applyAll();
         Motion motion = entity.motion().walkMs() > 0
                 ? entity.motion()
-                : entity.motion().withMaxSpeed(constraintHistory.bound().maxSpeed());
+                : entity.motion().withMaxSpeed(constraintHistory.applied().maxSpeed());
         return entity.with(entity.verifierState().with(motion), constraintHistory);
     }
 
@@ -161,10 +164,9 @@ public final class EntityUpdater extends ZonePart {
                         "a teleport",
                         new IllegalArgumentException("cannot teleport to "
                                 + entity.motion().position() + " in " + key.world() + ", which is in a closed door"));
-        Motion back = Motion.standing(Math.max(nowMs, entity.motion().timeMs()), origin.position())
+        Motion back = InstantMotion.at(Math.max(nowMs, entity.motion().timeMs()), origin.position())
                 .withOrientation(entity.motion().orientation())
-                .withMaxSpeed(entity.motion().maxSpeed())
-                .withWalkMs(1);
+                .withMaxSpeed(entity.motion().maxSpeed());
         RuleEntity returned = new RuleEntity(
                 entity.id(),
                 origin.world(),

@@ -6,28 +6,32 @@ import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.runtime.StateMachine;
 
 /**
- * Stops the avatar of a client that has fallen silent, at the same place where that client stops it: where it is one
- * {@code maxAgeMs} after the last ping that the client answered.
+ * Stops the avatar of a client that has fallen silent. The client does the same, so both agree on the place: where the
+ * avatar is {@code maxAgeMs} after the last ping that the client answered.
  *
- * <p>Left alone, the motion would be extrapolated to its horizon, which may be seconds sooner or later. So just before
- * the earlier of the two times, the zone publishes a {@linkplain VerifierState#stopping stopping motion} that ends at
- * the agreed time. It is withdrawn if the client is heard again while its moves are still recent enough to be accepted,
- * and otherwise becomes final.
+ * <p>Otherwise the motion would be extrapolated to its horizon, which may be seconds before or after that time. So just
+ * before the earlier of the two, the zone publishes a {@linkplain VerifierState#stopping stopping motion} that ends at
+ * the agreed time. The zone withdraws it if the client comes back while its moves are still recent enough to be
+ * accepted. Otherwise the stop becomes final.
  */
 final class LinkSilence {
     /** Observers must have the stopping motion before the one that it replaces has ended. */
     private static final long LEAD_MS = 200;
 
-    /** The two ends disagree on the last ping by up to this much, since it may have been lost in either direction. */
+    /**
+     * Client and server may disagree by this much on when the last ping was answered, since a ping or a pong may be
+     * lost.
+     */
     private static final long UNCERTAINTY_MS = 600;
 
     private LinkSilence() {}
 
-    /** When {@link #advance} next has something to do. The track is the one that the zone shows. */
+    /** When {@link #advance} next has something to do. The track is the one that observers extrapolate. */
     static long dueMs(EntityState entity, Track track, long nowMs) {
         Motion stopping = entity.verifierState().stopping();
         if (stopping != null) {
@@ -60,16 +64,18 @@ final class LinkSilence {
         return revised(entity, verifierState.withStopping(stopping));
     }
 
-    /** Puts the avatar where its stopping motion ends. The client is told as of a teleport, so no move is refused. */
+    /**
+     * Puts the avatar where its stopping motion ends. The client receives this as a teleport, so it does not count as a
+     * refused move.
+     */
     static EntityState finish(EntityState entity, WorldInfo world, long nowMs) {
         Track track = entity.track(world);
         long timeMs = Math.max(nowMs, entity.verifierState().finalMs());
         Vec3 end = track.positionAt(timeMs);
-        MovementConstraintHistory constraintHistory = entity.constraintHistory().bindAll();
-        Motion standing = Motion.standing(timeMs, end)
+        MovementConstraintHistory constraintHistory = entity.constraintHistory().applyAll();
+        Motion standing = InstantMotion.at(timeMs, end)
                 .withOrientation(track.orientationAt(timeMs))
-                .withMaxSpeed(constraintHistory.bound().maxSpeed())
-                .withWalkMs(1)
+                .withMaxSpeed(constraintHistory.applied().maxSpeed())
                 .rounded();
         return entity.with(entity.gameplay().revised())
                 .moved(

@@ -96,8 +96,8 @@ public final class OwnedEntity {
         GameplayState is = changed.gameplay();
         boolean moved = !changed.motion().equals(entity.motion())
                 || !changed.constraintHistory()
-                        .bound()
-                        .equals(entity.constraintHistory().bound());
+                        .applied()
+                        .equals(entity.constraintHistory().applied());
         boolean same = !moved
                 && Arrays.equals(was.encodedState().whole(), is.encodedState().whole())
                 && was.encodedState().kind() == is.encodedState().kind()

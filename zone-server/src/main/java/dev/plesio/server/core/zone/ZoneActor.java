@@ -275,7 +275,7 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     private void handle(ToZone message, long nowMs) {
         if (message instanceof ToZone.Commands commands) {
-            entities.acknowledgeMessages(commands.id(), commands.clientMessagesAck(), nowMs);
+            entities.acknowledgeMessages(commands.id(), commands.avatarMessagesAck(), nowMs);
             trackerRequests.runCommands(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
             ghostSubscriber.receive(ghosts, nowMs);
@@ -294,8 +294,8 @@ public final class ZoneActor implements Migratable<ToZone> {
             handoffs.acknowledge(admitted, nowMs);
         } else if (message instanceof ToZone.Remove remove) {
             trackerRequests.remove(remove, nowMs);
-        } else if (message instanceof ToZone.Dispatched dispatched) {
-            entities.acknowledgeMessages(dispatched.id(), dispatched.number(), nowMs);
+        } else if (message instanceof ToZone.AvatarMessagesAck ack) {
+            entities.acknowledgeMessages(ack.id(), ack.number(), nowMs);
         } else if (message instanceof ToZone.ConnectionChanged connectionChanged) {
             trackerRequests.updateConnection(connectionChanged, nowMs);
         } else if (message instanceof ToZone.Locate locate) {

@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Lays out a Tiled map, or the maps of a world, on one terrain. */
+/** Converts a Tiled map, or all the maps of a Tiled world, into one terrain. */
 public final class TiledReader {
     private final Element root;
     private final TiledContext context;
@@ -35,7 +35,10 @@ public final class TiledReader {
         this.projection = first.projection();
     }
 
-    /** Looks for a project in {@code projectFolders} folders, from the file's own upwards. */
+    /**
+     * Reads a map or a world. Its Tiled project is searched for in {@code projectFolders} folders, from the file's
+     * upwards.
+     */
     public static WorldMap read(SourceText text, int projectFolders, MapOptions options, MapLimits limits)
             throws IOException, MapException {
         TiledFiles files = new TiledFiles(limits);
@@ -109,9 +112,10 @@ public final class TiledReader {
             area = area.union(map.projection().cellsOf(map.area(), map.root(), cellWidth));
         }
         if (projection.staggered() != null && area.isTooLarge()) {
-            throw root.refuse("its " + projection.orientation() + " tiles need a ground of " + area.width() + " x "
-                    + area.height() + " cells of " + cellSizeCm + " cm, over the limit of " + Terrain.MAX_TILES
-                    + " (4096 x 4096); crop it, or split it into several maps");
+            throw root.refuse(
+                    "its " + projection.orientation() + " tiles need a collision grid of " + area.width() + " x "
+                            + area.height() + " cells of " + cellSizeCm + " cm, over the limit of " + Terrain.MAX_TILES
+                            + " (4096 x 4096); crop it, or split it into several maps");
         }
         area.checkSize(root.where());
         return area;

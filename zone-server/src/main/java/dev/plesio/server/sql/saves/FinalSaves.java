@@ -23,7 +23,7 @@ public final class FinalSaves {
                 .setEpoch(save.epoch())
                 .setRevision(save.revision())
                 .setData(ByteString.copyFrom(save.data()))
-                .setEnds(save.ends())
+                .setEnds(save.endedLogin())
                 .addAllMembers(save.members())
                 .setTimeMs(save.timeMs())
                 .setOpened(finalSave.opened())
@@ -63,7 +63,7 @@ public final class FinalSaves {
                     save.epoch(),
                     save.revision(),
                     both.toByteArray(),
-                    save.ends(),
+                    save.endedLogin(),
                     save.members(),
                     save.inventoryVersion(),
                     save.timeMs());

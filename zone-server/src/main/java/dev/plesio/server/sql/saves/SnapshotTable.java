@@ -9,18 +9,18 @@ import java.sql.SQLException;
 public final class SnapshotTable {
     private SnapshotTable() {}
 
-    public static Result deposit(SqlSession session, Request.Deposit deposit) throws SQLException {
+    public static Result put(SqlSession session, Request.PutSnapshot request) throws SQLException {
         session.update("""
                 INSERT INTO luggage (owner, expiry_ms, data) VALUES (?, ?, ?)
-                ON CONFLICT (owner) DO UPDATE SET expiry_ms = excluded.expiry_ms, data = excluded.data""", deposit.label(), deposit.expiryMs(), deposit.data());
+                ON CONFLICT (owner) DO UPDATE SET expiry_ms = excluded.expiry_ms, data = excluded.data""", request.label(), request.expiryMs(), request.data());
         return new Result.Saved(null);
     }
 
-    public static Result collect(SqlSession session, Request.Collect collect) throws SQLException {
+    public static Result take(SqlSession session, Request.TakeSnapshot request) throws SQLException {
         return session.first(
                         "DELETE FROM luggage WHERE owner = ? RETURNING expiry_ms, data",
-                        row -> new Result.Collected(row.getLong(1) > collect.timeMs() ? row.getBytes(2) : null),
-                        collect.label())
-                .orElse(new Result.Collected(null));
+                        row -> new Result.SnapshotTaken(row.getLong(1) > request.timeMs() ? row.getBytes(2) : null),
+                        request.label())
+                .orElse(new Result.SnapshotTaken(null));
     }
 }

@@ -227,12 +227,12 @@ class KryoCodecTest {
                                                 new ClientAction.Origin(10, 11)))),
                                 new Command(3, 0, 4, new Command.Refused(Refusal.REFUSAL_TOO_OFTEN))),
                         3),
-                new ToZone.Dispatched(1, 2),
+                new ToZone.AvatarMessagesAck(1, 2),
                 new ToZone.ConnectionChanged(1, LINE),
-                new ToPlayer.Delivered(SESSION, 1),
+                new ToPlayer.ConnectionAck(SESSION, 1),
                 new ToPlayer.Messages(1, List.of(LETTER)),
-                new ToPlayer.Received(1, 2),
-                new ToPlayer.Published("a", 1),
+                new ToPlayer.PlayerAck(1, 2),
+                new ToPlayer.ChannelAck("a", 1),
                 new ToPlayer.Follow(1),
                 new ToPlayer.Presence(1, LETTER),
                 new ToConnection.Messages(List.of(LETTER)),
@@ -391,10 +391,10 @@ class KryoCodecTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 4_096})
     void deltasAndSnapshotsOfACrowdedZoneFitAFrame(int stateBytes) throws SettingsException {
-        WorldConfig rules = Settings.readWorld(null, List.of("world.size=64"));
+        WorldConfig config = Settings.readWorld(null, List.of("world.size=64"));
         LoopMail post = new LoopMail();
         ZoneKey key = new ZoneKey(0, 0);
-        ZoneActor zone = new ZoneActor(new ZoneActor.State(), key, rules, post, new Counters(), 1);
+        ZoneActor zone = new ZoneActor(new ZoneActor.State(), key, config, post, new Counters(), 1);
         byte[] state = new byte[stateBytes];
         GameplayState gameplay = new GameplayState(
                 1,

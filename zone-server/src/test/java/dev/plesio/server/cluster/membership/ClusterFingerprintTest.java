@@ -80,7 +80,7 @@ class ClusterFingerprintTest {
     private static ClusterFingerprint fingerprint(Game game) throws SettingsException {
         return ClusterFingerprint.of(
                 Settings.readStaged(List.of(), new SimulationOverrides(game, List.of(), 64))
-                        .rules(),
+                        .worldConfig(),
                 new byte[0]);
     }
 
@@ -90,6 +90,6 @@ class ClusterFingerprintTest {
         SimulationOverrides overrides = new SimulationOverrides(
                 game, List.of(new MapRegistry.GameMap(map, Terrain.flat(8, 100), List.of(den))), 64);
         return ClusterFingerprint.of(
-                Settings.readStaged(List.of(assignments), overrides).rules(), new byte[0]);
+                Settings.readStaged(List.of(assignments), overrides).worldConfig(), new byte[0]);
     }
 }

@@ -25,6 +25,7 @@ import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.PendingTimers;
@@ -80,7 +81,7 @@ final class LoopRig implements MessageBus {
     final GatewayLoop loop;
     long nowMs = 1_000_000;
 
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final Queue<Runnable> inFlight = new ArrayDeque<>();
     private final Map<Long, ToPlayer.Attach> logins = new HashMap<>();
     private final Map<ZoneKey, Long> sequences = new HashMap<>();
@@ -93,8 +94,8 @@ final class LoopRig implements MessageBus {
 
     LoopRig() throws SettingsException {
         WorldConfig defaults =
-                Settings.read(null, List.of("world.size=100", "sync.mesh=true")).rules();
-        rules = new WorldConfig(
+                Settings.read(null, List.of("world.size=100", "sync.mesh=true")).worldConfig();
+        config = new WorldConfig(
                 defaults.info(),
                 new MapRegistry(List.of(new MapRegistry.GameMap(CAVE.map(), Terrain.flat(40, 100), List.of()))),
                 defaults.game(),
@@ -107,11 +108,11 @@ final class LoopRig implements MessageBus {
                 defaults.saveIntervalMs(),
                 defaults.lingerMs());
         loop = new GatewayLoop(
-                rules,
+                config,
                 1,
                 0,
                 this,
-                new Authenticator(rules, Credentials.GUESTS_ONLY, new FakeStore(), task -> false, new Counters()),
+                new Authenticator(config, Credentials.GUESTS_ONLY, new FakeStore(), task -> false, new Counters()),
                 new AdmissionControl(10_000, 100_000),
                 new Counters(),
                 new SplittableRandom(1));
@@ -292,7 +293,7 @@ final class LoopRig implements MessageBus {
 
         void teleport(WorldKey to) {
             world = to;
-            motion = Motion.standing(nowMs, START).withWalkMs(1);
+            motion = InstantMotion.at(nowMs, START);
             correction++;
             lastCorrection = new EntityState.Correction(0, Refusal.REFUSAL_UNSPECIFIED);
             sendStatus();

@@ -64,7 +64,7 @@ class SettingsFileTest {
 
         Settings settings = read(bytes);
 
-        WorldInfo world = settings.rules().info();
+        WorldInfo world = settings.worldConfig().info();
         assertThat(world.terrain().width()).isEqualTo(64);
         assertThat(world.freeSpawn()).isTrue();
         assertThat(world.rules().maxSpeed()).isEqualTo(8);
@@ -121,7 +121,8 @@ class SettingsFileTest {
         Files.writeString(folder.resolve("yard.map"), "type octile\nheight 2\nwidth 3\nmap\n...\n.@.\n");
         Path file = Files.writeString(folder.resolve("node.conf"), "plesio { world.map = yard.map, view.radius = 9 }");
 
-        WorldInfo world = Settings.read(file, List.of("view.radius=7")).rules().info();
+        WorldInfo world =
+                Settings.read(file, List.of("view.radius=7")).worldConfig().info();
 
         assertThat(world.terrain().width()).isEqualTo(3);
         assertThat(world.viewRadiusM()).isEqualTo(7);

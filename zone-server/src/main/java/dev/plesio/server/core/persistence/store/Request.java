@@ -4,12 +4,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the store can be asked. Each takes effect completely or not at all, may be repeated without harm unless it says
- * otherwise, and may be answered with {@link Result.Unavailable}. No text in one holds a NUL or half a surrogate pair.
+ * A request to the store. Each is atomic, is safe to repeat unless it says otherwise, and may be answered with {@link
+ * Result.Unavailable}. Its strings contain no NUL and no unpaired surrogate.
  */
 public sealed interface Request {
     /**
-     * Finds an account's character by its name, or makes it with the proposed id; and the account too, if that is new.
+     * Finds an account's character by its name, or creates it with the proposed id. A new account is created too.
      * Answered with {@link Result.Identified} or {@link Result.Banned}.
      */
     record Identify(String account, String name, long proposedId, long timeMs) implements Request {}
@@ -24,14 +24,14 @@ public sealed interface Request {
     record ListCharacters(String account) implements Request {}
 
     /** Answered with a {@link Result.Opened} that has only the inventory. Changes nothing. */
-    record Look(Owner owner) implements Request {}
+    record ReadInventory(Owner owner) implements Request {}
 
     /**
      * Reads an owner's save, and from now on refuses writes with a lower epoch. Answered with {@link Result.Opened}, or
      * with {@link Result.Stale} if a higher epoch has opened it.
      *
-     * @param login unless zero, it becomes the character's login. Of two that do so at once for one account, at least
-     *     one is told of the other.
+     * @param login unless zero, it becomes the character's login. If two characters of one account log in at once, at
+     *     least one result lists the other's login.
      */
     record Open(Owner owner, long epoch, long login) implements Request {}
 
@@ -39,9 +39,10 @@ public sealed interface Request {
      * Replaces a save, unless this epoch has written this revision or a higher one. Answered with {@link Result.Saved}
      * either way, or with {@link Result.Stale} unless the epoch is the one that last opened it.
      *
-     * @param ends unless zero, a character's login that is over. If that is still its login, it has none now.
-     * @param members those of a group. They replace the earlier ones, for {@link Result.Opened#groups}.
-     * @param inventoryVersion that of the inventory that the writer has
+     * @param endedLogin the number of a login that has ended, or zero. If the store still has it as the character's
+     *     current login, that is cleared.
+     * @param members a group's members. They replace the stored ones, which {@link Result.Opened#groups} is read from.
+     * @param inventoryVersion the version of the writer's copy of the inventory
      */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Save(
@@ -49,7 +50,7 @@ public sealed interface Request {
             long epoch,
             long revision,
             byte[] data,
-            long ends,
+            long endedLogin,
             List<Long> members,
             long inventoryVersion,
             long timeMs)
@@ -73,11 +74,14 @@ public sealed interface Request {
     record Transact(StoreTransaction transaction, @Nullable Save save) implements Request {}
 
     /**
-     * Leaves an actor's snapshot for its successor, in place of any that is there. Answered with {@link Result.Saved}.
+     * Stores a migrating actor's snapshot for its successor, replacing any earlier one. Answered with {@link
+     * Result.Saved}.
      */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    record Deposit(String label, byte[] data, long expiryMs) implements Request {}
+    record PutSnapshot(String label, byte[] data, long expiryMs) implements Request {}
 
-    /** Reads and deletes an actor's snapshot, so it must not be repeated. Answered with {@link Result.Collected}. */
-    record Collect(String label, long timeMs) implements Request {}
+    /**
+     * Reads and deletes an actor's snapshot, so it must not be repeated. Answered with {@link Result.SnapshotTaken}.
+     */
+    record TakeSnapshot(String label, long timeMs) implements Request {}
 }

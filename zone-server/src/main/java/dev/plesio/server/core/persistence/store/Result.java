@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Result {
     record Identified(long character) implements Result {}
 
-    /** The account may not log in, and nothing was made for it. */
+    /** The account may not log in, and nothing was created for it. */
     record Banned(String reason) implements Result {}
 
     /** An account's name as the store spells it; null if there is none. */
@@ -21,8 +21,8 @@ public sealed interface Result {
      *
      * @param data null if nothing has been saved
      * @param groups for a character, the saved groups that it is a member of
-     * @param logins for a character, each of its account's that has a login now, itself included. A banned account has
-     *     none.
+     * @param logins for a character, the current logins of all its account's characters, including its own. A banned
+     *     account has none.
      */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
     record Opened(byte @Nullable [] data, Inventory inventory, List<Owner> groups, List<Login> logins)
@@ -30,14 +30,14 @@ public sealed interface Result {
 
     record Login(long character, long login) {}
 
-    /** Has the owner's inventory if that is newer than the writer's. */
+    /** The write has succeeded. The inventory is null unless the store's is newer than the writer's. */
     record Saved(@Nullable Inventory inventory) implements Result {}
 
-    /** Null if there was none, or it had expired. */
+    /** An actor's snapshot. The data is null if there was none, or it had expired. */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    record Collected(byte @Nullable [] data) implements Result {}
+    record SnapshotTaken(byte @Nullable [] data) implements Result {}
 
-    /** The save was last opened with this other epoch; zero if never. */
+    /** The request's epoch does not own the save. This is the epoch that last opened it, or zero if none has. */
     record Stale(long epoch) implements Result {}
 
     /** The inventory of each owner that the transaction names, as it is after the transaction or later. */

@@ -15,6 +15,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.RuleEntity;
@@ -188,7 +189,7 @@ public abstract class EntityDraft implements Subject {
         }
         world = destination;
         double speed = speed() == rules.maxSpeed() ? 0 : speed();
-        displace(Motion.standing(startMs(), position).withWalkMs(1).withMaxSpeed(speed), terrain, 0);
+        displace(InstantMotion.at(startMs(), position).withMaxSpeed(speed), terrain, 0);
     }
 
     @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class CacheChallenges {
     private static final int ENTRIES = 32;
 
-    private record Asked(Wire.Challenge challenge, List<Wire.Delivery> entries) {}
+    private record PendingChallenge(Wire.Challenge challenge, List<Wire.Delivery> entries) {}
 
     private final byte[] key = new byte[Hmacs.KEY_BYTES];
     private final int intervalMs;
@@ -28,8 +28,8 @@ public final class CacheChallenges {
     private final Counters counters;
     private final Ring<Wire.Delivery> sent = new Ring<>(ENTRIES);
     private final Ring<ClientMessage> received = new Ring<>(ENTRIES);
-    private final Ring<Wire.Delivery> heard = new Ring<>(ENTRIES);
-    private @Nullable Asked asked;
+    private final Ring<Wire.Delivery> fromPeers = new Ring<>(ENTRIES);
+    private @Nullable PendingChallenge pending;
     private Wire.@Nullable Resync resync;
     private long dueMs;
     private int failures;
@@ -39,7 +39,7 @@ public final class CacheChallenges {
         this.random = random;
         this.counters = counters;
         random.nextBytes(key);
-        postpone(nowMs);
+        scheduleNext(nowMs);
     }
 
     public ByteString key() {
@@ -50,21 +50,21 @@ public final class CacheChallenges {
         return failures;
     }
 
-    void sent(Wire.Send send) {
+    void onSentByClient(Wire.Send send) {
         sent.add(Wire.Delivery.newBuilder()
                 .setRoute(send.getRoute())
                 .setPayload(send.getPayload())
                 .build());
     }
 
-    public void received(ClientMessage clientMessage) {
+    public void onSentToClient(ClientMessage clientMessage) {
         if (clientMessage.kind() == ClientMessage.Kind.MINOR) {
             received.add(clientMessage);
         }
     }
 
-    void heard(Wire.Delivery delivery) {
-        heard.add(delivery.toBuilder().clearChannel().build());
+    void onPeerMessage(Wire.Delivery delivery) {
+        fromPeers.add(delivery.toBuilder().clearChannel().build());
     }
 
     /**
@@ -76,45 +76,46 @@ public final class CacheChallenges {
             ping.setResync(resync);
             resync = null;
         } else if (nowMs >= dueMs) {
-            postpone(nowMs);
-            asked = choose();
-            if (asked != null) {
+            scheduleNext(nowMs);
+            pending = choose();
+            if (pending != null) {
                 counters.count(Counters.Event.CHALLENGES);
-                ping.setChallenge(asked.challenge);
+                ping.setChallenge(pending.challenge);
             }
         }
     }
 
     public void check(Wire.Pong pong) {
-        if (asked == null) {
+        if (pending == null) {
             return;
         }
-        Wire.Challenge challenge = asked.challenge;
+        Wire.Challenge challenge = pending.challenge;
         // Only the server fills CACHE_RECEIVED, so the client cannot have evicted entries since the challenge.
-        boolean excused = pong.getAnswer().getForgotten() && challenge.getCache() != Wire.Cache.CACHE_RECEIVED;
-        if (!excused && !pong.getAnswer().getDigest().equals(Hmacs.ofCache(key, challenge.getNonce(), asked.entries))) {
+        boolean evicted = pong.getAnswer().getForgotten() && challenge.getCache() != Wire.Cache.CACHE_RECEIVED;
+        if (!evicted
+                && !pong.getAnswer().getDigest().equals(Hmacs.ofCache(key, challenge.getNonce(), pending.entries))) {
             failures++;
             counters.count(Counters.Event.CHALLENGES_FAILED);
             resync = Wire.Resync.newBuilder()
                     .setCache(challenge.getCache())
                     .setFirst(challenge.getFirst())
-                    .addAllEntries(asked.entries)
+                    .addAllEntries(pending.entries)
                     .build();
         }
-        asked = null;
+        pending = null;
     }
 
-    private @Nullable Asked choose() {
-        Asked[] choices = Stream.of(
-                        ask(Wire.Cache.CACHE_SENT, sent, Function.identity()),
-                        ask(Wire.Cache.CACHE_RECEIVED, received, ClientMessage::delivery),
-                        ask(Wire.Cache.CACHE_HEARD, heard, Function.identity()))
+    private @Nullable PendingChallenge choose() {
+        PendingChallenge[] choices = Stream.of(
+                        challengeFor(Wire.Cache.CACHE_SENT, sent, Function.identity()),
+                        challengeFor(Wire.Cache.CACHE_RECEIVED, received, ClientMessage::delivery),
+                        challengeFor(Wire.Cache.CACHE_HEARD, fromPeers, Function.identity()))
                 .filter(choice -> !choice.entries.isEmpty())
-                .toArray(Asked[]::new);
+                .toArray(PendingChallenge[]::new);
         return choices.length == 0 ? null : choices[random.nextInt(choices.length)];
     }
 
-    private <T> Asked ask(Wire.Cache name, Ring<T> cache, Function<T, Wire.Delivery> decode) {
+    private <T> PendingChallenge challengeFor(Wire.Cache name, Ring<T> cache, Function<T, Wire.Delivery> decode) {
         List<Wire.Delivery> entries =
                 cache.range(cache.oldest(), ENTRIES).stream().map(decode).toList();
         Wire.Challenge.Builder challenge = Wire.Challenge.newBuilder()
@@ -122,10 +123,10 @@ public final class CacheChallenges {
                 .setFirst(cache.oldest())
                 .setCount(entries.size())
                 .setNonce(random.nextLong());
-        return new Asked(challenge.build(), entries);
+        return new PendingChallenge(challenge.build(), entries);
     }
 
-    private void postpone(long nowMs) {
+    private void scheduleNext(long nowMs) {
         dueMs = nowMs + intervalMs / 2 + random.nextInt(intervalMs);
     }
 }

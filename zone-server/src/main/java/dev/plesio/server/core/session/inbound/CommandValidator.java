@@ -14,21 +14,21 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns one client's commands into what zones understand, and checks each message against its route's limits. */
+/** Decodes one client's commands for the zone, and checks each game message against its route's limits. */
 public final class CommandValidator {
-    private final WorldConfig rules;
+    private final WorldConfig config;
     private final CacheChallenges challenges;
     private final RouteRateLimiter rateLimiter = new RouteRateLimiter();
 
-    public CommandValidator(WorldConfig rules, CacheChallenges challenges) {
-        this.rules = rules;
+    public CommandValidator(WorldConfig config, CacheChallenges challenges) {
+        this.config = config;
         this.challenges = challenges;
     }
 
-    /** Null if the command holds nothing that this version knows. */
+    /** Decodes a command. Returns null if it is of a kind that this version does not know. */
     public Command.@Nullable Intent read(Wire.Command command, long streamId, long nowMs) {
         if (command.getMove().hasMotion()) {
-            // Only the server makes walks.
+            // Only the server may give a motion a duration or its own speed limit.
             return new Command.Move(
                     MotionCodec.read(command.getMove().getMotion())
                             .withWalkMs(0)
@@ -45,33 +45,36 @@ public final class CommandValidator {
         return command.hasSend() ? read(command.getSend(), streamId, nowMs) : null;
     }
 
-    /** Takes the report of a message from a peer. False if no peer may send that. */
-    public boolean hear(Wire.Delivery delivery) {
-        boolean possible = rules.game()
+    /**
+     * Records a message that the client says it received directly from a peer. Returns false if its route or size does
+     * not allow that.
+     */
+    public boolean acceptPeerReport(Wire.Delivery delivery) {
+        boolean allowed = config.game()
                 .registry()
                 .route(delivery.getRoute())
                 .filter(route -> route.getDirect() && delivery.getPayload().size() <= route.getMaxBytes())
                 .isPresent();
-        if (possible) {
-            challenges.heard(delivery);
+        if (allowed) {
+            challenges.onPeerMessage(delivery);
         }
-        return possible;
+        return allowed;
     }
 
-    /** Where the client asks to start, if it may start there. */
-    public @Nullable Vec3 spawnOf(Wire.Enter enter) {
-        WorldInfo world = rules.info();
-        Vec3 asked = MotionCodec.read(enter.getPosition());
-        boolean heeded = enter.hasPosition()
+    /** The position at which the client asks to spawn, or null if it names none or may not spawn there. */
+    public @Nullable Vec3 requestedSpawn(Wire.Enter enter) {
+        WorldInfo world = config.info();
+        Vec3 requested = MotionCodec.read(enter.getPosition());
+        boolean allowed = enter.hasPosition()
                 && world.freeSpawn()
-                && world.terrain().isOpen(asked)
-                && asked.z() >= 0
-                && asked.z() <= world.rules().maxHeightM();
-        return heeded ? asked : null;
+                && world.terrain().isOpen(requested)
+                && requested.z() >= 0
+                && requested.z() <= world.rules().maxHeightM();
+        return allowed ? requested : null;
     }
 
     private Command.Intent read(Wire.Send send, long streamId, long nowMs) {
-        Wire.Route route = rules.game().registry().route(send.getRoute()).orElse(Wire.Route.getDefaultInstance());
+        Wire.Route route = config.game().registry().route(send.getRoute()).orElse(Wire.Route.getDefaultInstance());
         if (!route.getFromClient()) {
             return new Command.Refused(Refusal.REFUSAL_NOT_FOR_CLIENTS);
         }
@@ -79,20 +82,20 @@ public final class CommandValidator {
             return new Command.Refused(Refusal.REFUSAL_TOO_LARGE);
         }
         if (!route.getImportant()) {
-            challenges.sent(send);
+            challenges.onSentByClient(send);
         }
-        if (!rules.game().type(route.getId()).open()) {
-            rules.game().log().closedType(route.getName());
+        if (!config.game().type(route.getId()).open()) {
+            config.game().log().closedType(route.getName());
             return new Command.Refused(Refusal.REFUSAL_NOT_FOR_CLIENTS);
         }
         if (!rateLimiter.admits(route, nowMs)) {
             return new Command.Refused(Refusal.REFUSAL_TOO_OFTEN);
         }
-        if (!isAddressed(send, route)) {
+        if (!hasValidAddress(send, route)) {
             return new Command.Refused(Refusal.REFUSAL_WRONG_ADDRESS);
         }
-        // An early stamp would shorten what observers see of an action, so it is bounded as a move's is.
-        long earliestMs = nowMs - rules.info().rules().maxAgeMs();
+        // Observers would skip the start of a backdated action, so its timestamp has the same age limit as a move's.
+        long earliestMs = nowMs - config.info().rules().maxAgeMs();
         long startMs = send.getTimeMs() == 0 ? nowMs : Math.max(earliestMs, Math.min(nowMs, send.getTimeMs()));
         byte[] payload = send.getPayload().toByteArray();
         int digest = 31 * (31 * Arrays.hashCode(payload) + route.getId()) + Long.hashCode(send.getSeenMs());
@@ -106,13 +109,13 @@ public final class CommandValidator {
                 List.copyOf(send.getReachedList()),
                 send.getSeenMs() == 0
                         ? nowMs
-                        : Math.max(nowMs - rules.maxRewindMs(), Math.min(nowMs, send.getSeenMs())),
+                        : Math.max(nowMs - config.maxRewindMs(), Math.min(nowMs, send.getSeenMs())),
                 send.getSeenMs() != 0 ? send.getSeenMs() : send.getTimeMs() != 0 ? send.getTimeMs() : nowMs,
-                aimsOf(send),
+                seenTargetsOf(send),
                 new ClientAction.Origin(streamId, digest)));
     }
 
-    private static List<ClientAction.SeenTarget> aimsOf(Wire.Send send) {
+    private static List<ClientAction.SeenTarget> seenTargetsOf(Wire.Send send) {
         return send.getAimsCount() == 0
                 ? List.of()
                 : send.getAimsList().stream()
@@ -120,12 +123,12 @@ public final class CommandValidator {
                         .toList();
     }
 
-    private boolean isAddressed(Wire.Send send, Wire.Route route) {
+    private boolean hasValidAddress(Wire.Send send, Wire.Route route) {
         boolean claimsPeers = send.getSerial() != 0 || send.getReachedCount() > 0;
         return (send.getTo() == 0 || route.getScope() == Wire.Scope.SCOPE_REMOTE)
                 && (send.getChannel().isEmpty() || route.getScope() == Wire.Scope.SCOPE_GLOBAL)
                 && send.getChannel().length() <= Limits.NAME_CHARACTERS
-                && (!claimsPeers || (route.getDirect() && rules.sync().mesh()))
+                && (!claimsPeers || (route.getDirect() && config.sync().mesh()))
                 && send.getReachedCount() <= Limits.PEERS_REACHED;
     }
 }

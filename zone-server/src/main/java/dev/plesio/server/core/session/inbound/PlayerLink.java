@@ -45,7 +45,10 @@ public final class PlayerLink {
     private static final ReliableSender.Config COMMANDS =
             new ReliableSender.Config(RETRY_MS, 3, ReliableSender.MAX_BATCH_BYTES, Integer.MAX_VALUE);
 
-    /** Peers stamp their packets by this client's clock, and are told its offset again once it has drifted this far. */
+    /**
+     * Peers timestamp their packets by this client's clock. They are sent its offset again once that has drifted this
+     * far.
+     */
     private static final long CLOCK_DRIFT_MS = 20;
 
     private final long id;
@@ -65,7 +68,7 @@ public final class PlayerLink {
     private LoginGrant grant;
     private Parting parting = Parting.LOST;
     private long lastReadByClient;
-    private long heardMs;
+    private long lastStatusMs;
     private long keepAliveMs;
     private long loggedOutMs = StateMachine.NEVER;
     private boolean dismissed;
@@ -85,7 +88,7 @@ public final class PlayerLink {
         this.spawn = spawn;
         this.bus = bus;
         this.counters = counters;
-        this.heardMs = nowMs;
+        this.lastStatusMs = nowMs;
         attach(nowMs);
     }
 
@@ -96,15 +99,15 @@ public final class PlayerLink {
 
     /** Call for the first status. Returns the grant to put into the client's resume ticket. */
     public LoginGrant onAttached(AttachResult attachResult, long nowMs) {
-        grant = grant.received(attachResult);
+        grant = grant.afterAttach(attachResult);
         if (entity != null && entity.gameplay().connectionInfo().version() < connectionInfo.version()) {
-            // The avatar was in the world already, and has yet to hear of this connection.
+            // The avatar was already in the world, and still has the previous connection's info.
             keepAliveMs = nowMs;
         }
         return grant;
     }
 
-    /** Call when the login rule has admitted a resume that had skipped it at first. */
+    /** Call when the login rule has accepted a resuming client, for which it was skipped at first. */
     public void onLoginRuleResult(@Nullable EncodedMessage loginMessage, long nowMs) {
         grant = grant.afterLoginRule(loginMessage);
         attach(nowMs);
@@ -124,7 +127,7 @@ public final class PlayerLink {
         return (entity == null ? 0 : entity.lastCommand()) + commands.size() + 1;
     }
 
-    /** Whether these, with the commands that are already unacknowledged, would be too many or too large. */
+    /** Whether adding these commands would exceed the limit on the number or size of unacknowledged ones. */
     public boolean lacksRoomFor(List<Command> more) {
         int payloadBytes = commands.bytes() - commands.size() * Command.OVERHEAD_BYTES;
         for (Command command : more) {
@@ -136,7 +139,7 @@ public final class PlayerLink {
 
     /** How long ago the player actor last sent a status. */
     public long silenceMs(long nowMs) {
-        return nowMs - heardMs;
+        return nowMs - lastStatusMs;
     }
 
     public void submit(List<Command> more, long nowMs) {
@@ -148,8 +151,9 @@ public final class PlayerLink {
     }
 
     /**
-     * Whether the reported avatar has run other commands than the client was told. Only a crash causes that: it leaves
-     * a second copy, or a player actor that lets a client in on an older state than the zone has.
+     * Whether the reported state disagrees with this connection about which commands have run. Only a crash causes
+     * that: it can leave a second copy of the avatar, or make a player actor admit a client with an older state than
+     * the zone has.
      */
     public boolean isContradictedBy(EntityState reported) {
         if (entity == null || reported.epoch() < entity.epoch()) {
@@ -161,7 +165,7 @@ public final class PlayerLink {
 
     /** Takes the avatar's state, which acknowledges its commands. Returns false if a later state is already known. */
     public boolean onStatus(EntityState reported, long nowMs) {
-        heardMs = nowMs;
+        lastStatusMs = nowMs;
         if (entity == null) {
             requestTimer.stop();
         } else if (!reported.isAtLeast(entity) || reported.lastCommand() < entity.lastCommand()) {
@@ -171,7 +175,7 @@ public final class PlayerLink {
         long reportedVersion = reported.gameplay().connectionInfo().version();
         if (reportedVersion > connectionInfo.version()) {
             // The avatar has a late update from the previous connection, which this one must override.
-            publish(
+            updateConnectionInfo(
                     new ConnectionInfo(
                             reportedVersion + 1,
                             connectionInfo.peer(),
@@ -196,7 +200,7 @@ public final class PlayerLink {
                 || batch.size() > 2
                 || fresh.get(0).kind() != ClientMessage.Kind.VERDICT
                 || !delayedAck.expectsAnother(nowMs)) {
-            bus.toPlayer(id, new ToPlayer.Delivered(session, clientMessages.last()));
+            bus.toPlayer(id, new ToPlayer.ConnectionAck(session, clientMessages.last()));
         }
         return fresh;
     }
@@ -204,7 +208,7 @@ public final class PlayerLink {
     /** Tells the zone that the client has gone silent, if the avatar would otherwise keep running. */
     public void reportSilence(long sinceMs, long nowMs) {
         if (entity != null && !connectionInfo.isSilent() && !dismissed && isMovedByClient(entity.motion())) {
-            publish(
+            updateConnectionInfo(
                     new ConnectionInfo(nextVersion(nowMs), connectionInfo.peer(), connectionInfo.tamperings(), sinceMs),
                     nowMs);
         }
@@ -215,10 +219,10 @@ public final class PlayerLink {
         ConnectionInfo.Peer peer = connectionInfo.peer();
         boolean drifted = peer != null && Math.abs(peer.timeModifiedMs() - timeModifiedMs) > CLOCK_DRIFT_MS;
         if (drifted || tamperings != connectionInfo.tamperings() || connectionInfo.isSilent()) {
-            ConnectionInfo.Peer timed = peer == null
+            ConnectionInfo.Peer updatedPeer = peer == null
                     ? null
                     : new ConnectionInfo.Peer(peer.address(), peer.port(), timeModifiedMs, peer.secret());
-            publish(new ConnectionInfo(nextVersion(nowMs), timed, tamperings, 0), nowMs);
+            updateConnectionInfo(new ConnectionInfo(nextVersion(nowMs), updatedPeer, tamperings, 0), nowMs);
         }
     }
 
@@ -281,7 +285,7 @@ public final class PlayerLink {
 
     private boolean isKeepAliveDue(long nowMs) {
         long sentMs = keepAliveMs - KEEP_ALIVE_MS;
-        return nowMs >= (heardMs < sentMs ? sentMs + KEEP_ALIVE_RETRY_MS : keepAliveMs);
+        return nowMs >= (lastStatusMs < sentMs ? sentMs + KEEP_ALIVE_RETRY_MS : keepAliveMs);
     }
 
     private static boolean isMovedByClient(Motion motion) {
@@ -294,7 +298,7 @@ public final class PlayerLink {
         return Math.max(connectionInfo.version() + 1, nowMs);
     }
 
-    private void publish(ConnectionInfo changed, long nowMs) {
+    private void updateConnectionInfo(ConnectionInfo changed, long nowMs) {
         connectionInfo = changed;
         attach(nowMs);
     }

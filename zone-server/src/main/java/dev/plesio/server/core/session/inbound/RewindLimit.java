@@ -4,11 +4,11 @@ import dev.plesio.server.core.session.ClockSync;
 
 /**
  * Limits how far one client may backdate its commands, so that it cannot cheat by faking lag. A socket keeps its order,
- * so a pong proves that every command made before its ping has arrived. A late move is therefore believed only if the
- * pongs were delayed with it.
+ * so a pong proves that every command made before its ping has arrived. An old timestamp on a move is therefore
+ * accepted only if the pongs were delayed as well.
  *
- * <p>A real stall between two pings would look like cheating. So a ping is sent whenever there has been no proof for
- * nearly the max rewind. A move is as good a proof as a pong.
+ * <p>If pings were far apart, a real network stall between two of them would look like cheating. So a ping is sent
+ * whenever neither a pong nor a move has arrived for nearly {@code verify.max-rewind}.
  */
 public final class RewindLimit {
     /** A client stamps a move with the start of its rendered frame, and may have answered a ping since then. */
@@ -35,7 +35,7 @@ public final class RewindLimit {
         clockSync.pingAfterSilence(Math.max(MIN_PING_INTERVAL_MS, maxRewindMs - FRAME_MS));
     }
 
-    /** The earliest time at which a command that arrives now counts as made. */
+    /** The earliest timestamp that is believed for a command that arrives now. */
     public long earliestMs(long nowMs) {
         provesAfterMs = Math.min(provesAfterMs, nowMs);
         long pingMs = clockSync.answeredPingMs() > provesAfterMs ? clockSync.answeredPingMs() : 0;

@@ -27,7 +27,7 @@ public final class ChannelSubscriber {
      */
     private static final long LOOK_BACK_MS = 50;
 
-    /** A subscription outlives its last member, so that one who rejoins at once is not sent the same messages again. */
+    /** A subscription outlives its last member, so that a client that rejoins at once gets no message twice. */
     private static final long LINGER_MS = 2 * LOOK_BACK_MS;
 
     private static final class Subscription {

@@ -18,7 +18,13 @@ import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
 import dev.plesio.server.core.session.inbound.CacheChallenges;
 
-/** Decides when a client gets a frame, and what is in it. Confirmations and pings ride along with what it is owed. */
+/**
+ * Decides when a client is sent a packet, and what it contains. Acknowledgements, and pings where possible, are
+ * piggybacked on packets that carry entity updates or messages.
+ *
+ * <p>The {@code last…Sent} fields hold what the client already knows, so that only changes are sent. The {@code
+ * encode…} methods update them.
+ */
 public final class FrameSender {
     private static final int WEBSOCKET_HEADER_BYTES = 4;
 
@@ -31,14 +37,14 @@ public final class FrameSender {
     private final Counters counters;
 
     private long lastSendTimeMs;
-    private long toldTimeModifiedMs;
-    private long toldSettled;
-    private long toldCorrection;
-    private long toldFooting;
-    private long toldNotice;
-    private long noticeBeforePing;
-    private WorldKey toldWorld = WorldKey.MAIN;
-    private boolean held;
+    private long lastClockOffsetSentMs;
+    private long lastAckSent;
+    private long lastCorrectionSent;
+    private long lastConstraintsSent;
+    private long lastNoticeSent;
+    private long lastNoticeBeforePing;
+    private WorldKey lastWorldSent = WorldKey.MAIN;
+    private boolean paused;
 
     public FrameSender(
             Socket socket, ClockSync clockSync, SendQueue sendQueue, CacheChallenges challenges, GatewayLoop loop) {
@@ -51,7 +57,7 @@ public final class FrameSender {
         this.counters = loop.counters();
     }
 
-    /** Sends a frame that holds the given encoded fields, whatever the state of the link. */
+    /** Sends a packet with these encoded fields at once, even if the client has stopped reading. */
     public void send(byte[] fields, long nowMs) {
         begin(nowMs);
         frame.merge(fields);
@@ -59,42 +65,46 @@ public final class FrameSender {
     }
 
     /** Sends a ping if one is due. */
-    public void ping(long nowMs) {
+    public void pingIfDue(long nowMs) {
         if (clockSync.isDue(nowMs)) {
-            send(pingField(nowMs), nowMs);
+            send(encodePing(nowMs), nowMs);
         }
     }
 
-    /** The last letter that a client has read once it has answered the last ping. */
-    public long noticeBeforePing() {
-        return noticeBeforePing;
+    /**
+     * The sequence number of the last resumable message that was sent before the latest ping. The socket keeps its
+     * order, so the pong proves that the client has read that message.
+     */
+    public long lastNoticeBeforePing() {
+        return lastNoticeBeforePing;
     }
 
-    public void entered(EntityState entity, AttachResult attachResult, ByteString ticket, long nowMs) {
-        toldSettled = entity.lastCommand();
-        toldCorrection = entity.verifierState().correction();
+    /** Tells the client that it is in the world, with its avatar's state and its resume ticket. */
+    public void sendEntered(EntityState entity, AttachResult attachResult, ByteString ticket, long nowMs) {
+        lastAckSent = entity.lastCommand();
+        lastCorrectionSent = entity.verifierState().correction();
         Wire.Entered.Builder entered = Wire.Entered.newBuilder()
                 .setId(entity.id())
                 .setMotion(MotionCodec.write(entity.verifierState().motion()))
-                .setSettled(toldSettled)
-                .setCorrection(toldCorrection)
+                .setSettled(lastAckSent)
+                .setCorrection(lastCorrectionSent)
                 .setTicket(ticket)
                 .setResumed(attachResult.resumed())
                 .setNoticesLost(attachResult.noticesLost())
                 .setCacheKey(challenges.key())
-                .setFooting(tell(footingOfMotion(entity)));
+                .setFooting(encodeConstraints(constraintsForMotion(entity)));
         if (!attachResult.resumed()) {
             entered.setState(entity.gameplay().encodedState().ownersView());
         }
         if (hasChangedWorld(entity)) {
-            entered.setWorld(tellWorld(entity));
+            entered.setWorld(encodeWorld(entity));
         }
         send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
     }
 
-    /** By when the client must have its next frame. A correction or a footing does not wait. */
+    /** When the next packet is due. A correction or new movement constraints are due at once. */
     private long deadlineMs(EntityState entity, View view) {
-        if (isCorrected(entity) || hasNewFooting(entity)) {
+        if (hasNewCorrection(entity) || hasNewConstraints(entity)) {
             return 0;
         }
         return Math.min(
@@ -102,36 +112,38 @@ public final class FrameSender {
                 clockSync.overdueMs());
     }
 
-    /** Sends a frame if one is due and the client is reading. Returns when to call this again at the latest. */
-    public long play(EntityState entity, View view, long nowMs) {
-        long horizonMs = loop.flushPolicy().horizonMs(nowMs);
-        boolean wasHeld = held;
-        held = clockSync.isStalled(nowMs) || !socket.isWritable();
-        if (held) {
-            if (!wasHeld) {
+    /** Sends a packet if one is due and the client is reading. Returns the latest time to call this again. */
+    public long flushIfDue(EntityState entity, View view, long nowMs) {
+        long cutoffMs = loop.flushPolicy().cutoffMs(nowMs);
+        boolean wasPaused = paused;
+        paused = clockSync.isStalled(nowMs) || !socket.isWritable();
+        if (paused) {
+            if (!wasPaused) {
                 counters.count(Counters.Event.VIEW_HOLDS);
             }
-            return horizonMs;
+            return cutoffMs;
         }
         view.scanIfDue(nowMs);
-        if (deadlineMs(entity, view) < horizonMs) {
-            sendFrame(entity, view, horizonMs, nowMs);
+        if (deadlineMs(entity, view) < cutoffMs) {
+            sendPacket(entity, view, cutoffMs, nowMs);
         }
         return deadlineMs(entity, view);
     }
 
-    private void sendFrame(EntityState entity, View view, long horizonMs, long nowMs) {
+    private void sendPacket(EntityState entity, View view, long cutoffMs, long nowMs) {
         begin(nowMs);
-        if (clockSync.isDue(nowMs) || clockSync.overdueMs() < horizonMs) {
-            frame.merge(pingField(nowMs));
+        if (clockSync.isDue(nowMs) || clockSync.overdueMs() < cutoffMs) {
+            frame.merge(encodePing(nowMs));
             sampleLatency(view.pendingSinceMs(), nowMs);
         }
-        writeVerdicts(entity);
+        writeAckAndCorrection(entity);
         sendQueue.drain(this::write);
-        if (sendQueue.lastNotice() != toldNotice) {
-            toldNotice = sendQueue.lastNotice();
-            frame.merge(
-                    ServerFrame.newBuilder().setLastNotice(toldNotice).build().toByteArray());
+        if (sendQueue.lastNotice() != lastNoticeSent) {
+            lastNoticeSent = sendQueue.lastNotice();
+            frame.merge(ServerFrame.newBuilder()
+                    .setLastNotice(lastNoticeSent)
+                    .build()
+                    .toByteArray());
         }
         view.writeTo(frame, this::write, nowMs);
         byte[] bytes = frame.finish();
@@ -143,85 +155,92 @@ public final class FrameSender {
         long timeModifiedMs = clockSync.timeModifiedMs(nowMs);
         frame.begin(nowMs, nowMs + timeModifiedMs - lastSendTimeMs);
         lastSendTimeMs = nowMs + timeModifiedMs;
-        if (timeModifiedMs != toldTimeModifiedMs) {
-            toldTimeModifiedMs = timeModifiedMs;
+        if (timeModifiedMs != lastClockOffsetSentMs) {
+            lastClockOffsetSentMs = timeModifiedMs;
             frame.timeModified(timeModifiedMs);
         }
     }
 
-    private void writeVerdicts(EntityState entity) {
-        if (entity.lastCommand() != toldSettled) {
-            toldSettled = entity.lastCommand();
-            frame.settled(toldSettled);
+    private void writeAckAndCorrection(EntityState entity) {
+        if (entity.lastCommand() != lastAckSent) {
+            lastAckSent = entity.lastCommand();
+            frame.settled(lastAckSent);
         }
-        if (isCorrected(entity)) {
+        if (hasNewCorrection(entity)) {
             frame.merge(ServerFrame.newBuilder()
-                    .setCorrection(tellCorrection(entity))
-                    .setFooting(tell(footingOfMotion(entity)))
+                    .setCorrection(encodeCorrection(entity))
+                    .setFooting(encodeConstraints(constraintsForMotion(entity)))
                     .build()
                     .toByteArray());
-        } else if (hasNewFooting(entity)) {
+        } else if (hasNewConstraints(entity)) {
             frame.merge(ServerFrame.newBuilder()
-                    .setFooting(tell(entity.constraintHistory().newest()))
+                    .setFooting(encodeConstraints(entity.constraintHistory().newest()))
                     .build()
                     .toByteArray());
         }
     }
 
-    private boolean isCorrected(EntityState entity) {
-        return entity.verifierState().correction() != toldCorrection || hasChangedWorld(entity);
+    private boolean hasNewCorrection(EntityState entity) {
+        return entity.verifierState().correction() != lastCorrectionSent || hasChangedWorld(entity);
     }
 
     private boolean hasChangedWorld(EntityState entity) {
-        return !entity.zone().world().equals(toldWorld);
+        return !entity.zone().world().equals(lastWorldSent);
     }
 
-    private boolean hasNewFooting(EntityState entity) {
-        return entity.constraintHistory().newest().number() != toldFooting;
+    private boolean hasNewConstraints(EntityState entity) {
+        return entity.constraintHistory().newest().number() != lastConstraintsSent;
     }
 
-    /** A push must end where the zone has it end, so it goes with its own footing, and a newer one in the next frame. */
-    private static MovementConstraints footingOfMotion(EntityState entity) {
+    /**
+     * The constraints to send with the avatar's motion. A motion that the server made, such as a push, needs the ones
+     * that it was made under, or the client could stop it at a different place than the zone. Any newer constraints
+     * follow in the next packet.
+     */
+    private static MovementConstraints constraintsForMotion(EntityState entity) {
         return entity.verifierState().motion().walkMs() > 0
-                ? entity.constraintHistory().bound()
+                ? entity.constraintHistory().applied()
                 : entity.constraintHistory().newest();
     }
 
-    private Wire.Correction.Builder tellCorrection(EntityState entity) {
-        toldCorrection = entity.verifierState().correction();
+    private Wire.Correction.Builder encodeCorrection(EntityState entity) {
+        lastCorrectionSent = entity.verifierState().correction();
         Wire.Correction.Builder correction = Wire.Correction.newBuilder()
-                .setNumber(toldCorrection)
+                .setNumber(lastCorrectionSent)
                 .setMotion(MotionCodec.write(entity.verifierState().motion()));
-        EntityState.Correction pullback = entity.correction();
-        if (pullback != null) {
-            correction.setCommand(pullback.command()).setReason(pullback.reason());
+        EntityState.Correction cause = entity.correction();
+        if (cause != null) {
+            correction.setCommand(cause.command()).setReason(cause.reason());
         }
-        return hasChangedWorld(entity) ? correction.setWorld(tellWorld(entity)) : correction;
+        return hasChangedWorld(entity) ? correction.setWorld(encodeWorld(entity)) : correction;
     }
 
-    private Wire.World tellWorld(EntityState entity) {
-        toldWorld = entity.zone().world();
-        return loop.describe(toldWorld);
+    private Wire.World encodeWorld(EntityState entity) {
+        lastWorldSent = entity.zone().world();
+        return loop.describe(lastWorldSent);
     }
 
-    private Wire.Footing tell(MovementConstraints constraints) {
-        toldFooting = constraints.number();
+    private Wire.Footing encodeConstraints(MovementConstraints constraints) {
+        lastConstraintsSent = constraints.number();
         return FootingCodec.write(constraints);
     }
 
     private void write(ClientMessage clientMessage) {
         frame.merge(clientMessage.frame());
-        challenges.received(clientMessage);
+        challenges.onSentToClient(clientMessage);
     }
 
-    private byte[] pingField(long nowMs) {
-        noticeBeforePing = toldNotice;
+    private byte[] encodePing(long nowMs) {
+        lastNoticeBeforePing = lastNoticeSent;
         Wire.Ping.Builder ping = clockSync.ping(nowMs);
         challenges.addTo(ping, nowMs);
         return ServerFrame.newBuilder().setPing(ping).build().toByteArray();
     }
 
-    /** Only frames with a ping are timed, which is a few a second. Zero stands for news that must go at once. */
+    /**
+     * Records how long the oldest update has waited. Only packets with a ping are sampled, which is a few a second. A
+     * time of zero marks an urgent update and is not a real time, so it is skipped.
+     */
     private void sampleLatency(long pendingSinceMs, long nowMs) {
         if (pendingSinceMs > 0 && pendingSinceMs <= nowMs) {
             counters.timing(Counters.Timing.LATENCY).record((double) (nowMs - pendingSinceMs));

@@ -21,12 +21,12 @@ public final class SendQueue {
     private final LongConsumer onPending;
     private final ArrayDeque<ClientMessage> clientMessages = new ArrayDeque<>(0);
 
-    /** Those of the messages that are from the player actor, and not from a channel. */
+    /** The queued messages that came from the player actor. Channel messages are not resent after a resume. */
     private final ArrayDeque<ClientMessage> resumable = new ArrayDeque<>(0);
 
     private long lastNotice;
     private List<String> channels = List.of();
-    private long firstFromChannels;
+    private long skipChannelsUpTo;
     private int bytes;
     private long pendingSinceMs = StateMachine.NEVER;
 
@@ -37,14 +37,14 @@ public final class SendQueue {
     }
 
     /**
-     * Joins these channels, and leaves all others. The client's new list goes into this same queue, so the client gets
-     * a channel's messages exactly while that channel is on its list.
+     * Joins these channels, and leaves all others. The notice that tells the client its new list is queued in order
+     * with the messages, so the client gets a channel's messages exactly while that channel is on its list.
      */
     public void subscribe(List<String> wanted, long nowMs) {
         if (!wanted.equals(channels)) {
-            List<String> named = named(wanted);
-            if (!named.equals(named(channels))) {
-                Wire.Channels.Builder list = Wire.Channels.newBuilder().addAllNames(named);
+            List<String> names = withoutEveryone(wanted);
+            if (!names.equals(withoutEveryone(channels))) {
+                Wire.Channels.Builder list = Wire.Channels.newBuilder().addAllNames(names);
                 add(ClientMessage.of(
                         ClientMessage.Kind.OTHER,
                         nowMs,
@@ -71,11 +71,11 @@ public final class SendQueue {
 
     /** Ignores channel messages from before now, since the client's previous connection may have delivered them. */
     public void skipChannelsBefore(long nowMs) {
-        firstFromChannels = SequenceNumbers.before(nowMs);
+        skipChannelsUpTo = SequenceNumbers.before(nowMs);
     }
 
     public void addFromChannel(ClientMessage clientMessage) {
-        if (clientMessage.number() > firstFromChannels) {
+        if (clientMessage.number() > skipChannelsUpTo) {
             add(clientMessage);
         }
     }
@@ -88,7 +88,10 @@ public final class SendQueue {
         onPending.accept(pendingSinceMs);
     }
 
-    /** When the oldest waiting message was sent, or {@link StateMachine#NEVER}. It is zero if a verdict waits. */
+    /**
+     * When the oldest queued message was sent, or {@link StateMachine#NEVER} if there is none. It is zero if a verdict
+     * is queued, which makes the packet due at once.
+     */
     long pendingSinceMs() {
         return pendingSinceMs;
     }
@@ -97,10 +100,10 @@ public final class SendQueue {
         return bytes > Limits.UNSENT_BYTES;
     }
 
-    /** Hands over as many messages as one packet should hold, oldest first. */
+    /** Removes about one packet's worth of messages, oldest first, and passes them to {@code out}. */
     @SuppressWarnings("ReferenceEquality") // The same object is in both queues.
     void drain(Consumer<ClientMessage> out) {
-        for (int rest = bytes - PACKET_BYTES; !clientMessages.isEmpty() && bytes > rest; ) {
+        for (int bytesToLeave = bytes - PACKET_BYTES; !clientMessages.isEmpty() && bytes > bytesToLeave; ) {
             bytes -= clientMessages.getFirst().bytes();
             if (clientMessages.getFirst() == resumable.peekFirst()) {
                 lastNotice = resumable.removeFirst().number();
@@ -113,7 +116,7 @@ public final class SendQueue {
     }
 
     /** Without the channel that everyone is in, whose name is empty. */
-    private static List<String> named(List<String> channels) {
+    private static List<String> withoutEveryone(List<String> channels) {
         return channels.stream().filter(name -> !name.isEmpty()).toList();
     }
 }

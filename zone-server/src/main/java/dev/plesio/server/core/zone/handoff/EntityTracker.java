@@ -113,7 +113,7 @@ public final class EntityTracker {
         private long lastActorMessage;
 
         /** The acknowledgement of the avatar's client messages, which each batch of commands carries to the zone. */
-        private long clientMessagesAck;
+        private long avatarMessagesAck;
     }
 
     private final State state;
@@ -208,7 +208,7 @@ public final class EntityTracker {
 
     /** Has the next commands tell the zone that the avatar's client messages up to this number have arrived. */
     public void piggybackAck(long number) {
-        state.clientMessagesAck = number;
+        state.avatarMessagesAck = number;
     }
 
     /** Sends a message to the entity's rules. It takes effect once, or else whoever awaits a reply is told why not. */
@@ -475,7 +475,7 @@ public final class EntityTracker {
         if (known != null && isPlaced()) {
             List<Command> batch = state.commands.poll(nowMs);
             if (!batch.isEmpty()) {
-                bus.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch, state.clientMessagesAck));
+                bus.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch, state.avatarMessagesAck));
             }
         }
     }

@@ -14,14 +14,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Takes entities into one zone, each epoch of an entity only once, and acknowledges the hand-off. {@link
- * OutgoingHandoffs} describes the whole exchange.
+ * Admits entities into one zone, and acknowledges the hand-off. A repeated request for the same epoch admits nothing.
+ * {@link OutgoingHandoffs} describes the whole exchange.
  *
- * <p>A player who appears, by a login or a teleport, waits until the doors in view of that place are known. One who
- * walks in brings the doors that its last zone knew.
+ * <p>An avatar that appears by a login or a teleport waits until the zone knows the doors in view of its position. One
+ * that walks in need not wait, because it carries the doors that its previous zone knew.
  */
 public final class IncomingEntities extends ZonePart {
-    /** A sender that still means its offer repeats it well within this time. */
+    /**
+     * A waiting request is dropped after this long. A sender repeats its request much sooner, unless it has given up.
+     */
     private static final long MAX_WAIT_MS = 3_000;
 
     private record Waiting(ToZone.Admit request, long sinceMs) {}
@@ -48,7 +50,7 @@ public final class IncomingEntities extends ZonePart {
 
     public void request(ToZone.Admit request, long nowMs) {
         EntityState entity = request.entity();
-        List<ZoneKey> awaited = awaitedBy(entity);
+        List<ZoneKey> awaited = zonesWithUnknownDoors(entity);
         if (awaited.isEmpty()) {
             admit(request, nowMs);
             return;
@@ -69,14 +71,14 @@ public final class IncomingEntities extends ZonePart {
         }
         waiting.values().removeIf(entry -> entry.sinceMs + MAX_WAIT_MS < nowMs);
         for (Waiting entry : List.copyOf(waiting.values())) {
-            if (awaitedBy(entry.request.entity()).isEmpty()) {
+            if (zonesWithUnknownDoors(entry.request.entity()).isEmpty()) {
                 waiting.remove(entry.request.entity().id());
                 admit(entry.request, nowMs);
             }
         }
     }
 
-    private List<ZoneKey> awaitedBy(EntityState entity) {
+    private List<ZoneKey> zonesWithUnknownDoors(EntityState entity) {
         // Only rules make doors.
         return config.game().hasRules() && appears(entity) && !entities.knows(entity.id(), entity.epoch())
                 ? terrainPatches.unknownAround(entity.motion().position())

@@ -2,6 +2,7 @@ package dev.plesio.server.core.zone.handoff;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.Departure;
@@ -57,7 +58,7 @@ public final class OutgoingHandoffs extends ZonePart {
         /** False for a teleport: a subscriber may never hear from the next zone, and so must not hold the entity. */
         boolean hasWalkedOn() {
             return report instanceof ToPlayer.HandedOver handed
-                    && handed.entity().motion().walkMs() != 1;
+                    && !InstantMotion.isInstant(handed.entity().motion());
         }
     }
 

@@ -18,7 +18,7 @@ class FlushPolicyTest {
     void packetGoesAfterTheLastTickThatItCanWaitFor(int tickMs, int targetMs, long pendingSinceMs, long expectedMs) {
         FlushPolicy flushPolicy = new FlushPolicy(tickMs, targetMs);
         long nowMs = pendingSinceMs;
-        while (flushPolicy.deadlineMs(pendingSinceMs) >= flushPolicy.horizonMs(nowMs)) {
+        while (flushPolicy.deadlineMs(pendingSinceMs) >= flushPolicy.cutoffMs(nowMs)) {
             nowMs++;
         }
 

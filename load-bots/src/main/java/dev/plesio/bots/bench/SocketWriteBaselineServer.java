@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs {@link SocketWriteBaseline} as a server. */
-final class FloorServer implements BenchServer {
+/** Runs {@link SocketWriteBaseline} in its own process, in place of a game server, for the {@code floor} workload. */
+final class SocketWriteBaselineServer implements BenchServer {
     private final CoreAssignment cores;
     private @Nullable Process process;
 
-    FloorServer(CoreAssignment cores) {
+    SocketWriteBaselineServer(CoreAssignment cores) {
         this.cores = cores;
     }
 
@@ -24,7 +24,8 @@ final class FloorServer implements BenchServer {
                 System.getProperty("java.class.path"),
                 SocketWriteBaseline.class.getName())));
         process = started;
-        return new SilentDriver(URI.create("ws://127.0.0.1:" + Subprocesses.portOf(started, "the bare writer") + "/"));
+        return new SilentDriver(
+                URI.create("ws://127.0.0.1:" + Subprocesses.portOf(started, "the socket write baseline") + "/"));
     }
 
     @Override

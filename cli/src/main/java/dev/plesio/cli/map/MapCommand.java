@@ -162,7 +162,8 @@ public final class MapCommand implements Callable<Integer> {
         return openTiles <= MAX_VISITED_TILES
                 ? "walls separate the two tiles"
                 : "there is none among the " + MAX_VISITED_TILES
-                        + " tiles that a search can visit with this much memory; JAVA_OPTS=-Xmx4g searches any map in full";
+                        + " tiles that a search can visit with this much memory;"
+                        + " JAVA_OPTS=-Xmx4g searches any map in full";
     }
 
     /** The collision tile at the centre of a tile in the editor. */

@@ -75,7 +75,7 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
         if (!migrating.isEmpty()) {
             throttle.noteMigrating(nowMs);
             pausedUntilMs = nowMs + pauseMs(placed);
-        } else if (!placed.isEmpty() && nodes.allReachable()) {
+        } else if (placed.size() > 1 && nodes.allReachable()) {
             next = nextToMigrate(placed, nowMs);
         }
         if (next.isEmpty() || !throttle.admits(lane, nowMs)) {

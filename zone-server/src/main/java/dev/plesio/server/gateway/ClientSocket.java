@@ -133,6 +133,9 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
+        if (loggedIn && !closing) {
+            log(() -> LOG.info("Lost the connection to {}", client.getHostAddress()));
+        }
         connection.closed(loopThread.nowMs());
     }
 

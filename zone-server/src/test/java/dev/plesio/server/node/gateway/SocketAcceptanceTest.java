@@ -199,6 +199,7 @@ class SocketAcceptanceTest {
             client.enter("ann", Vec3.of(60, 60));
         }
         awaitLog("Logged in from " + address);
+        awaitLog("Lost the connection to " + address);
     }
 
     private static void awaitLog(String line) {

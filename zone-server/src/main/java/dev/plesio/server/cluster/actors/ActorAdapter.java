@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
@@ -17,7 +18,6 @@ import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.actor.typed.javadsl.TimerScheduler;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
 
 /**
@@ -68,20 +68,19 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
     private final String id;
     private final Migration<M, ?> actor;
     private final ActorRef<ClusterSharding.ShardCommand> shard;
-    private final TimerScheduler<Object> timers;
+    private final ActorContext<Object> context;
     private final LoadMeter loadMeter = new LoadMeter();
     private final AtomicLong dueMs = new AtomicLong(StateMachine.NEVER);
+    /** Scheduled directly: Pekko's {@code TimerScheduler} would intercept every message, and set up logging for each timer. */
+    private Cancellable alarm = Cancellable.alreadyCancelled();
+
     private long alarmMs = StateMachine.NEVER;
     private Stage stage = Stage.RUNNING;
 
     private ActorAdapter(
-            ActorContext<Object> context,
-            TimerScheduler<Object> timers,
-            Kind<M> kind,
-            String id,
-            ActorRef<ClusterSharding.ShardCommand> shard) {
+            ActorContext<Object> context, Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
         this.self = context.getSelf();
-        this.timers = timers;
+        this.context = context;
         this.kind = kind;
         this.shard = shard;
         this.id = id;
@@ -90,8 +89,7 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
     }
 
     static <M> Behavior<M> create(Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
-        Behavior<Object> ref = Behaviors.setup(
-                context -> Behaviors.withTimers(timers -> new ActorAdapter<>(context, timers, kind, id, shard)));
+        Behavior<Object> ref = Behaviors.setup(context -> new ActorAdapter<>(context, kind, id, shard));
         return ref.narrow();
     }
 
@@ -118,6 +116,7 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
     @Override
     public Behavior<Object> receiveSignal(TypedActorContext<Object> context, Signal signal) {
         if (signal instanceof PostStop) {
+            alarm.cancel();
             kind.unregister(id, self);
             actor.stop(kind.nowMs());
         }
@@ -159,8 +158,10 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         long beganNs = loadMeter.begin(nowMs);
         dueMs.setRelease(Math.min(nowMs, alarmMs));
         action.accept(nowMs);
-        if (actor.nextWakeMs() <= nowMs) {
+        long wakeMs = actor.nextWakeMs();
+        if (wakeMs <= nowMs) {
             kind.wake(actor, nowMs);
+            wakeMs = actor.nextWakeMs();
         }
         loadMeter.end(beganNs);
         if (actor.isFinished()) {
@@ -170,9 +171,10 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
             }
             stage = Stage.PASSIVATING;
             shard.tell(new ClusterSharding.Passivate<>(self));
-        } else if (actor.nextWakeMs() < alarmMs) {
-            alarmMs = actor.nextWakeMs();
-            timers.startSingleTimer(WakeUp.TIMER, Duration.ofMillis(Math.max(0, alarmMs - nowMs)));
+        } else if (wakeMs < alarmMs) {
+            alarmMs = wakeMs;
+            alarm.cancel();
+            alarm = context.scheduleOnce(Duration.ofMillis(Math.max(0, alarmMs - nowMs)), self, WakeUp.TIMER);
         }
         dueMs.setRelease(alarmMs);
         return this;

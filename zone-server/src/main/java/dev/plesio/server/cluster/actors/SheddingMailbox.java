@@ -96,9 +96,9 @@ public final class SheddingMailbox implements MailboxType, ProducesMessageQueue<
         }
 
         @Override
-        public void cleanUp(ActorRef owner, MessageQueue deadClientMessages) {
+        public void cleanUp(ActorRef owner, MessageQueue deadLetters) {
             for (Envelope next = dequeue(); next != null; next = dequeue()) {
-                deadClientMessages.enqueue(owner, next);
+                deadLetters.enqueue(owner, next);
             }
         }
     }

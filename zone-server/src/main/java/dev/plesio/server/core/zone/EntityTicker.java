@@ -1,5 +1,6 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
@@ -20,6 +21,9 @@ import java.util.stream.Stream;
 final class EntityTicker extends ZonePart {
     /** An entity is in its zone or just beyond, and has come from no further than this since the last tick. */
     private static final double STRIDE_M = 64;
+
+    /** The path between two checks is taken to be straight, so they are never far apart. */
+    private static final long MAX_PLACE_CHECK_MS = 250;
 
     private final EntityUpdater updater;
     private final OwnedEntities entities;
@@ -166,8 +170,7 @@ final class EntityTicker extends ZonePart {
 
     private long nextMs(OwnedEntity owned, long nowMs) {
         KindRules kind = kindOf(owned);
-        boolean moving = owned.sensedAt == null || owned.teleported || nowMs < owned.track.stopMs();
-        if (kind.touchRadiusM() > 0 || (kind.hasPlaceRules() && moving) || !owned.isReady()) {
+        if (kind.touchRadiusM() > 0 || !owned.isReady()) {
             return nowMs + 1;
         }
         long dueMs = Math.min(
@@ -176,7 +179,27 @@ final class EntityTicker extends ZonePart {
         for (int i = 0; i < kind.periodic().size(); i++) {
             dueMs = Math.min(dueMs, kind.periodic().get(i).nextAfter(owned.periodsMs, owned.entity.id()));
         }
-        return dueMs;
+        return kind.hasPlaceRules() ? Math.min(dueMs, nextPlaceCheckMs(owned, kind, nowMs)) : dueMs;
+    }
+
+    /** A moving entity is not checked again until it could have reached the nearest place. A new motion is checked at once. */
+    private long nextPlaceCheckMs(OwnedEntity owned, KindRules kind, long nowMs) {
+        Vec3 position = owned.sensedAt;
+        if (position == null || owned.teleported) {
+            return nowMs + 1;
+        }
+        if (nowMs >= owned.track.stopMs()) {
+            return StateMachine.NEVER;
+        }
+        double nearestM = Double.POSITIVE_INFINITY;
+        for (TriggerState.Inside near : placesByKind.computeIfAbsent(kind, this::placesNear)) {
+            Place place = placeOf(near);
+            double gapX = Math.abs(position.x() - place.centre().x()) - place.widthM() / 2;
+            double gapY = Math.abs(position.y() - place.centre().y()) - place.heightM() / 2;
+            nearestM = Math.min(nearestM, Math.max(gapX, gapY));
+        }
+        double soonestMs = nearestM / owned.track.rules().maxSpeed() * 1000;
+        return nowMs + (long) Math.max(1, Math.min(MAX_PLACE_CHECK_MS, soonestMs));
     }
 
     private static long locomotionDueMs(OwnedEntity owned) {

@@ -13,12 +13,14 @@ import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.ExtensibleBehavior;
 import org.apache.pekko.actor.typed.PostStop;
+import org.apache.pekko.actor.typed.Scheduler;
 import org.apache.pekko.actor.typed.Signal;
 import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
+import scala.concurrent.ExecutionContext;
 
 /**
  * The Pekko actor around one sharded {@link StateMachine}. It passes that its messages and the time, and keeps its one
@@ -63,12 +65,15 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         PASSIVATING
     }
 
+    /** An alarm only sends a message, so it runs on the scheduler's own thread, which saves a change of threads. */
+    private static final ExecutionContext ON_SCHEDULER = ExecutionContext.fromExecutor(Runnable::run);
+
     private final ActorRef<Object> self;
     private final Kind<M> kind;
     private final String id;
     private final Migration<M, ?> actor;
     private final ActorRef<ClusterSharding.ShardCommand> shard;
-    private final ActorContext<Object> context;
+    private final Scheduler scheduler;
     private final LoadMeter loadMeter = new LoadMeter();
     private final AtomicLong dueMs = new AtomicLong(StateMachine.NEVER);
     /** Scheduled directly: Pekko's {@code TimerScheduler} would intercept every message, and set up logging for each timer. */
@@ -80,7 +85,7 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
     private ActorAdapter(
             ActorContext<Object> context, Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
         this.self = context.getSelf();
-        this.context = context;
+        this.scheduler = context.getSystem().scheduler();
         this.kind = kind;
         this.shard = shard;
         this.id = id;
@@ -174,7 +179,8 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         } else if (wakeMs < alarmMs) {
             alarmMs = wakeMs;
             alarm.cancel();
-            alarm = context.scheduleOnce(Duration.ofMillis(Math.max(0, alarmMs - nowMs)), self, WakeUp.TIMER);
+            alarm = scheduler.scheduleOnce(
+                    Duration.ofMillis(Math.max(0, alarmMs - nowMs)), () -> self.tell(WakeUp.TIMER), ON_SCHEDULER);
         }
         dueMs.setRelease(alarmMs);
         return this;

@@ -1,12 +1,12 @@
 package dev.plesio.server.core.zone;
 
-import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.core.runtime.StateMachine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -66,12 +66,13 @@ class CollisionTest {
         <object width='3' height='2'/>                            | 1
         <object width='3' height='2'><ellipse/></object>          | 1
         <object><polygon points='0,0 4,4 4,0 0,4'/></object>      | 1
-        <object width='16'/>                                      | 0
-        <object><polygon points='0,0 1,1 5,5'/></object>          | 0
-        <object><polyline points='0,0 4,0 4,4'/></object>         | 0
+        <object width='16'/>                                      | 1
+        <object><polygon points='0,0 1,1 5,5'/></object>          | 1
+        <object><polyline points='0,0 4,0 4,4'/></object>         | 1
+        <object x='2' y='2'/>                                     | 0
         <object><point/></object>                                 | 0
         """)
-    void tileBlocksWhenItsShapeHasAnArea(String shape, int blocked) throws Exception {
+    void tileBlocksWhenItsShapeIsMoreThanAPoint(String shape, int blocked) throws Exception {
         String tileset = "<tileset firstgid='1'><tile id='0'><objectgroup>" + shape + "</objectgroup></tile></tileset>";
 
         assertThat(mapTexts.read(tmx(tileset + layer("ground", TOP_ROW))).blockedCount())

@@ -34,7 +34,7 @@ class CorpusTest {
             "tiled/bevy-ecs-tiled/maps/isometric/finite_diamond.tmx",
             new Expected(19, "bfdc88da"),
             "tiled/tileson/ultimate_test_base64.json",
-            new Expected(202, "c506fa49"),
+            new Expected(205, "0e681b6c"),
             "tiled/tuxemon/maps/buddha_mountain.tmx",
             new Expected(1004, "5ac8585c"));
 

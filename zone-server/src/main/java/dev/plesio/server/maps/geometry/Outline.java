@@ -27,7 +27,11 @@ public sealed interface Outline {
         return new Polygon(points, true);
     }
 
-    boolean hasArea();
+    /** Whether it is more than a point. */
+    default boolean hasExtent() {
+        Rectangle2D box = bounds();
+        return box.getWidth() > 0 || box.getHeight() > 0;
+    }
 
     /** Whether the shape fills its bounding box. */
     boolean isBox();
@@ -56,18 +60,6 @@ public sealed interface Outline {
         public Polygon(double[] points, boolean filled) {
             this.points = points;
             this.filled = filled;
-        }
-
-        /** Looks for any corner off the line of the others, since the signed area of a bow tie is zero. */
-        @Override
-        public boolean hasArea() {
-            for (int i = 2; filled && i + 3 < points.length; i += 2) {
-                if ((points[i] - points[0]) * (points[i + 3] - points[1])
-                        != (points[i + 1] - points[1]) * (points[i + 2] - points[0])) {
-                    return true;
-                }
-            }
-            return false;
         }
 
         @Override
@@ -142,11 +134,6 @@ public sealed interface Outline {
 
     /** The points centre + a cos t + b sin t, a form that any rotation or projection keeps. */
     record Ellipse(double centreX, double centreY, double ax, double ay, double bx, double by) implements Outline {
-        @Override
-        public boolean hasArea() {
-            return ax * by != ay * bx;
-        }
-
         @Override
         public boolean isBox() {
             return bounds().isEmpty();

@@ -122,7 +122,7 @@ final class Tilesets {
                 for (Element element : group.children("object")) {
                     TiledObject object = TiledObject.of(element, context);
                     Outline outline = object.outline(context.limits());
-                    if (object.canBlock() && outline.hasArea()) {
+                    if (object.canBlock() && outline.hasExtent()) {
                         context.limits().spendTile(element);
                         shapes.add(outline.transformed(placement(object, image, grid)));
                     }

@@ -17,5 +17,9 @@
       <groupId>dev.plesio</groupId>
       <artifactId>plesio-protocol</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+    </dependency>
   </dependencies>
 </project>

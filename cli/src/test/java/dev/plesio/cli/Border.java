@@ -6,6 +6,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -91,15 +92,17 @@ enum Border {
                         outside("server.gateway", "server.admin", "server.http", "client.net"),
                         resideInAPackage("io.netty.."));
             // Generated messages and TextDecoder read a stream that they are handed, and open none.
+            // BuilderCalls reads a loaded class's own bytes once, which is the same in every run.
             case CORE_DOES_NO_IO ->
                 forbid(
                         in(CORE).and(outside(
-                                "protocol.v1",
-                                "protocol.options",
-                                "protocol.probes",
-                                "protocol.text",
-                                "server.saves.v1",
-                                "server.tickets.v1")),
+                                        "protocol.v1",
+                                        "protocol.options",
+                                        "protocol.probes",
+                                        "protocol.text",
+                                        "server.saves.v1",
+                                        "server.tickets.v1"))
+                                .and(not(simpleName("BuilderCalls"))),
                         io());
             case CORE_STARTS_NO_THREAD ->
                 forbid(in(CORE), threads(), members(".*\\.parallel(Stream|Sort|Prefix|SetAll)?\\(.*"));

@@ -4,7 +4,10 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.options.Options;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 record FieldChanges(List<Integer> cleared, @Nullable Message merged) {
     static final FieldChanges NONE = new FieldChanges(List.of(), null);
+
+    /** Builder methods whose names do not say which fields they set. */
+    private static final Set<String> REFLECTIVE_CALLS = Set.of("mergeFrom", "setField", "clearField", "clear");
 
     FieldChanges replacing(Message values, int first, int[] more) {
         Message.Builder next = builderFor(values);
@@ -38,19 +44,60 @@ record FieldChanges(List<Integer> cleared, @Nullable Message merged) {
                 cleared, builderFor(values).mergeFrom(only(fields, values)).buildPartial());
     }
 
-    FieldChanges merging(Message values) {
+    /** Merges a message, after clearing the fields that its builder set to zero or cleared. */
+    FieldChanges merging(Message values, Optional<List<String>> builderCalls) {
         Descriptor kind = values.getDescriptorForType();
-        if (values.getAllFields().isEmpty()) {
-            List<FieldDescriptor> saved =
-                    kind.getFields().stream().filter(FieldChanges::isSaved).toList();
-            if (saved.size() != 1 || saved.get(0).isRepeated() || saved.get(0).hasPresence()) {
-                throw new IllegalArgumentException("this " + kind.getFullName() + " is empty, so it does not say which"
-                        + " fields to save. Name them: saving(values, " + kind.getName() + ".…_FIELD_NUMBER)");
-            }
-            return replacing(values, saved.get(0).getNumber(), new int[0]);
-        }
         values.getAllFields().keySet().forEach(FieldChanges::requireSaved);
-        return new FieldChanges(cleared, builderFor(values).mergeFrom(values).buildPartial());
+        List<FieldDescriptor> saved =
+                kind.getFields().stream().filter(FieldChanges::isSaved).toList();
+        Optional<List<String>> calls = builderCalls.filter(names -> Collections.disjoint(names, REFLECTIVE_CALLS));
+        FieldChanges changes = this;
+        for (FieldDescriptor field : saved) {
+            boolean zero = isZero(values, field);
+            if ((zero && calls.isEmpty() && saved.size() > 1) || hasNestedZero(values, field)) {
+                throw unnamed(
+                        kind, "it cannot be told whether " + field.getFullName() + " was set to zero or left out");
+            }
+            if (calls.map(names -> hasCall(names, "clear", field) || (zero && hasCall(names, "set", field)))
+                    .orElse(zero)) {
+                changes = changes.replacing(values.getDefaultInstanceForType(), field.getNumber(), new int[0]);
+            }
+        }
+        if (changes.merged == null && values.getAllFields().isEmpty()) {
+            throw unnamed(kind, "this " + kind.getFullName() + " is empty, so it does not say which fields to save");
+        }
+        return new FieldChanges(
+                changes.cleared, changes.builderFor(values).mergeFrom(values).buildPartial());
+    }
+
+    private static IllegalArgumentException unnamed(Descriptor kind, String problem) {
+        return new IllegalArgumentException(
+                problem + ". Name the fields: saving(values, " + kind.getName() + ".…_FIELD_NUMBER)");
+    }
+
+    private static boolean isZero(Message values, FieldDescriptor field) {
+        return !field.isRepeated() && !field.hasPresence() && !values.hasField(field);
+    }
+
+    private static boolean hasNestedZero(Message values, FieldDescriptor field) {
+        return !field.isRepeated()
+                && values.hasField(field)
+                && values.getField(field) instanceof Message nested
+                && nested.getDescriptorForType().getFields().stream()
+                        .anyMatch(inner -> isZero(nested, inner) || hasNestedZero(nested, inner));
+    }
+
+    /** Enums also have a setter that ends in Value, and strings one that ends in Bytes. */
+    private static boolean hasCall(List<String> calls, String verb, FieldDescriptor field) {
+        String name = verb + field.getName().replace("_", "");
+        String variant = switch (field.getJavaType()) {
+            case ENUM -> name + "Value";
+            case STRING -> name + "Bytes";
+            default -> name;
+        };
+        return calls.stream()
+                .map(call -> call.replace("_", ""))
+                .anyMatch(call -> call.equalsIgnoreCase(name) || call.equalsIgnoreCase(variant));
     }
 
     private Message.Builder builderFor(Message values) {

@@ -127,17 +127,23 @@ public final class Transaction {
     }
 
     /**
-     * Also saves the fields that are set in a message, by protobuf's merge rules: lists are appended to, map entries
-     * are put, and any other field replaces the old value.
+     * Also saves the fields that the caller sets in a new message, by protobuf's merge rules: lists are appended to, map
+     * entries are put, and any other field replaces the old value, even with zero.
      *
-     * @throws IllegalArgumentException if the message is empty, unless its kind has only one saved field, which is then
-     *     set to zero
-     * @deprecated A proto3 message cannot distinguish a field that is 0, false or "" from one that is not set. Name the
-     *     fields with {@link #saving(Message, int, int...)} or {@link #adding}.
+     * <pre>{@code
+     * .saving(Hero.newBuilder().setVouchers(left - 1).addQuests("wolves").build())
+     * }</pre>
+     *
+     * <p>A proto3 message cannot distinguish a field that is 0, false or "" from one that is not set. So the calling
+     * method must build the message itself, in one chain of calls, from which the fields are read. For any other
+     * message, name the fields with {@link #saving(Message, int, int...)} or {@link #adding}.
+     *
+     * @throws IllegalArgumentException if no field is set, or if it cannot be told whether a field was set to zero
      */
-    @Deprecated
     public Transaction saving(Message fields) {
-        return new Transaction(reason, key, steps, saving.merging(fields));
+        StackWalker.StackFrame caller = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.skip(1).findFirst().orElseThrow());
+        return new Transaction(reason, key, steps, saving.merging(fields, BuilderCalls.at(caller)));
     }
 
     public String reason() {

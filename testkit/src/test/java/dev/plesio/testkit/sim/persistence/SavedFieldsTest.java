@@ -20,8 +20,10 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestWorld;
+import dev.plesio.testkit.scripted.Boss;
 import dev.plesio.testkit.scripted.Guild;
 import dev.plesio.testkit.scripted.Hit;
+import dev.plesio.testkit.scripted.Pilgrim;
 import dev.plesio.testkit.scripted.Ranger;
 import dev.plesio.testkit.scripted.RunAction;
 import dev.plesio.testkit.scripted.VoucherHolder;
@@ -66,7 +68,6 @@ class SavedFieldsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    @SuppressWarnings("deprecation")
     void lastVoucherIsSpent(boolean named) {
         Game definition = rules -> {
             rules.players(VoucherHolder.class);
@@ -162,7 +163,6 @@ class SavedFieldsTest {
     }
 
     @Test
-    @SuppressWarnings("deprecation")
     void savingAndAddingCombineAndLeaveOtherFieldsAlone() {
         setup.run(1, sim -> {
             SimPlayer ann = sim.join("ann", HOME);
@@ -278,11 +278,76 @@ class SavedFieldsTest {
     }
 
     @Test
-    @SuppressWarnings("deprecation")
+    void fieldSetToZeroBesideAnotherIsSaved() {
+        Game definition = rules -> {
+            rules.players(Ranger.class);
+            rules.onAction(RunAction.class, (zone, me, cue) -> {
+                int left = me.state(Ranger.class).getLevel();
+                return left == 0
+                        ? Verdict.refuse("none left")
+                        : Verdict.accept()
+                                .ifCommitted(because("level")
+                                        .mint(me, "gold", 100)
+                                        .saving(Ranger.newBuilder()
+                                                .setLevel(left - 1)
+                                                .addQuests("sold")
+                                                .build()));
+            });
+        };
+        TestWorld.of(definition).run(world -> {
+            TestPlayer ann = world.join("ann", HOME);
+            ann.arrange(
+                    (zone, me) -> me.setState(Ranger.newBuilder().setLevel(2).build()));
+            for (int i = 0; i < 5; i++) {
+                ann.act(RunAction.getDefaultInstance());
+            }
+
+            assertThat(ann.holdings().count("gold")).isEqualTo(200);
+        });
+    }
+
+    @Test
+    void onlyFieldsThatTheBuilderZeroedAreCleared() {
+        Transaction why = because("why");
+        Ranger zeroed = Ranger.newBuilder().setLevel(0).addQuests("a").build();
+
+        assertThat(why.saving(zeroed).clearedFields()).containsExactly(Ranger.LEVEL_FIELD_NUMBER);
+        assertThat(why.saving(Ranger.newBuilder().addQuests("a").build()).clearedFields())
+                .isEmpty();
+        assertThat(why.saving(Ranger.newBuilder().clearQuests().addQuests("a").build())
+                        .clearedFields())
+                .containsExactly(Ranger.QUESTS_FIELD_NUMBER);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void messageThatMayHideAZeroIsRefused(boolean branch) {
+        Transaction why = because("why");
+        List<Runnable> calls = List.of(
+                () -> why.saving(NOVICE),
+                () -> {
+                    Ranger.Builder aliased = Ranger.newBuilder().addQuests("a");
+                    aliased.setLevel(0);
+                    why.saving(aliased.build());
+                },
+                () -> why.saving((branch ? Ranger.newBuilder().setLevel(0) : Ranger.newBuilder())
+                        .addQuests("a")
+                        .build()),
+                () -> why.saving(Ranger.newBuilder().mergeFrom(NOVICE).build()),
+                () -> why.saving(Pilgrim.newBuilder()
+                        .setCompanion(Boss.newBuilder().setDead(false).setRage(1))
+                        .build()));
+
+        assertThat(calls)
+                .allSatisfy(call -> assertThatThrownBy(call::run)
+                        .hasMessageContaining("was set to zero or left out. Name the fields"));
+    }
+
+    @Test
     void invalidSavingOrAddingCallThrows() {
         Transaction why = because("why");
 
-        assertThatThrownBy(() -> why.saving(Ranger.newBuilder().setLevel(0).build()))
+        assertThatThrownBy(() -> why.saving(Ranger.newBuilder().build()))
                 .hasMessageContaining("does not say which fields");
         assertThatThrownBy(() -> why.saving(VETERAN, Ranger.LOOT_FIELD_NUMBER))
                 .hasMessage("scripted.v1.Ranger.loot is not marked as saved");

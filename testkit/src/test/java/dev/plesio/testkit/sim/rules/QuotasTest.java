@@ -1,5 +1,7 @@
 package dev.plesio.testkit.sim.rules;
 
+import dev.plesio.game.Holder;
+import dev.plesio.game.Transaction;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -48,7 +50,7 @@ class QuotasTest implements RuleLog {
             sim.run(Duration.ofSeconds(15));
             assertThat(sim.cluster.groups.size()).isEqualTo(101);
             assertThat(logged)
-                    .anyMatch(line -> line.matches("A rule's scripted.v1.Hit: it does not begin the group .*"));
+                    .anyMatch(line -> line.matches("The rule for scripted.v1.Party on scripted.v1.Hit: it does not begin the group .*"));
 
             new TestRules(sim).runAt(CAMP, zone -> zone.send(party(0), hit(0)));
             sim.run(Duration.ofMinutes(5));
@@ -128,8 +130,33 @@ class QuotasTest implements RuleLog {
             sim.run(Duration.ofSeconds(1));
 
             assertThat(sim.cluster.channels.size()).isEqualTo(10);
-        });
-    }
+assertThat(logged).isNotEmpty().allMatch(line -> line.startsWith("The rule for the test: its message is not kept"));
+}); }
+
+@Test
+void playersRuleThatPublishesInAChannelTooManyIsNamed() {
+play(kinds -> {}, sim -> {
+SimPlayer ann = sim.join("ann", CAMP);
+leaveRoomFor(0, () -> quotasOf(sim).keepEmptyChannel(sim.nowMs()));
+
+new TestRules(sim).runFor(ann.id(), (zone, player) -> zone.publish("void", ChannelText.getDefaultInstance()));
+sim.run(Duration.ofSeconds(1));
+
+assertThat(logged).singleElement().asString().startsWith("The rule for the test: its message is not kept");
+}); }
+
+@Test
+void ruleThatStartsMoreTransactionsThanCanWaitIsNamed() {
+play(kinds -> {}, sim -> {
+SimPlayer ann = sim.join("ann", CAMP);
+sim.setStoreUnavailable(true);
+
+new TestRules(sim).runFor(ann.id(), (zone, player) -> IntStream.range(0, 1_100).forEach(n -> zone.transact(Transaction.because("gift").mint(Holder.character(ann.id()), "gold", 1))));
+sim.run(Duration.ofSeconds(1));
+
+assertThat(logged).isNotEmpty().allMatch(line -> line.startsWith("The rule for the test: its transaction has failed"));
+}); }
+
 
     @Test
     void playerIsNotSentIntoEverNewInstances() {

@@ -20,6 +20,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** The kinds of actor message. */
     public sealed interface Content {}
 
+/** Content that a limit may drop after its rule has returned. It carries the rule's name for the log. */
+public sealed interface FromRule extends Content { String rule(); }
+
     /**
      * Content for an entity's rules, which is sent to its tracker. In content for a group's rules, the entity is
      * unused.
@@ -35,7 +38,7 @@ public record ActorMessage(long number, Content content) implements Sequenced {
             long entity,
             long id,
             EncodedMessage message,
-            @Nullable ReplyTo replyTo) implements ForRule {}
+            @Nullable ReplyTo replyTo, String rule) implements ForRule, FromRule {}
 
     /** The answer to a question. */
     public record Reply(
@@ -45,18 +48,13 @@ public record ActorMessage(long number, Content content) implements Sequenced {
             @Nullable EncodedMessage message) implements ForRule {}
 
     /** A message for a player's client, or for all clients in a channel. */
-    public record ForClient(ClientMessage clientMessage) implements Content {}
+    public record ForClient(ClientMessage clientMessage, String rule) implements FromRule {}
 
     /** A group's state, for the client of a player who is a member or has just stopped being one. */
-    public record GroupUpdate(ActorAddress.OfGroup group, boolean member, ClientMessage clientMessage)
-            implements Content {}
+    public record GroupUpdate(ActorAddress.OfGroup group, boolean member, ClientMessage clientMessage, String rule) implements FromRule {}
 
-    /** A terrain patch, for the zone that owns it. The rule's name is for the log. */
-    public record TerrainChange(Patch patch, Persistence persistence, String rule) implements Content {
-        public TerrainChange(Patch patch, Persistence persistence) {
-            this(patch, persistence, "");
-        }
-    }
+/** A terrain patch, for the zone that owns it. */
+public record TerrainChange(Patch patch, Persistence persistence, String rule) implements FromRule {}
 
     /** Whether a terrain patch is part of the zone's save. */
     public enum Persistence {
@@ -76,7 +74,7 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     public record Transact(
             StoreTransaction transaction,
             @Nullable EncodedMessage statePatch,
-            @Nullable ReplyTo replyTo) implements Content {}
+            @Nullable ReplyTo replyTo, String rule) implements FromRule {}
 
     /** The current inventory of a character or a group. */
     public record InventoryUpdate(long entity, Inventory inventory) implements ForRule {}
@@ -112,31 +110,19 @@ public record ActorMessage(long number, Content content) implements Sequenced {
         }
     }
 
-    @Override
-    public int bytes() {
-        if (content instanceof RuleMessage ruleMessage) {
-            return OVERHEAD_BYTES + ruleMessage.message.bytes();
-        }
-        if (content instanceof Reply reply && reply.message != null) {
-            return OVERHEAD_BYTES + reply.message.bytes();
-        }
-        if (content instanceof InventoryUpdate inventoryUpdate) {
-            return OVERHEAD_BYTES + inventoryUpdate.inventory.bytes();
-        }
-        if (content instanceof StatePatch statePatch) {
-            return OVERHEAD_BYTES + statePatch.statePatch.bytes();
-        }
-        if (content instanceof Resumed resumed && resumed.loginMessage != null) {
-            return OVERHEAD_BYTES + resumed.loginMessage.bytes();
-        }
-        if (content instanceof Transact transact) {
-            return OVERHEAD_BYTES
-                    + transact.transaction.bytes()
-                    + (transact.statePatch == null ? 0 : transact.statePatch.bytes());
-        }
-        if (content instanceof ForClient forClient) {
-            return OVERHEAD_BYTES + forClient.clientMessage.bytes();
-        }
-        return OVERHEAD_BYTES + (content instanceof GroupUpdate update ? update.clientMessage.bytes() : 0);
-    }
+@Override
+public int bytes() {
+ return OVERHEAD_BYTES + payloadBytes() + (content instanceof FromRule fromRule ? 3 * fromRule.rule().length() : 0);
+}
+
+private int payloadBytes() {
+ if (content instanceof RuleMessage ruleMessage) { return ruleMessage.message.bytes(); }
+ if (content instanceof Reply reply && reply.message != null) { return reply.message.bytes(); }
+ if (content instanceof InventoryUpdate inventoryUpdate) { return inventoryUpdate.inventory.bytes(); }
+ if (content instanceof StatePatch statePatch) { return statePatch.statePatch.bytes(); }
+ if (content instanceof Resumed resumed && resumed.loginMessage != null) { return resumed.loginMessage.bytes(); }
+ if (content instanceof Transact transact) { return transact.transaction.bytes() + (transact.statePatch == null ? 0 : transact.statePatch.bytes()); }
+ if (content instanceof ForClient forClient) { return forClient.clientMessage.bytes(); }
+ return content instanceof GroupUpdate update ? update.clientMessage.bytes() : 0;
+}
 }

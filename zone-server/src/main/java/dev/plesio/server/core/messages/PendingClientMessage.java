@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param players its recipients, which may include the sender
  * @param channel the channel to publish it in, if any. Everyone is in the channel with the empty name.
+ * @param rule for the log, or empty if the message is only for the sender's own client
  */
 public record PendingClientMessage(
         ClientMessage clientMessage,
         List<Long> players,
-        @Nullable String channel) implements Sequenced {
+        @Nullable String channel, String rule) implements Sequenced {
     private static final int ID_BYTES = 10;
 
     @Override
@@ -23,6 +24,6 @@ public record PendingClientMessage(
 
     @Override
     public int bytes() {
-        return clientMessage.bytes() + ID_BYTES * players.size() + (channel == null ? 0 : 3 * channel.length());
+        return clientMessage.bytes() + ID_BYTES * players.size() + (channel == null ? 0 : 3 * channel.length()) + 3 * rule.length();
     }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.messages;
 
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.reliable.ReliableSender;
@@ -64,7 +65,7 @@ public final class ReliableEndpoint {
     /** Sends the messages of the rule that has just run, and starts its slow calls on other threads. */
     public void carryOut(Effects effects, RuleSandbox sandbox, long nowMs) {
         for (Envelope envelope : effects.envelopes()) {
-            String refusal = offer(withRuleName(envelope, sandbox.lastRule()), nowMs);
+            String refusal = offer(envelope, nowMs);
             if (refusal != null) {
                 sandbox.overLimit(refusal);
             }
@@ -124,14 +125,10 @@ public final class ReliableEndpoint {
         return state.senders.isEmpty() && state.lingerUntilMs == StateMachine.NEVER;
     }
 
-    /**
-     * Describes a message's sender for the log. The sending rule is not known here, so this gives the message's type.
-     */
-    public static String senderOf(ActorMessage.Content content) {
-        return content instanceof ActorMessage.RuleMessage ruleMessage
-                ? "A rule's " + ruleMessage.message().type()
-                : "A rule's message";
-    }
+/** Names a message's sender in the log. */
+public static String senderOf(ActorMessage.Content content) {
+ return content instanceof ActorMessage.FromRule fromRule ? RuleLog.sourceOf(fromRule.rule()) : "An answer or an update";
+}
 
     /** Names an actor in the log. */
     public static String nameOf(ActorAddress address) {
@@ -143,13 +140,7 @@ public final class ReliableEndpoint {
         return address instanceof ActorAddress.OfChannel of ? "the channel " + of.name() : "the group " + address;
     }
 
-    /** Another zone may refuse a terrain change, and then logs the name of the rule that made it. */
-    private static Envelope withRuleName(Envelope envelope, String rule) {
-        return envelope.content() instanceof ActorMessage.TerrainChange change
-                ? new Envelope(
-                        envelope.to(), new ActorMessage.TerrainChange(change.patch(), change.persistence(), rule))
-                : envelope;
-    }
+
 
     /** Returns null if the message is queued, and otherwise why it is dropped. */
     private @Nullable String offer(Envelope envelope, long nowMs) {
@@ -165,7 +156,7 @@ public final class ReliableEndpoint {
 
     private String drop(String cause) {
         counters.count(Counters.Event.LETTERS_LOST);
-        return "it is dropped, since " + cause;
+        return "its message is dropped, since " + cause;
     }
 
     private void transmit(ActorAddress to, List<ActorMessage> batch) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.persistence;
 
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.messages.ActorMessage;
@@ -134,6 +135,11 @@ public abstract class SaveWriter extends ActorPart {
     }
 
     public void transact(ActorMessage.Transact transact, long nowMs) {
+if (storeQueue.isFull()) {
+ counters.logOverLimit(RuleLog.sourceOf(transact.rule()), "its transaction has failed, since too many of " + owner + " wait for the store");
+ transacted(transact, new Result.Unavailable(), nowMs); return;
+}
+
         storeQueue.add(
                 turnMs -> requestFor(transact, turnMs),
                 (result, thenMs) -> transacted(transact, result, thenMs),

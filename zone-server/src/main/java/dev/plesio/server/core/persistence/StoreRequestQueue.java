@@ -41,25 +41,20 @@ final class StoreRequestQueue extends ActorPart {
     }
 
     /**
-     * Queues a request, or fails it at once if it can expire and too many wait.
-     *
-     * @param request builds it, given the time; null if nothing need be sent after all
-     * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
-     * @param expiryMs when it is given up, unless its turn has come
-     */
-    void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs, long nowMs) {
-        if (waiting.size() >= MAX_WAITING && expiryMs != StateMachine.NEVER) {
-            counters.logOverLimit(
-                    "A rule's transaction",
-                    "it has failed, since " + MAX_WAITING + " of " + self + " wait for the store");
-            then.accept(new Result.Unavailable(), nowMs);
-        } else {
-            waiting.add(new PendingRequest(request, then, expiryMs));
-            sendNext(nowMs);
-        }
-    }
+ * Queues a request.
+ *
+ * @param request builds it, given the time; null if nothing need be sent after all
+ * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
+ * @param expiryMs when it is given up, unless its turn has come
+ */
+void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs, long nowMs) {
+ waiting.add(new PendingRequest(request, then, expiryMs)); sendNext(nowMs);
+}
 
-    /** For the callback of a request: has that request built and sent again, ahead of all others. */
+/** Whether no more transactions may be added. */
+boolean isFull() { return waiting.size() >= MAX_WAITING; }
+
+/** For the callback of a request: has that request built and sent again, ahead of all others. */
     void repeat() {
         waiting.addFirst(Objects.requireNonNull(attempt).pendingRequest);
     }

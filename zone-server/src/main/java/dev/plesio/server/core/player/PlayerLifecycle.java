@@ -192,7 +192,7 @@ final class PlayerLifecycle extends PlayerPart {
         }
         if (state.phase instanceof Offline offline && offline.hasLeft() && !sessions.isLive()) {
             // A crash can leave a copy with a higher epoch, which the tracker follows once a zone reports it.
-            tracker.remove(nowMs);
+tracker.removeStray(nowMs);
         }
         EntityState entity = tracker.entity();
         if (!hasAvatar() || entity == null) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.player;
 
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.PendingClientMessage;
@@ -50,7 +51,7 @@ final class PlayerMessaging extends PlayerPart {
         private final ReliableReceiver fromAvatar = new ReliableReceiver();
         private final ReceiverTable<Long> fromPlayers = new ReceiverTable<>();
         /** To other players and to channels. */
-        private final SenderTable<ActorAddress, ClientMessage> toOthers = new SenderTable<>(TO_OTHERS);
+        private final SenderTable<ActorAddress, PendingClientMessage> toOthers = new SenderTable<>(TO_OTHERS);
 
         /** Null while the client has no connection. */
         private @Nullable ClientStream toClient;
@@ -219,23 +220,22 @@ final class PlayerMessaging extends PlayerPart {
         ClientMessage message = pending.clientMessage();
         String channel = pending.channel();
         if (channel != null) {
-            send(new ActorAddress.OfChannel(channel), message, nowMs);
+            send(new ActorAddress.OfChannel(channel), pending, nowMs);
         }
         for (long player : pending.players()) {
             if (player == id) {
                 queueForClient(message, nowMs);
             } else {
-                send(new ActorAddress.OfPlayer(player), message, nowMs);
+                send(new ActorAddress.OfPlayer(player), pending, nowMs);
             }
         }
     }
 
-    private void send(ActorAddress to, ClientMessage message, long nowMs) {
-        if (!state.toOthers.offer(to, message, nowMs, this::transmit)) {
+    private void send(ActorAddress to, PendingClientMessage pending, long nowMs) { PendingClientMessage addressed = new PendingClientMessage(pending.clientMessage(), List.of(), null, pending.rule());
+if (!state.toOthers.offer(to, addressed, nowMs, this::transmit)) {
             counters.overLimit(
                     Counters.Event.LETTERS_LOST,
-                    "A player's message",
-                    "it is dropped, since the character " + id + " holds 1 MiB for its recipient");
+                    RuleLog.sourceOf(pending.rule()), "its message is dropped, since the character " + id + " holds 1 MiB for its recipient");
         }
     }
 
@@ -260,11 +260,10 @@ final class PlayerMessaging extends PlayerPart {
         }
     }
 
-    private void transmit(ActorAddress to, List<ClientMessage> batch) {
-        if (to instanceof ActorAddress.OfPlayer player) {
+    private void transmit(ActorAddress to, List<PendingClientMessage> pending) { List<ClientMessage> batch = pending.stream().map(PendingClientMessage::clientMessage).toList(); if (to instanceof ActorAddress.OfPlayer player) {
             bus.toPlayer(player.id(), new ToPlayer.Messages(id, batch));
         } else if (to instanceof ActorAddress.OfChannel channel) {
-            bus.toChannel(channel.name(), new ToChannel.Publish(id, batch));
+            bus.toChannel(channel.name(), new ToChannel.Publish(id, batch, pending.get(pending.size() - 1).rule()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.social;
 
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
@@ -49,6 +50,10 @@ public final class ChannelActor implements Migratable<ToChannel> {
     /** Counted from the actor's start on each node. */
     private transient long trimMs;
 
+/** The rule that published last, for the log. */
+private transient String rule = "a channel's message";
+
+
     /** Held while the channel has messages and no subscriber. It is part of this node's quota, so it stays behind. */
     private transient Quotas.@Nullable Permit permit;
 
@@ -65,12 +70,12 @@ public final class ChannelActor implements Migratable<ToChannel> {
     public void receive(ToChannel message, long nowMs) {
         List<ClientMessage> published = new ArrayList<>();
         if (message instanceof ToChannel.Publish publish) {
-            published.addAll(state.publishers.accept(publish.from(), publish.clientMessages(), nowMs));
+            published.addAll(state.publishers.accept(publish.from(), publish.clientMessages(), nowMs)); rule = publish.rule();
             bus.toPlayer(publish.from(), new ToPlayer.ChannelAck(name, state.publishers.lastFrom(publish.from())));
         } else if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> {
                 if (content instanceof ActorMessage.ForClient fromRule) {
-                    published.add(fromRule.clientMessage());
+                    published.add(fromRule.clientMessage()); rule = fromRule.rule();
                 }
             });
         } else if (message instanceof ToChannel.Subscribe subscribe) {
@@ -170,8 +175,7 @@ public final class ChannelActor implements Migratable<ToChannel> {
         }
         if (permit == null) {
             counters.logOverLimit(
-                    "A published message",
-                    "it is not kept for latecomers, since this node has its limit of channels like " + name
+                    RuleLog.sourceOf(rule), "its message is not kept for latecomers, since this node has its limit of channels like " + name
                             + " that nobody is in");
             state.history.dropBefore(Long.MAX_VALUE);
         }

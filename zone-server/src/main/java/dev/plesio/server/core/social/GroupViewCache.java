@@ -1,5 +1,6 @@
 package dev.plesio.server.core.social;
 
+import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -37,8 +38,7 @@ public final class GroupViewCache {
             state.views.put(group, update.clientMessage());
         } else if (update.member()) {
             counters.logOverLimit(
-                    "The kind " + group.kind(),
-                    "its group " + group.name() + " is not shown again at a login, since the character " + id
+                    ReliableEndpoint.senderOf(update), "the group " + group + " is not shown again at a login, since the character " + id
                             + " is in " + MAX_GROUPS + " groups");
         }
         toClient.accept(update.clientMessage(), nowMs);

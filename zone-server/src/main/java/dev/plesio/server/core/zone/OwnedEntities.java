@@ -208,11 +208,8 @@ public final class OwnedEntities extends ZonePart {
         for (LocalEvent event : owned.entity.gameplay().sent().events()) {
             long number = event.clientMessage().number();
             if (number < firstKept && number > owned.lastBroadcast) {
-                counters.overLimit(
-                        Counters.Event.LOCAL_MESSAGES_DROPPED,
-                        "A local message",
-                        "it is dropped, since the entity " + owned.entity.id()
-                                + " has shown too many bytes in one tick");
+                counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
+ruleRunner.overLimit("an earlier local message is dropped, since its entity has shown too many bytes in one tick");
             }
         }
     }

@@ -354,7 +354,7 @@ public final class ZoneActor implements Migratable<ToZone> {
                         .log()
                         .about("the zone " + key)
                         .overLimit(
-                                "The rule for " + terrainChange.rule(),
+                                ReliableEndpoint.senderOf(terrainChange),
                                 "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES);
             }
         } else if (content instanceof ActorMessage.Transact transact) {

@@ -114,7 +114,7 @@ class KryoCodecTest {
             new EncodedState(1, BYTES, BYTES, BYTES),
             new GameplayState.Lists(List.of(2L), List.of("é")),
             LINE,
-            new GameplayState.Sent(3, UTTERANCES, List.of(new PendingClientMessage(LETTER, List.of(4L), "guild"))),
+            new GameplayState.Sent(3, UTTERANCES, List.of(new PendingClientMessage(LETTER, List.of(4L), "guild", "a rule"))),
             Visibility.except(List.of(7L)),
             new PendingTimers(
                     List.of(new PendingTimers.Timer(1, PACKED, 2, 3)),
@@ -158,10 +158,10 @@ class KryoCodecTest {
         ActorAddress.OfGroup group = new ActorAddress.OfGroup("a.B", "é");
         List<ActorMessage> actorMessages = Stream.of(
                         new ActorMessage.RuleMessage(
-                                1, 5, PACKED, new ActorMessage.ReplyTo(new ActorAddress.OfPlayer(2), 3, 4)),
+                                1, 5, PACKED, new ActorMessage.ReplyTo(new ActorAddress.OfPlayer(2), 3, 4), "a rule"),
                         new ActorMessage.Reply(1, 2, Answer.Outcome.GONE, PACKED),
-                        new ActorMessage.ForClient(LETTER),
-                        new ActorMessage.GroupUpdate(group, true, LETTER),
+                        new ActorMessage.ForClient(LETTER, "a rule"),
+                        new ActorMessage.GroupUpdate(group, true, LETTER, "a rule"),
                         new ActorMessage.TerrainChange(PATCHES.get(0), ActorMessage.Persistence.PERSISTENT, "a rule"),
                         new ActorMessage.Transact(
                                 new StoreTransaction(
@@ -172,9 +172,7 @@ class KryoCodecTest {
                                         List.of(
                                                 new StoreTransaction.OfStack(null, group.owner(), "gold", 3),
                                                 new StoreTransaction.OfItem(Owner.character(4), null, 5),
-                                                new StoreTransaction.NewItem(group.owner(), "a.B", BYTES))),
-                                PACKED,
-                                null),
+                                                new StoreTransaction.NewItem(group.owner(), "a.B", BYTES))), PACKED, null, "a rule"),
                         new ActorMessage.InventoryUpdate(1, PURSE),
                         new ActorMessage.StatePatch(1, 2, PACKED),
                         new ActorMessage.Disconnected(1, Parting.LOST, 2),
@@ -240,7 +238,7 @@ class KryoCodecTest {
                 new SaveRelay.Chunk(1, 2, BYTES),
                 new SaveRelay.Ack(1, 2),
                 new NodeInbox.Suspended(List.of(new Supervisor.Suspension("onJoin", "the character 7", 600_000))),
-                new ToChannel.Publish(1, List.of(LETTER)),
+                new ToChannel.Publish(1, List.of(LETTER), "a rule"),
                 new ToChannel.Subscribe(1, 2, 3),
                 new ToLoop.ChannelMessages("", 1, List.of(LETTER)),
                 new ToZone.Remove(1, 2, AVATAR),

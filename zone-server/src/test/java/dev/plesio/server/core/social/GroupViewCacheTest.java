@@ -30,7 +30,7 @@ class GroupViewCacheTest implements RuleLog {
         update(65, true);
         assertThat(sent).hasSize(67);
         assertThat(logged)
-                .containsExactly("The kind Party: its group 65 is not shown again at a login, since the character 7"
+                .containsExactly("The rule for Join: the group Party/65 is not shown again at a login, since the character 7"
                         + " is in 64 groups");
 
         sent.clear();
@@ -44,7 +44,7 @@ class GroupViewCacheTest implements RuleLog {
                 new ActorMessage.GroupUpdate(
                         new ActorAddress.OfGroup("Party", Integer.toString(group)),
                         member,
-                        ClientMessage.of(ClientMessage.Kind.OTHER, group)),
+                        ClientMessage.of(ClientMessage.Kind.OTHER, group), "Join"),
                 0);
     }
 

@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One group's fields, members and timers. It runs the group's rules on a draft of them. */
 public final class GroupState {
+/** Stands for the rule's name in an update that no rule has caused. */
+private static final String RESENT = "a group's update";
+
     private static final int MAX_MEMBERS = 1_024;
 
     public static final class State {
@@ -162,12 +165,12 @@ public final class GroupState {
             return List.of();
         }
         state.inventory = held;
-        return updatesFor(state.members, true, nowMs);
+        return updatesFor(state.members, true, RESENT, nowMs);
     }
 
     /** The group's state for one player, if that is a member. */
     public List<Envelope> updateFor(long player, long nowMs) {
-        return state.members.contains(player) ? updatesFor(List.of(player), true, nowMs) : List.of();
+        return state.members.contains(player) ? updatesFor(List.of(player), true, RESENT, nowMs) : List.of();
     }
 
     public Inventory inventory() {
@@ -205,7 +208,7 @@ public final class GroupState {
         return game.kinds().groupNamed(key.kind()).orElseThrow().prototype();
     }
 
-    private List<Envelope> updatesFor(List<Long> players, boolean member, long nowMs) {
+    private List<Envelope> updatesFor(List<Long> players, boolean member, String rule, long nowMs) {
         Wire.Group.Builder view =
                 Wire.Group.newBuilder().setKind(key.kind()).setName(key.name()).setRemoved(!member);
         if (member) {
@@ -219,7 +222,7 @@ public final class GroupState {
                 ClientMessage.of(
                         ClientMessage.Kind.OTHER,
                         nowMs,
-                        Wire.Notice.newBuilder().setGroup(view)));
+                        Wire.Notice.newBuilder().setGroup(view)), rule);
         return players.stream()
                 .map(player -> new Envelope(new ActorAddress.OfPlayer(player), content))
                 .toList();
@@ -229,7 +232,7 @@ public final class GroupState {
         state.timers = step.timers();
         Handlers.Rule<Group> rule = step.rule();
         GroupRuleContext context = new GroupRuleContext(nowMs);
-        context.causedBy(step.cause());
+        context.causedBy(step.cause()); context.rule = step.name();
         Effects effects = rule == null
                 ? null
                 : sandbox.run(step.name(), () -> {
@@ -363,8 +366,8 @@ public final class GroupState {
             state.members = members();
             state.timers = timersDraft.timers;
             if (!looksTheSame) {
-                effects.envelopes.addAll(0, updatesFor(state.members, true, nowMs()));
-                effects.envelopes.addAll(0, updatesFor(left, false, nowMs()));
+                effects.envelopes.addAll(0, updatesFor(state.members, true, rule, nowMs()));
+                effects.envelopes.addAll(0, updatesFor(left, false, rule, nowMs()));
             }
             return effects;
         }

@@ -205,7 +205,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
     }
 
     void queueMessage(ClientMessage clientMessage, List<Long> players, @Nullable String channel) {
-        PendingClientMessage pending = new PendingClientMessage(sequenced(clientMessage), players, channel);
+        PendingClientMessage pending = new PendingClientMessage(sequenced(clientMessage), players, channel, context.rule);
         countSentBytes(pending.bytes());
         sent = sent.plus(pending);
     }
@@ -224,7 +224,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
         if (!notices.isEmpty()) {
             ClientMessage clientMessage = context.encoder.of(
                     verdicts.isEmpty() ? ClientMessage.Kind.OTHER : ClientMessage.Kind.VERDICT, notices);
-            sent = sent.plus(new PendingClientMessage(sequenced(clientMessage), List.of(id()), null));
+            sent = sent.plus(new PendingClientMessage(sequenced(clientMessage), List.of(id()), null, ""));
         }
         return entity(
                 before.isSettling() ? GameplayState.Phase.SETTLING : GameplayState.Phase.PLAYING,

@@ -31,7 +31,10 @@ abstract class RuleContext implements Context {
     final GameDefinition game;
     final ClientMessageEncoder encoder;
     final Effects effects = new Effects();
-    private final RandomGenerator random;
+    /** The rule's name, which what it sends carries for the log. */
+String rule = "";
+
+private final RandomGenerator random;
     private final long nowMs;
     private @Nullable Cause cause;
     private long causeId;
@@ -128,7 +131,7 @@ abstract class RuleContext implements Context {
         long recipient =
                 address instanceof ActorAddress.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
         addEnvelope(
-                address, new ActorMessage.RuleMessage(entity, cause().derive(message, recipient), message, replyTo));
+                address, new ActorMessage.RuleMessage(entity, cause().derive(message, recipient), message, replyTo, rule));
     }
 
     private ActorMessage.ReplyTo replyToOf(EncodedMessage question) {
@@ -163,7 +166,7 @@ abstract class RuleContext implements Context {
                 ? null
                 : StatePatches.pack(
                         StatePatches.of(transaction, storeTransaction.attempt(), savedState(), lastPatch()));
-        addEnvelope(transactionSender(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo));
+        addEnvelope(transactionSender(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo, rule));
     }
 
     @Override
@@ -196,11 +199,11 @@ abstract class RuleContext implements Context {
     }
 
     void sendToClient(long player, ClientMessage clientMessage) {
-        addEnvelope(new ActorAddress.OfPlayer(player), new ActorMessage.ForClient(clientMessage));
+        addEnvelope(new ActorAddress.OfPlayer(player), new ActorMessage.ForClient(clientMessage, rule));
     }
 
     void sendToChannel(String channel, ClientMessage clientMessage) {
-        addEnvelope(new ActorAddress.OfChannel(channel), new ActorMessage.ForClient(clientMessage));
+        addEnvelope(new ActorAddress.OfChannel(channel), new ActorMessage.ForClient(clientMessage, rule));
     }
 
     final void addEnvelope(ActorAddress to, ActorMessage.Content content) {

@@ -43,7 +43,7 @@ final class RuleExecutor {
     /** Null if the rule throws. */
     @Nullable
     RuleEntity attempt(String name, EntityDraft draft, Consumer<EntityDraft> rule) {
-        Result result = sandbox.run(name, draft, () -> {
+        draft.context.rule = name; Result result = sandbox.run(name, draft, () -> {
             rule.accept(draft);
             return new Result(draft.finish(), draft.context.finish());
         });
@@ -74,7 +74,7 @@ final class RuleExecutor {
     }
 
     boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext context) {
-        Effects effects = sandbox.run(name, () -> {
+        context.rule = name; Effects effects = sandbox.run(name, () -> {
             rule.run(context);
             return context.finish();
         });

@@ -54,13 +54,10 @@ public final class RuleSandbox {
 
     /** Logs that an effect of the rule that has just run was not carried out. */
     public void overLimit(String outcome) {
-        logFor(lastSubject).overLimit("The rule for " + lastRule, outcome);
+        logFor(lastSubject).overLimit(RuleLog.sourceOf(lastRule), outcome);
     }
 
-    /** The name of the rule that has just run. */
-    public String lastRule() {
-        return lastRule;
-    }
+
 
     <T> @Nullable T run(String name, Supplier<T> rule) {
         return run(name, null, rule);

@@ -287,7 +287,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
                         patch,
                         !game.persistence().isDoor(place)
                                 ? ActorMessage.Persistence.TRANSIENT
-                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT));
+                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT, rule));
         newDoors.add(patch);
     }
 

@@ -112,6 +112,10 @@ public final class EntityTracker {
         private final ReliableSender<ActorMessage> actorMessages = new ReliableSender<>(ReliableEndpoint.STREAM);
         private long lastActorMessage;
 
+/** Whether the removal under way is that of a stray copy, for which the game's leave rule does not run. */
+private boolean removesStray;
+
+
         /** The acknowledgement of the avatar's client messages, which each batch of commands carries to the zone. */
         private long avatarMessagesAck;
     }
@@ -178,15 +182,16 @@ public final class EntityTracker {
         restore(later, state.entity == null ? 0 : state.entity.epoch(), nowMs);
     }
 
-    /** Takes the entity out of the world, wherever it is by then. Commands that have not reached it are dropped. */
-    public void remove(long nowMs) {
-        state.commands.drain();
-        Location before = state.location;
-        state.location = before.removalRequested();
-        if (state.location != before) {
-            sendPending(nowMs);
-        }
-    }
+/** Takes the entity out of the world, wherever it is by then. Commands that have not reached it are dropped. */
+public void remove(long nowMs) { requestRemoval(false, nowMs); }
+
+/** Removes a copy that has turned up after the entity left the world. The leave rule has run already. */
+public void removeStray(long nowMs) { requestRemoval(true, nowMs); }
+
+private void requestRemoval(boolean stray, long nowMs) {
+ state.commands.drain(); Location before = state.location; state.location = before.removalRequested();
+ if (state.location != before) { state.removesStray = stray; sendPending(nowMs); }
+}
 
     /** Sends on those of the connection's commands that continue the sequence. Returns whether there were any. */
     public boolean submit(List<Command> commands, long nowMs) {
@@ -219,7 +224,7 @@ public final class EntityTracker {
             counters.overLimit(
                     Counters.Event.LETTERS_LOST,
                     ReliableEndpoint.senderOf(content),
-                    "it is dropped, since 4 MiB wait for the entity " + id);
+                    "its message is dropped, since 4 MiB wait for the entity " + id);
             endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
         } else {
             long previous = Math.max(state.lastActorMessage, lastActorMessageOf(state.entity));
@@ -465,7 +470,7 @@ public final class EntityTracker {
             bus.toZone(
                     known.zone(),
                     state.location.isLeaving()
-                            ? new ToZone.Remove(id, known.epoch(), whole)
+                            ? new ToZone.Remove(id, known.epoch(), state.removesStray ? null : whole)
                             : new ToZone.Admit(whole, null));
         }
     }

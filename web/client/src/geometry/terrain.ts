@@ -64,8 +64,11 @@ export class Terrain {
 
   isBlocked(tileX: number, tileY: number): boolean {
     if (!this.hasTile(tileX, tileY)) return true;
-    const patch = this.patches.findLast((each) => covers(each, tileX, tileY));
-    return patch?.blocked ?? this.ground.walls[(tileY - this.minY) * this.width + tileX - this.minX] === 1;
+    for (let index = this.patches.length - 1; index >= 0; index--) {
+      const patch = this.patches[index];
+      if (patch && covers(patch, tileX, tileY)) return patch.blocked;
+    }
+    return this.ground.walls[(tileY - this.minY) * this.width + tileX - this.minX] === 1;
   }
 
   contains(position: Point): boolean {

@@ -26,7 +26,8 @@ export const cross = (a: Vec3, b: Vec3): Vec3 =>
   vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 
 /** The point that lies `fraction` of the way from `a` to `b`. */
-export const towards = (a: Vec3, b: Vec3, fraction: number): Vec3 => plus(a, times(minus(b, a), fraction));
+export const towards = (a: Vec3, b: Vec3, fraction: number): Vec3 =>
+  vec(a.x + (b.x - a.x) * fraction, a.y + (b.y - a.y) * fraction, a.z + (b.z - a.z) * fraction);
 
 export const atHeight = (a: Point, z: number): Vec3 => vec(a.x, a.y, z);
 

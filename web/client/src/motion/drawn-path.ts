@@ -1,21 +1,27 @@
 import { turnBetween, turned, type Orientation } from "../geometry/orientation.js";
 import { groundLength, isZero, minus, type Vec3 } from "../geometry/vec3.js";
 import { climbAllowance } from "./movement.js";
-import { along, curve, type Path, type Smoother } from "./smoothers.js";
+import { curve, velocityOf, type Path, type Smoother } from "./smoothers.js";
 import type { Track } from "./track.js";
 
 /**
  * Where one entity is drawn: on the track of its newest motion, or on a smoothing curve that converges on that track.
  * Times are world times, and none may be earlier than that of the last {@link follow}.
  */
-export class DrawnPath {
+export class DrawnPath implements Path {
   /** `turn` is how the drawn orientation differed from the track's at the start. It shrinks at a steady rate. */
   private smoothing?: { path: Path; turn: Vec3; endMs: number };
 
   constructor(public track: Track) {}
 
-  at(nowMs: number): Path {
-    return this.smoothing && nowMs < this.smoothing.endMs ? this.smoothing.path : along(this.track);
+  positionAt(nowMs: number): Vec3 {
+    const { smoothing } = this;
+    return smoothing && nowMs < smoothing.endMs ? smoothing.path.positionAt(nowMs) : this.track.positionAt(nowMs);
+  }
+
+  velocityAt(nowMs: number): Vec3 {
+    const { smoothing } = this;
+    return smoothing && nowMs < smoothing.endMs ? smoothing.path.velocityAt(nowMs) : velocityOf(this.track, nowMs);
   }
 
   orientationAt(nowMs: number): Orientation {
@@ -39,7 +45,7 @@ export class DrawnPath {
       smoother === "snap" || motion.walkMs > 0 || isFresh || isTeleport(this.track, next)
         ? undefined
         : {
-            path: curve(smoother, this.at(nowMs), along(next), nowMs, endMs),
+            path: curve(smoother, this, next, nowMs, endMs),
             turn: turnBetween(next.orientationAt(nowMs), this.orientationAt(nowMs)),
             endMs,
           };

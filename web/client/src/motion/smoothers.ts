@@ -12,18 +12,21 @@ export interface Path {
   velocityAt(timeMs: number): Vec3;
 }
 
-/** A track as a path. It adds the vertical velocity, which `Track.velocityAt` omits. */
-export const along = (track: Track): Path => ({
-  positionAt: (timeMs) => track.positionAt(timeMs),
-  velocityAt: (timeMs) =>
-    atHeight(track.velocityAt(timeMs), (track.positionAt(timeMs + 1).z - track.positionAt(timeMs).z) * 1000),
-});
+/** A track's velocity, with the climb that `Track.velocityAt` omits. */
+export const velocityOf = (track: Track, timeMs: number): Vec3 =>
+  atHeight(track.velocityAt(timeMs), (track.positionAt(timeMs + 1).z - track.positionAt(timeMs).z) * 1000);
 
 const sum = (start: Vec3, ...terms: [Vec3, number][]): Vec3 =>
   terms.reduce((total, [term, factor]) => plus(total, times(term, factor)), start);
 
 /** The curve that leaves `drawn` at `startMs`, and meets `wanted` at `endMs`. */
-export function curve(smoother: Smoother, drawn: Path, wanted: Path, startMs: number, endMs: number): Path {
+export function curve(
+  smoother: Exclude<Smoother, "snap">,
+  drawn: Path,
+  wanted: Track,
+  startMs: number,
+  endMs: number,
+): Path {
   const from = drawn.positionAt(startMs);
   const fromVelocity = drawn.velocityAt(startMs);
   const goal = wanted.positionAt(endMs);
@@ -38,8 +41,6 @@ export function curve(smoother: Smoother, drawn: Path, wanted: Path, startMs: nu
   const path = (position: Formula, velocity: Formula) => ({ positionAt: timed(position), velocityAt: timed(velocity) });
 
   switch (smoother) {
-    case "snap":
-      return wanted;
     case "linear":
       return path(
         (u) => towards(from, goal, u),
@@ -51,7 +52,7 @@ export function curve(smoother: Smoother, drawn: Path, wanted: Path, startMs: nu
         (u, w) => sum(times(mean, 2 * u), [fromVelocity, w - u]),
       );
     case "cubic": {
-      const goalVelocity = wanted.velocityAt(endMs);
+      const goalVelocity = velocityOf(wanted, endMs);
       return path(
         (u, w) =>
           sum(
@@ -65,10 +66,10 @@ export function curve(smoother: Smoother, drawn: Path, wanted: Path, startMs: nu
     case "blend": {
       // The cross-fade, written as an offset from the track, so that it holds for every model and at walls.
       const gap = minus(from, wanted.positionAt(startMs));
-      const velocityGap = minus(fromVelocity, wanted.velocityAt(startMs));
+      const velocityGap = minus(fromVelocity, velocityOf(wanted, startMs));
       return path(
         (u, w, timeMs) => sum(wanted.positionAt(timeMs), [gap, w], [velocityGap, seconds * u * w * w]),
-        (u, w, timeMs) => sum(wanted.velocityAt(timeMs), [gap, -1 / seconds], [velocityGap, w * (1 - 3 * u)]),
+        (u, w, timeMs) => sum(velocityOf(wanted, timeMs), [gap, -1 / seconds], [velocityGap, w * (1 - 3 * u)]),
       );
     }
   }

@@ -1,6 +1,17 @@
 import { Rotation, turned, type Orientation } from "../geometry/orientation.js";
 import type { Terrain } from "../geometry/terrain.js";
-import { atHeight, clamp, groundDistance, isZero, plus, times, towards, ZERO, type Vec3 } from "../geometry/vec3.js";
+import {
+  atHeight,
+  clamp,
+  groundDistance,
+  isZero,
+  plus,
+  times,
+  towards,
+  vec,
+  ZERO,
+  type Vec3,
+} from "../geometry/vec3.js";
 import { Arc } from "./arc.js";
 import type { Motion } from "./motion.js";
 import { atSpeed, horizonMs, clampVelocity, type Movement } from "./movement.js";
@@ -56,9 +67,8 @@ export class Track {
   positionAt(timeMs: number): Vec3 {
     const elapsedS = this.elapsedSecondsAt(timeMs);
     const movingS = Math.min(elapsedS, this.stopS);
-    const point = this.pointAt(movingS);
-    const clear = movingS < this.curveS && !this.arc ? this.keptOutOfWalls(point, movingS) : point;
-    return atHeight(clear, this.heightAt(elapsedS));
+    const point = this.pointAt(movingS, this.heightAt(elapsedS));
+    return movingS < this.curveS && !this.arc ? this.keptOutOfWalls(point, movingS) : point;
   }
 
   /** A wall stops the entity, but not its turning. */
@@ -79,12 +89,17 @@ export class Track {
     return clamp(timeMs - this.motion.timeMs, 0, this.durationMs) / 1000;
   }
 
-  /** The horizontal position, without regard to walls. Its z is meaningless. */
-  private pointAt(seconds: number): Vec3 {
-    if (this.arc) return this.arc.pointAt(seconds);
+  /** The horizontal position, without regard to walls, at a given height. */
+  private pointAt(seconds: number, height: number): Vec3 {
+    if (this.arc) return atHeight(this.arc.pointAt(seconds), height);
+    const { motion, velocity, acceleration } = this;
     const curved = Math.min(seconds, this.curveS);
-    const gained = times(this.acceleration, curved * (seconds - curved / 2));
-    return plus(plus(this.motion.position, times(this.velocity, seconds)), gained);
+    const gain = curved * (seconds - curved / 2);
+    return vec(
+      motion.position.x + velocity.x * seconds + acceleration.x * gain,
+      motion.position.y + velocity.y * seconds + acceleration.y * gain,
+      height,
+    );
   }
 
   private heightAt(seconds: number): number {
@@ -98,7 +113,8 @@ export class Track {
   private keptOutOfWalls(point: Vec3, seconds: number): Vec3 {
     const startS = Math.floor(seconds / this.chordS) * this.chordS;
     const endS = Math.min(startS + this.chordS, this.curveS);
-    const onChord = towards(this.pointAt(startS), this.pointAt(endS), (seconds - startS) / (endS - startS));
+    const fraction = (seconds - startS) / (endS - startS);
+    const onChord = towards(this.pointAt(startS, point.z), this.pointAt(endS, point.z), fraction);
     return this.terrain.isClear(onChord, point) ? point : onChord;
   }
 
@@ -117,7 +133,7 @@ export class Track {
     const durationS = this.durationMs / 1000;
     for (let chord = 1, startS = 0, start = this.motion.position; startS < durationS; chord++) {
       const endS = startS < this.curveS ? Math.min(chord * this.chordS, this.curveS) : durationS;
-      const end = this.pointAt(endS);
+      const end = this.pointAt(endS, 0);
       const wall = this.terrain.firstWall(start, end);
       if (wall !== Infinity) {
         const distance = groundDistance(start, end);

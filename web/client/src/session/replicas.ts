@@ -48,11 +48,11 @@ class Entity implements Replica {
   }
 
   get position(): Vec3 {
-    return this.path.at(this.time.worldMs).positionAt(this.time.worldMs);
+    return this.path.positionAt(this.time.worldMs);
   }
 
   get velocity(): Vec3 {
-    return atHeight(this.path.at(this.time.worldMs).velocityAt(this.time.worldMs), 0);
+    return atHeight(this.path.velocityAt(this.time.worldMs), 0);
   }
 
   get orientation(): Orientation {

@@ -3,7 +3,7 @@ package dev.plesio.client.smoothing;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 
-/** A smoother's curve from a drawn position and velocity to a track, which it joins at {@code endMs}. */
+/** A smoother's curve from a drawn position and velocity to a track, which it follows from {@code endMs} on. */
 record Curve(Smoother smoother, Vec3 from, Vec3 fromVelocity, Track track, long startMs, long endMs) {
 
     /** A track's velocity, with the climb that {@link Track#velocityAt} leaves out. */
@@ -15,6 +15,9 @@ record Curve(Smoother smoother, Vec3 from, Vec3 fromVelocity, Track track, long 
     }
 
     Vec3 positionAt(long timeMs) {
+        if (timeMs >= endMs) {
+            return track.positionAt(timeMs);
+        }
         double u = fraction(timeMs);
         double w = 1 - u;
         return switch (smoother) {
@@ -33,6 +36,9 @@ record Curve(Smoother smoother, Vec3 from, Vec3 fromVelocity, Track track, long 
 
     /** The derivative of {@link #positionAt}. */
     Vec3 velocityAt(long timeMs) {
+        if (timeMs >= endMs) {
+            return velocityOf(track, timeMs);
+        }
         double u = fraction(timeMs);
         double w = 1 - u;
         return switch (smoother) {

@@ -7,6 +7,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where one entity is drawn: on the track of its newest motion, or on a curve that converges on that track.
@@ -33,6 +34,9 @@ public final class DrawnPath {
     private static final int ANGULAR_VELOCITY = 6 * AXES;
     private static final int CURVE_TURN = 7 * AXES;
 
+    /** A path that is read again within this time is being drawn on every frame. */
+    private static final long MAX_FRAME_MS = 100;
+
     private final MotionRules rules;
 
     /** The terrain when the newest motion arrived. It is shared by all paths, and seldom changes. */
@@ -49,6 +53,11 @@ public final class DrawnPath {
     private Smoother smoother = Smoother.SNAP;
     private long curveStartMs;
     private long curveEndMs = Long.MIN_VALUE;
+
+    /** The objects made from those numbers. Only a path that is drawn keeps them, since a track costs a ray cast. */
+    private @Nullable Curve kept;
+
+    private long readMs = Long.MIN_VALUE;
 
     /** A path that starts on the track of an entity's first motion. */
     public DrawnPath(Motion first, MotionRules rules, Terrain terrain) {
@@ -72,17 +81,17 @@ public final class DrawnPath {
     }
 
     public Vec3 positionAt(long nowMs) {
-        return curve(track(), nowMs).positionAt(nowMs);
+        return read(nowMs).positionAt(nowMs);
     }
 
     /** How fast the drawn position moves, in height too. */
     public Vec3 velocityAt(long nowMs) {
-        return curve(track(), nowMs).velocityAt(nowMs);
+        return read(nowMs).velocityAt(nowMs);
     }
 
     /** During a curve, the drawn orientation differs from the track's by a turn that shrinks at a constant rate. */
     public Orientation orientationAt(long nowMs) {
-        return orientationAt(track(), nowMs);
+        return orientationAt(read(nowMs).track(), nowMs);
     }
 
     /** Applies a motion that arrived at {@code nowMs}. During a curve, a new curve starts from the drawn position. */
@@ -92,12 +101,17 @@ public final class DrawnPath {
 
     /** The same, for a motion that is extrapolated on another terrain than the last, as when a door has closed. */
     public void follow(Motion motion, Terrain newTerrain, long nowMs, Smoother chosen) {
-        Track track = track();
-        terrain = newTerrain;
+        Curve drawn = curve();
+        Track track = drawn.track();
+        kept = null;
+        // Storing a reference, even the same one, makes the next young collection scan this object.
+        if (terrain != newTerrain) {
+            terrain = newTerrain;
+        }
         if (chosen == Smoother.SNAP || motion.walkMs() > 0 || isFresh(motion, nowMs) || isTeleport(track, motion)) {
             curveEndMs = Long.MIN_VALUE;
         } else {
-            Curve drawn = curve(track, nowMs);
+
             store(CURVE_FROM, drawn.positionAt(nowMs));
             store(CURVE_VELOCITY, drawn.velocityAt(nowMs));
             if (numbers.length > ACCELERATION
@@ -106,7 +120,9 @@ public final class DrawnPath {
                 Orientation wanted = new Track(motion, rules, terrain).orientationAt(nowMs);
                 store(CURVE_TURN, wanted.angularVelocityTo(orientationAt(track, nowMs), 1));
             }
-            smoother = chosen;
+            if (smoother != chosen) {
+                smoother = chosen;
+            }
             curveStartMs = nowMs;
             curveEndMs = nowMs + rules.smoothingTimeMs();
         }
@@ -125,19 +141,27 @@ public final class DrawnPath {
         return gap.groundLength() > allowanceM || Math.abs(gap.z()) > rules.climbAllowanceM();
     }
 
-    private Track track() {
-        return new Track(motion(), rules, terrain);
+    private Curve read(long nowMs) {
+        Curve curve = curve();
+        if (kept == null && nowMs > readMs && nowMs <= readMs + MAX_FRAME_MS) {
+            kept = curve;
+        }
+        readMs = nowMs;
+        return curve;
     }
 
-    private Curve curve(Track track, long nowMs) {
-        Smoother inForce = nowMs < curveEndMs ? smoother : Smoother.SNAP;
-        return new Curve(inForce, vector(CURVE_FROM), vector(CURVE_VELOCITY), track, curveStartMs, curveEndMs);
+    private Curve curve() {
+        if (kept != null) {
+            return kept;
+        }
+        Track track = new Track(motion(), rules, terrain);
+        return new Curve(smoother, vector(CURVE_FROM), vector(CURVE_VELOCITY), track, curveStartMs, curveEndMs);
     }
 
     private Orientation orientationAt(Track track, long nowMs) {
         Orientation onTrack = track.orientationAt(nowMs);
-        Vec3 turn = vector(CURVE_TURN);
-        if (nowMs >= curveEndMs || turn.equals(Vec3.ZERO)) {
+        Vec3 turn = nowMs < curveEndMs ? vector(CURVE_TURN) : Vec3.ZERO;
+        if (turn.equals(Vec3.ZERO)) {
             return onTrack;
         }
         return onTrack.turned(turn, (double) (curveEndMs - nowMs) / (curveEndMs - curveStartMs));

@@ -241,4 +241,26 @@ class DrawnPathTest {
                 .as("%s is at %s", actual, expected)
                 .isLessThan(tolerance);
     }
+
+    @ParameterizedTest
+    @EnumSource(Smoother.class)
+    void pathReadOnEveryFrameIsWhereOneReadOnlyOnceIs(Smoother smoother) {
+        MotionRules rules = new MotionRules(Model.FPW, 6, 20, 100, 0.25, 5_000, 50, 200, 300, 4_000);
+        Terrain field = Terrain.flat(100, 100);
+        Motion east = Motion.walking(0, Vec3.of(50, 50), Vec3.of(5, 0));
+        Motion north = Motion.walking(400, Vec3.of(52, 50), Vec3.of(0, 5));
+        DrawnPath drawn = new DrawnPath(east, rules, field);
+        for (long ms = 0; ms < 500; ms += 20) {
+            drawn.positionAt(ms);
+        }
+
+        drawn.follow(north, 500, smoother);
+
+        for (long ms = 500; ms < 1_000; ms += 20) {
+            DrawnPath unread = new DrawnPath(east, rules, field);
+            unread.follow(north, 500, smoother);
+            assertThat(drawn.positionAt(ms)).isEqualTo(unread.positionAt(ms));
+            assertThat(drawn.velocityAt(ms)).isEqualTo(unread.velocityAt(ms));
+        }
+    }
 }

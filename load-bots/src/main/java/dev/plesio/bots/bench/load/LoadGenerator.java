@@ -28,8 +28,7 @@ public final class LoadGenerator implements AutoCloseable {
     private final ProtocolDriver driver;
     private final List<PlayerSlot> slots;
     private final ProbeScorer scorer;
-    private final Queue<PlayerSlot> turning = new PriorityQueue<>(
-            Comparator.comparingLong(slot -> slot.walker.leg().endNs()));
+    private final Queue<PlayerSlot> turning = new PriorityQueue<>(Comparator.comparingLong(slot -> slot.turnNs));
     private final Queue<PlayerSlot> retrying = new ArrayDeque<>();
     private final Histogram lateUs = new Histogram(3);
 
@@ -125,7 +124,7 @@ public final class LoadGenerator implements AutoCloseable {
 
     void entered(PlayerSlot slot) {
         entered++;
-        turning.add(slot);
+        awaitTurn(slot);
     }
 
     void refused(PlayerSlot slot) {
@@ -142,9 +141,17 @@ public final class LoadGenerator implements AutoCloseable {
     }
 
     private void step() {
-        int served = sockets.poll();
+        int served = sockets.poll(this::serveTimedWork);
+        serveTimedWork();
+        if (served < BUSY_SOCKETS) {
+            LockSupport.parkNanos(REST_NS);
+        }
+    }
+
+    /** Sends the moves that are due, and runs the probes. Any wait for this counts as the server's latency. */
+    private void serveTimedWork() {
         long nowNs = System.nanoTime();
-        while (!turning.isEmpty() && turning.element().walker.leg().endNs() <= nowNs) {
+        while (!turning.isEmpty() && turning.element().turnNs <= nowNs) {
             turn(turning.remove());
         }
         while (!retrying.isEmpty() && retrying.element().retryNs <= nowNs) {
@@ -153,9 +160,6 @@ public final class LoadGenerator implements AutoCloseable {
         driver.tick();
         if (nowNs >= inspectNs && scorer.probeCount() > 0) {
             inspect(nowNs);
-        }
-        if (served < BUSY_SOCKETS) {
-            LockSupport.parkNanos(REST_NS);
         }
     }
 
@@ -166,6 +170,11 @@ public final class LoadGenerator implements AutoCloseable {
             slot.loadPlayer.turn(leg);
             lateUs.recordValue((System.nanoTime() - leg.dueNs()) / 1_000);
         }
+        awaitTurn(slot);
+    }
+
+    private void awaitTurn(PlayerSlot slot) {
+        slot.turnNs = slot.walker.leg().endNs();
         turning.add(slot);
     }
 

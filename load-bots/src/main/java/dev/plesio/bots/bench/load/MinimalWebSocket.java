@@ -18,7 +18,6 @@ final class MinimalWebSocket {
     private static final int TWO_LENGTH_BYTES = 126;
     private static final int EIGHT_LENGTH_BYTES = 127;
     private static final int BLANK_LINE = 0x0d0a0d0a;
-    private static final byte[] NOTHING = {};
 
     /** Receives a socket's frames. */
     interface Reader {
@@ -34,7 +33,7 @@ final class MinimalWebSocket {
     private final Reader reader;
     private final Runnable onClose;
 
-    private byte[] unread = NOTHING;
+    private byte[] unread = {};
     private boolean upgraded;
 
     MinimalWebSocket(MinimalWebSockets sockets, SocketChannel channel, URI url, Reader reader, Runnable onClose) {
@@ -113,8 +112,10 @@ final class MinimalWebSocket {
         while (more) {
             more = channel.isOpen() && readFrame(input);
         }
-        unread = input.hasRemaining() ? new byte[input.remaining()] : NOTHING;
-        input.get(unread);
+        if (input.hasRemaining() || unread.length > 0) {
+            unread = new byte[input.remaining()];
+            input.get(unread);
+        }
     }
 
     private static boolean skipHeaders(ByteBuffer input) throws IOException {
@@ -145,9 +146,11 @@ final class MinimalWebSocket {
         if (Byte.toUnsignedInt(input.get(at)) != BINARY) {
             throw new IOException("the server is closing the socket");
         }
-        input.position(at + header + (int) length);
+        int limit = input.limit();
+        int end = at + header + (int) length;
         sockets.frames++;
-        reader.read(input.slice(at + header, (int) length));
+        reader.read(input.limit(end).position(at + header));
+        input.limit(limit).position(end);
         return true;
     }
 }

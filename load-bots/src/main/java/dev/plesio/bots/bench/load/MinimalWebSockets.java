@@ -18,12 +18,16 @@ final class MinimalWebSockets implements AutoCloseable {
     /** Players come from many addresses, and a node limits the logins of each. */
     private static final int SOURCE_ADDRESSES = 250;
 
+    /** Reading this many sockets takes about a millisecond. */
+    private static final int SOCKETS_PER_BATCH = 200;
+
     private final Selector selector;
     private final ByteBuffer input = ByteBuffer.allocateDirect(4 << 20);
     private final ByteBuffer output = ByteBuffer.allocateDirect(1 << 10);
 
     long bytes;
     long frames;
+    private long served;
 
     MinimalWebSockets() {
         try {
@@ -54,12 +58,17 @@ final class MinimalWebSockets implements AutoCloseable {
     /**
      * Serves the sockets that are ready. It never blocks: on loopback the server would then pay for waking this thread
      * with each write, a cost that no real client causes.
-     *
+     * @param betweenBatches the work that cannot wait until a burst of packets has been read
      * @return how many were ready
      */
-    int poll() {
+    int poll(Runnable betweenBatches) {
         try {
-            return selector.selectNow(key -> ((MinimalWebSocket) key.attachment()).serve(key));
+            return selector.selectNow(key -> {
+                ((MinimalWebSocket) key.attachment()).serve(key);
+                if (++served % SOCKETS_PER_BATCH == 0) {
+                    betweenBatches.run();
+                }
+            });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

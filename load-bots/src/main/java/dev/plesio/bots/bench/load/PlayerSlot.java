@@ -11,6 +11,10 @@ final class PlayerSlot {
 
     ProtocolDriver.@Nullable LoadPlayer loadPlayer;
     long retryNs;
+
+    /** The end of the current leg. */
+    long turnNs;
+
     private boolean gone;
 
     PlayerSlot(Walker walker, LoadGenerator generator) {

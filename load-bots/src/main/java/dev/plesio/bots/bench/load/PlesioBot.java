@@ -1,6 +1,6 @@
 package dev.plesio.bots.bench.load;
 
-import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.WireFormat;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.v1.Wire;
@@ -39,10 +39,11 @@ final class PlesioBot implements ProtocolDriver.LoadPlayer, MinimalWebSocket.Rea
 
     @Override
     public void read(ByteBuffer bytes) throws IOException {
-        if (!concernsItself(bytes)) {
+        ByteString own = ownFields(bytes);
+        if (own.isEmpty()) {
             return;
         }
-        ServerFrame frame = ServerFrame.parseFrom(bytes);
+        ServerFrame frame = ServerFrame.parseFrom(own);
         if (frame.hasTimeModifiedMs()) {
             timeModifiedMs = frame.getTimeModifiedMs();
         }
@@ -92,17 +93,41 @@ final class PlesioBot implements ProtocolDriver.LoadPlayer, MinimalWebSocket.Rea
         slot.entered();
     }
 
-    /** Whether a packet has any field about this player itself: those from the clock offset to the correction. */
-    private static boolean concernsItself(ByteBuffer frame) throws IOException {
-        CodedInputStream fields = CodedInputStream.newInstance(frame);
-        for (int tag = fields.readTag(); tag != 0; tag = fields.readTag()) {
+    /**
+     * A packet's fields about this player itself: those from the clock offset to the correction. Protobuf's reader would
+     * leave garbage for every packet, and the generator's collections count as the server's latency.
+     */
+    private static ByteString ownFields(ByteBuffer frame) throws IOException {
+        ByteString own = ByteString.EMPTY;
+        while (frame.hasRemaining()) {
+            int start = frame.position();
+            int tag = (int) varint(frame);
+            long value = varint(frame);
+            if (WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_LENGTH_DELIMITED
+                    && value >= 0
+                    && value <= frame.remaining()) {
+                frame.position(frame.position() + (int) value);
+            } else if (WireFormat.getTagWireType(tag) != WireFormat.WIRETYPE_VARINT) {
+                throw new IOException("a field is neither a varint nor a whole string of bytes");
+            }
             int number = WireFormat.getTagFieldNumber(tag);
             if (number >= ServerFrame.TIME_MODIFIED_MS_FIELD_NUMBER && number <= ServerFrame.CORRECTION_FIELD_NUMBER) {
-                return true;
+                own = own.concat(ByteString.copyFrom(frame.slice(start, frame.position() - start)));
             }
-            fields.skipField(tag);
         }
-        return false;
+        return own;
+    }
+
+    private static long varint(ByteBuffer frame) throws IOException {
+        long value = 0;
+        for (int shift = 0; frame.hasRemaining(); shift += 7) {
+            byte next = frame.get();
+            value |= (next & 0x7fL) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+        throw new IOException("a packet is cut short");
     }
 
     private void send(ClientFrame.Builder frame) {

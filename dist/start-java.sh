@@ -9,7 +9,7 @@ command=${1:-}
 set -- ${JAVA_OPTS:-} "-Dlauncher.path=$launcher" -cp "$classpath" dev.plesio.cli.Main "$@"
 case "$command ${JAVA_OPTS:-} ${JDK_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-}" in
   *-XX:+Use*GC*) ;; # A JVM refuses two collectors, so the user's stands alone.
-  'bots '* | 'demo '* | 'chaos '* | 'bench '*) set -- "@$options/bots.options" "$@" ;;
+  'bots '* | 'demo '* | 'chaos '* | 'bench '* | 'lab '* | 'map '*) set -- "@$options/bots.options" "$@" ;;
   'server '*) [ "$(nproc 2>/dev/null)" != 1 ] || set -- "@$options/one-core.options" "$@" ;;
 esac
 exec "$java" "@$options/jvm.options" "$@"

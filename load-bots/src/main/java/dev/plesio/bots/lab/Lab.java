@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A trace, ready to be replayed. The same trace and setup always give the same figures. */
 public final class Lab {
@@ -42,10 +43,10 @@ public final class Lab {
                 setup,
                 truePath -> SendStrategies.evenlySpaced(
                         truePath, sent.apply(truePath).size()));
-        List<ReplayResult> smoothers = new ArrayList<>();
-        for (Smoother smoother : Smoother.values()) {
-            smoothers.add(ReplayResult.of(LabReport.word(smoother), receivedMotions, smoother));
-        }
+        List<ReplayResult> smoothers = Stream.of(Smoother.values())
+                .parallel()
+                .map(smoother -> ReplayResult.of(LabReport.word(smoother), receivedMotions, smoother))
+                .toList();
         return new LabReport(
                 this,
                 setup,
@@ -64,7 +65,7 @@ public final class Lab {
     }
 
     double updatesPerMoverS(Model model, double thresholdM) {
-        return truePaths.stream()
+        return truePaths.parallelStream()
                         .mapToLong(truePath -> SendStrategies.deadReckoning(truePath, model, thresholdM)
                                 .size())
                         .sum()

@@ -10,6 +10,9 @@ import java.util.stream.IntStream;
 
 /** Chooses the motions that a mover sends: by dead reckoning, or by one of the two baselines without it. */
 final class SendStrategies {
+    /** How long a motion is extrapolated at first. */
+    private static final int FIRST_SPAN_MS = 400;
+
     private SendStrategies() {}
 
     /** Tests the threshold at every sample, on the trace's own values: neither times nor lengths are rounded. */
@@ -19,7 +22,7 @@ final class SendStrategies {
         while (i < truePath.size()) {
             Motion motion = truePath.state(i).toMotion(truePath.timeMs(i), model);
             sent.add(motion);
-            i = nextDue(truePath, i, new Track(motion, LabWorld.RULES, LabWorld.TERRAIN), thresholdM);
+            i = nextDue(truePath, i, motion, thresholdM);
         }
         return sent;
     }
@@ -39,15 +42,26 @@ final class SendStrategies {
                 .toList();
     }
 
-    private static int nextDue(TruePath truePath, int sent, Track track, double thresholdM) {
+    private static int nextDue(TruePath truePath, int sent, Motion motion, double thresholdM) {
+        Track track = trackFor(motion, FIRST_SPAN_MS);
         for (int i = sent + 1; i < truePath.size(); i++) {
             double ageMs = (truePath.timeS(i) - truePath.timeS(sent)) * 1000;
-            if (ageMs >= LabWorld.RULES.heartbeatMs()
-                    || extrapolate(track, ageMs).distanceTo(truePath.position(i)) > thresholdM) {
+            if (ageMs >= LabWorld.RULES.heartbeatMs()) {
+                return i;
+            }
+            if (ageMs + 1 >= track.motion().walkMs()) {
+                track = trackFor(motion, 4 * (int) ageMs);
+            }
+            if (extrapolate(track, ageMs).distanceTo(truePath.position(i)) > thresholdM) {
                 return i;
             }
         }
         return truePath.size();
+    }
+
+    /** The beginning of a motion's track. An arc's cost grows with its length, and most are soon replaced. */
+    private static Track trackFor(Motion motion, int spanMs) {
+        return new Track(motion.withWalkMs(spanMs), LabWorld.RULES, LabWorld.TERRAIN);
     }
 
     /** Interpolates between milliseconds, since a track takes whole ones and a fast vehicle covers 5 cm in one. */

@@ -20,6 +20,7 @@ final class Decimals {
 
     private record Marked(long line, String cell, char mark) {}
 
+    private final Matcher plain = NUMBER.matcher("");
     private final Path file;
     private final char usualMark;
     private @Nullable Marked first;
@@ -31,8 +32,10 @@ final class Decimals {
     }
 
     double parse(long line, Column column, String cell) throws TraceException {
-        String text = withoutThousands(cell.replace('\u2212', '-'));
-        if (!NUMBER.matcher(text).matches()) {
+        String signed = cell.replace('\u2212', '-');
+        boolean isPlain = plain.reset(signed).matches();
+        String text = isPlain ? signed : withoutThousands(signed);
+        if (!isPlain && !plain.reset(text).matches()) {
             throw new TraceException(
                     file,
                     line,

@@ -10,6 +10,7 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,9 @@ public final class TraceReader {
                 if (row.getRecordNumber() > MAX_ROWS) {
                     throw refusal("there are over " + MAX_ROWS + " rows. Use a shorter trace.");
                 }
-                addRow(row.stream().map(TraceText::unpad).toList());
+                List<String> cells = Arrays.asList(row.values());
+                cells.replaceAll(TraceText::unpad);
+                addRow(cells);
                 line = header.line() + parser.getCurrentLineNumber() + 1;
             }
         } catch (IOException | UncheckedIOException e) {
@@ -96,6 +99,10 @@ public final class TraceReader {
     }
 
     private Samples samplesOf(String id) throws TraceException {
+        Samples known = samplesById.get(id);
+        if (known != null) {
+            return known;
+        }
         if (id.chars().anyMatch(Character::isISOControl)) {
             throw refusal("id " + quote(id) + " has a line break or control character. Look for a stray quote.");
         }

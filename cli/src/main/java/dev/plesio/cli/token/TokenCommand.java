@@ -3,6 +3,7 @@ package dev.plesio.cli.token;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.cli.options.DurationOption;
 import dev.plesio.cli.options.SettingsOptions;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Spec;
             "  plesio token ann --valid-for 24h --claim role=admin"
         })
 public final class TokenCommand implements Callable<Integer> {
-    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
     private static final Duration MAX_VALIDITY = Duration.ofDays(3_650);
 
     /** The claims that {@code --claim} may not set, and the argument or setting that sets each. */
@@ -78,7 +79,8 @@ public final class TokenCommand implements Callable<Integer> {
                 .getOut()
                 .println(
                         json
-                                ? JSON.createObjectNode()
+                                ? JsonNodeFactory.instance
+                                        .objectNode()
                                         .put("token", token)
                                         .put("expires_at", expiry.toString())
                                         .toString()
@@ -100,7 +102,9 @@ public final class TokenCommand implements Callable<Integer> {
 
     private static Object valueOf(String text) {
         try {
-            return Objects.requireNonNullElse(JSON.readValue(text, Object.class), text);
+            // Not a constant: every command loads this class, and the first mapper takes a tenth of a second.
+            ObjectMapper mapper = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+            return Objects.requireNonNullElse(mapper.readValue(text, Object.class), text);
         } catch (JsonProcessingException notJson) {
             return text;
         }

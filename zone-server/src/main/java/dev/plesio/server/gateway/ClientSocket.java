@@ -74,9 +74,9 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     }
 
     @Override
-    public void send(byte[] frame) {
-        loopThread.countSent(frame.length);
-        writer.send(frame);
+    public void send(byte[] bytes, int offset, int length) {
+        loopThread.countSent(length);
+        writer.send(bytes, offset, length);
     }
 
     @Override

@@ -48,18 +48,18 @@ final class SocketWriter {
         }
     }
 
-    void send(byte[] frame) {
-        if (socket == null || inPipeline > 0 || frame.length > BUFFER_BYTES - MAX_HEADER_BYTES || !socket.isOpen()) {
-            write(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(frame)));
+    void send(byte[] bytes, int offset, int length) {
+        if (socket == null || inPipeline > 0 || length > BUFFER_BYTES - MAX_HEADER_BYTES || !socket.isOpen()) {
+            write(new BinaryWebSocketFrame(Unpooled.copiedBuffer(bytes, offset, length)));
             return;
         }
         buffer.clear().put(WHOLE_BINARY_FRAME);
-        if (frame.length < TWO_LENGTH_BYTES) {
-            buffer.put((byte) frame.length);
+        if (length < TWO_LENGTH_BYTES) {
+            buffer.put((byte) length);
         } else {
-            buffer.put((byte) TWO_LENGTH_BYTES).putChar((char) frame.length);
+            buffer.put((byte) TWO_LENGTH_BYTES).putChar((char) length);
         }
-        buffer.put(frame).flip();
+        buffer.put(bytes, offset, length).flip();
         try {
             buffer.position(socket.send(buffer, 0, buffer.limit()));
         } catch (IOException lost) {

@@ -16,6 +16,7 @@ import java.io.DataInputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,7 @@ class SocketWriterTest {
             for (int round = 0; round < 2; round++) {
                 boolean writable = thread.submit(() -> {
                             for (int i = 0; i <= FRAMES; i++) {
-                                writer.send(frame(i));
+                                send(writer, frame(i));
                             }
                             return writer.isWritable();
                         })
@@ -91,7 +92,7 @@ class SocketWriterTest {
                             client.getOutputStream().write("logout".getBytes(UTF_8));
                             client.setSoLinger(true, 0);
                         }
-                        writer.send(frame(1));
+                        send(writer, frame(1));
                         return writer;
                     })
                     .get();
@@ -107,5 +108,13 @@ class SocketWriterTest {
         byte[] bytes = new byte[number == FRAMES ? SocketWriter.BUFFER_BYTES : SIZES[number % SIZES.length]];
         new Random(number).nextBytes(bytes);
         return bytes;
+    }
+
+    /** Sends from the middle of an array, and then overwrites it. */
+    private static void send(SocketWriter writer, byte[] frame) {
+        byte[] borrowed = new byte[frame.length + 6];
+        System.arraycopy(frame, 0, borrowed, 3, frame.length);
+        writer.send(borrowed, 3, frame.length);
+        Arrays.fill(borrowed, (byte) 0);
     }
 }

@@ -12,6 +12,7 @@ import dev.plesio.testkit.sim.cluster.SimNode;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -196,8 +197,9 @@ public final class SimLink {
         }
 
         @Override
-        public void send(byte[] frame) {
+        public void send(byte[] bytes, int offset, int length) {
             if (intact) {
+                byte[] frame = Arrays.copyOfRange(bytes, offset, offset + length);
                 unreadBytes += frame.length;
                 down.carry(() -> {
                     unreadBytes -= frame.length;

@@ -4,7 +4,8 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 
 /** The transport to one client: a real socket, or a simulated link. */
 public interface Socket {
-    void send(byte[] frame);
+    /** Sends one packet. The bytes are only borrowed: the caller may overwrite them as soon as this returns. */
+    void send(byte[] bytes, int offset, int length);
 
     /** Whether the send buffer is nearly empty. */
     boolean isWritable();

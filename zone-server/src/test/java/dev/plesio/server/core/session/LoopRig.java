@@ -61,6 +61,7 @@ import dev.plesio.server.settings.SettingsException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -309,7 +310,8 @@ final class LoopRig implements MessageBus {
         }
 
         @Override
-        public void send(byte[] frame) {
+        public void send(byte[] bytes, int offset, int length) {
+            byte[] frame = Arrays.copyOfRange(bytes, offset, offset + length);
             frames.add(Prototypes.parse(ServerFrame.class, ByteString.copyFrom(frame))
                     .orElseThrow());
             toClient.accept(frame);

@@ -61,7 +61,8 @@ public final class FrameSender {
     public void send(byte[] fields, long nowMs) {
         begin(nowMs);
         frame.merge(fields);
-        socket.send(frame.finish());
+        byte[] bytes = frame.finish();
+        socket.send(bytes, 0, bytes.length);
     }
 
     /** Sends a ping if one is due. */
@@ -148,7 +149,7 @@ public final class FrameSender {
         view.writeTo(frame, this::write, nowMs);
         byte[] bytes = frame.finish();
         view.charge(bytes.length + WEBSOCKET_HEADER_BYTES, nowMs);
-        socket.send(bytes);
+        socket.send(bytes, 0, bytes.length);
     }
 
     private void begin(long nowMs) {

@@ -5,26 +5,27 @@ import dev.plesio.server.core.session.Connection;
 import dev.plesio.server.core.session.Limits;
 import dev.plesio.server.core.session.Socket;
 import dev.plesio.server.logs.LogContext;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.DecoderException;
-import io.netty.handler.codec.PrematureChannelClosureException;
-import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CorruptedWebSocketFrameException;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,32 +52,22 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     private boolean loggedIn;
     private boolean closing;
 
+    /** The start of a packet that comes in fragments. */
+    private @Nullable ByteArrayOutputStream fragments;
+
     ClientSocket(Channel channel, LoopThread loopThread, InetAddress client, Runnable onLogin) {
         this.client = client;
         this.onLogin = onLogin;
         this.channel = channel;
-        this.writer = new SocketWriter(channel, loopThread.frameBuffer);
+        this.writer = new SocketWriter(channel);
         this.loopThread = loopThread;
         this.connection = loopThread.open(this);
-    }
-
-    /** Counts fragments against the rate limit. It precedes the aggregator, which would accept endless empty ones. */
-    ChannelHandler fragmentCounter() {
-        return new ChannelInboundHandlerAdapter() {
-            @Override
-            public void channelRead(ChannelHandlerContext context, Object message) {
-                if (message instanceof WebSocketFrame frame && !frame.isFinalFragment()) {
-                    connection.admits(1, 0, loopThread.nowMs());
-                }
-                context.fireChannelRead(message);
-            }
-        };
     }
 
     @Override
     public void send(byte[] bytes, int offset, int length) {
         loopThread.countSent(length);
-        writer.send(bytes, offset, length);
+        writer.send(SocketWriter.BINARY, bytes, offset, length);
     }
 
     @Override
@@ -101,33 +92,31 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         closing = true;
         channel.pipeline().addFirst(new LingeringClose());
         log(() -> LOG.info("Disconnected {}: {}", client.getHostAddress(), reason));
-        writer.write(new CloseWebSocketFrame(status, reason.name()));
+        sendControl(SocketWriter.CLOSE, new CloseWebSocketFrame(status, reason.name()).content());
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
         long nowMs = loopThread.nowMs();
-        loopThread.countReceived(frame.content().readableBytes());
-        if (frame instanceof BinaryWebSocketFrame) {
-            connection.received(frame.content().nioBuffer(), nowMs);
-            if (!loggedIn && connection.isLoggedIn()) {
-                loggedIn = true;
-                onLogin.run();
-                log(() -> LOG.info("Logged in from {}", client.getHostAddress()));
-            }
+        ByteBuf content = frame.content();
+        loopThread.countReceived(content.readableBytes());
+        if (frame instanceof BinaryWebSocketFrame && frame.isFinalFragment()) {
+            received(content.nioBuffer(), nowMs);
+        } else if (frame instanceof BinaryWebSocketFrame || frame instanceof ContinuationWebSocketFrame) {
+            addFragment(content, frame.isFinalFragment(), nowMs);
         } else if (frame instanceof CloseWebSocketFrame) {
             connection.closed(nowMs);
             if (!closing) {
-                writer.write(frame.retain());
+                sendControl(SocketWriter.CLOSE, content);
             }
             channel.close();
         } else if (frame instanceof TextWebSocketFrame) {
             connection.refuse(Farewell.FAREWELL_MALFORMED, "frames are binary, not text", nowMs);
-        } else if (connection.admits(1, frame.content().readableBytes(), nowMs)
+        } else if (connection.admits(1, content.readableBytes(), nowMs)
                 && frame instanceof PingWebSocketFrame
                 && channel.isWritable()) {
-            writer.write(new PongWebSocketFrame(frame.content().retain()));
+            sendControl(SocketWriter.PONG, content);
         }
     }
 
@@ -141,24 +130,54 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable problem) {
-        if (problem instanceof TooLongFrameException
-                || (problem instanceof CorruptedWebSocketFrameException corrupt
-                        && corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG))) {
-            connection.refuse(
-                    Farewell.FAREWELL_TOO_LARGE,
-                    "a frame has at most " + Limits.FRAME_BYTES + " bytes",
-                    loopThread.nowMs());
+        if (problem instanceof CorruptedWebSocketFrameException corrupt
+                && corrupt.closeStatus().equals(WebSocketCloseStatus.MESSAGE_TOO_BIG)) {
+            refuseTooLarge();
         } else if (problem.getCause() instanceof SSLException) {
             channel.close();
         } else if (problem instanceof DecoderException) {
             connection.refuse(
                     Farewell.FAREWELL_MALFORMED, "not a WebSocket frame: " + problem.getMessage(), loopThread.nowMs());
         } else {
-            if (!(problem instanceof IOException || problem instanceof PrematureChannelClosureException)) {
+            if (!(problem instanceof IOException)) {
                 log(() -> LOG.error("The connection of {} failed", client.getHostAddress(), problem));
             }
             channel.close();
         }
+    }
+
+    private void received(ByteBuffer packet, long nowMs) {
+        connection.received(packet, nowMs);
+        if (!loggedIn && connection.isLoggedIn()) {
+            loggedIn = true;
+            onLogin.run();
+            log(() -> LOG.info("Logged in from {}", client.getHostAddress()));
+        }
+    }
+
+    /** The decoder has checked the order of fragments. Each counts as a message, or empty ones could be endless. */
+    private void addFragment(ByteBuf content, boolean isLast, long nowMs) {
+        ByteArrayOutputStream packet = fragments == null ? new ByteArrayOutputStream() : fragments;
+        fragments = null;
+        packet.writeBytes(ByteBufUtil.getBytes(content));
+        if (packet.size() > Limits.FRAME_BYTES) {
+            refuseTooLarge();
+        } else if (isLast) {
+            received(ByteBuffer.wrap(packet.toByteArray()), nowMs);
+        } else if (connection.admits(1, 0, nowMs)) {
+            fragments = packet;
+        }
+    }
+
+    private void refuseTooLarge() {
+        connection.refuse(
+                Farewell.FAREWELL_TOO_LARGE,
+                "a frame has at most " + Limits.FRAME_BYTES + " bytes",
+                loopThread.nowMs());
+    }
+
+    private void sendControl(byte kind, ByteBuf content) {
+        writer.send(kind, ByteBufUtil.getBytes(content), 0, content.readableBytes());
     }
 
     private void log(Runnable line) {

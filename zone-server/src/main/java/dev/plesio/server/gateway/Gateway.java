@@ -14,7 +14,8 @@ import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.settings.network.NetworkSettings;
-import dev.plesio.server.tls.GatewayTls;
+import dev.plesio.server.tls.Identity;
+import dev.plesio.server.tls.Renewable;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
@@ -53,7 +54,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     private volatile Supplier<List<URI>> otherNodes = List::of;
 
     /** Binds the port. Clients wait until {@link #open}. */
-    public Gateway(NetworkSettings settings, Optional<GatewayTls> tls, Counters counters) throws IOException {
+    public Gateway(NetworkSettings settings, Optional<Renewable<Identity>> tls, Counters counters) throws IOException {
         this.settings = settings;
         this.counters = counters;
         this.acceptor = new SocketAcceptor(settings, tls, counters);

@@ -6,7 +6,6 @@ import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
 import io.netty.util.concurrent.EventExecutor;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -32,8 +31,6 @@ final class LoopThread {
 
     /** A loop whose packets are later than this is not keeping up. */
     private static final int MAX_LAG_MS = 100;
-
-    final ByteBuffer frameBuffer = ByteBuffer.allocateDirect(SocketWriter.BUFFER_BYTES);
 
     private final EventExecutor thread;
     private final GatewayLoop loop;

@@ -5,7 +5,8 @@ import dev.plesio.server.core.runtime.Counters.Event;
 import dev.plesio.server.http.Reply;
 import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.settings.network.Proxies;
-import dev.plesio.server.tls.GatewayTls;
+import dev.plesio.server.tls.Identity;
+import dev.plesio.server.tls.Renewable;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -33,7 +34,7 @@ final class SocketAcceptor implements AutoCloseable {
     private final Optional<TlsPipeline> tlsPipeline;
     private final ConnectionLimiter<Channel> limiter;
 
-    SocketAcceptor(NetworkSettings settings, Optional<GatewayTls> tls, Counters counters) {
+    SocketAcceptor(NetworkSettings settings, Optional<Renewable<Identity>> tls, Counters counters) {
         this.settings = settings;
         this.counters = counters;
         this.tlsPipeline = tls.map(given -> new TlsPipeline(given, settings.gatewayThreads()));

@@ -8,7 +8,7 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameEncoder;
 import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import java.util.Optional;
@@ -66,10 +66,13 @@ final class Upgrade extends OneRequest {
                         .send(context);
                 return;
             }
-            ClientSocket socket = new ClientSocket(context.channel(), loopThread, pending.source(), pending::loggedIn);
-            context.pipeline()
-                    .addLast(socket.fragmentCounter(), new WebSocketFrameAggregator(Limits.FRAME_BYTES), socket)
-                    .remove(this);
+            if (context.channel().isOpen()) {
+                // SocketWriter makes the frames.
+                context.pipeline().remove(WebSocketFrameEncoder.class);
+                context.pipeline()
+                        .addLast(new ClientSocket(context.channel(), loopThread, pending.source(), pending::loggedIn))
+                        .remove(this);
+            }
         }
     }
 }

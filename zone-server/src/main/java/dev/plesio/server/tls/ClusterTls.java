@@ -68,7 +68,10 @@ public final class ClusterTls {
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init(trusted);
             SSLContext context = SSLContext.getInstance("TLS");
-            context.init(Identity.read(certificate, key, Instant.now()), trust.getTrustManagers(), null);
+            context.init(
+                    Identity.read(certificate, key, Instant.now()).keys().getKeyManagers(),
+                    trust.getTrustManagers(),
+                    null);
             testHandshake(client(context, host, 0), server(context));
             return context;
         } catch (GeneralSecurityException | SSLException e) {

@@ -1,6 +1,7 @@
 package dev.plesio.server.tls;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.PrivateKey;
@@ -10,21 +11,22 @@ import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 
-/** Loads a certificate chain and its private key, with which one end of a TLS connection identifies itself. */
-final class Identity {
+/** A certificate chain and its private key, with which one end of a TLS connection identifies itself. */
+public record Identity(KeyManagerFactory keys, String keyAlgorithm) {
     private static final Map<String, String> SIGNATURE_BY_KEY =
             Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA", "EdDSA", "EdDSA");
 
     /** A key store requires a password for a key. This store never leaves memory. */
     private static final char[] PASSWORD = {'-'};
 
-    private Identity() {}
+    public static Renewable<Identity> renewable(Path certificates, Path key) throws KeyFileException {
+        return new Renewable<>(List.of(certificates, key), files -> read(files.get(0), files.get(1), Instant.now()));
+    }
 
     /** Refuses files that would otherwise fail only at the first handshake, and with no error on this side. */
-    static KeyManager[] read(KeyFile certificates, KeyFile key, Instant now) throws KeyFileException {
+    static Identity read(KeyFile certificates, KeyFile key, Instant now) throws KeyFileException {
         List<X509Certificate> chain = certificates.requireCertificates();
         X509Certificate own = chain.get(0);
         if (now.isAfter(own.getNotAfter().toInstant())) {
@@ -46,7 +48,7 @@ final class Identity {
             store.setKeyEntry("own", privateKey, PASSWORD, chain.toArray(X509Certificate[]::new));
             KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             managers.init(store, PASSWORD);
-            return managers.getKeyManagers();
+            return new Identity(managers, own.getPublicKey().getAlgorithm());
         } catch (GeneralSecurityException e) {
             throw new KeyFileException(
                     key.path(),

@@ -53,8 +53,11 @@ public final class TestCa {
                 "ca", KeyFile.read(certificate()).requireCertificates().get(0));
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(roots);
-        KeyManager[] keys =
-                own == null ? null : Identity.read(KeyFile.read(own.certificate), KeyFile.read(own.key), Instant.now());
+        KeyManager[] keys = own == null
+                ? null
+                : Identity.read(KeyFile.read(own.certificate), KeyFile.read(own.key), Instant.now())
+                        .keys()
+                        .getKeyManagers();
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keys, trust.getTrustManagers(), null);
         return context;

@@ -3,15 +3,16 @@ package dev.plesio.server.settings.network;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.source.SettingValues;
 import dev.plesio.server.tls.ClusterTls;
-import dev.plesio.server.tls.GatewayTls;
+import dev.plesio.server.tls.Identity;
 import dev.plesio.server.tls.KeyFileException;
+import dev.plesio.server.tls.Renewable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** A node's certificates, read and checked. Each is empty where the port is not encrypted. */
-public record TlsSettings(Optional<GatewayTls> gateway, Optional<ClusterTls> cluster) {
+public record TlsSettings(Optional<Renewable<Identity>> gateway, Optional<ClusterTls> cluster) {
     static final List<String> GATEWAY_KEYS = List.of("gateway.tls.certificate", "gateway.tls.key");
     static final List<String> CLUSTER_KEYS = List.of("cluster.tls.certificate", "cluster.tls.key", "cluster.tls.ca");
 
@@ -21,7 +22,7 @@ public record TlsSettings(Optional<GatewayTls> gateway, Optional<ClusterTls> clu
 
     public static TlsSettings read(SettingValues values, String clusterHost) {
         return new TlsSettings(
-                read(values, GATEWAY_KEYS, files -> new GatewayTls(files.get(0), files.get(1))),
+                read(values, GATEWAY_KEYS, files -> Identity.renewable(files.get(0), files.get(1))),
                 read(
                         values,
                         CLUSTER_KEYS,

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -140,6 +141,31 @@ class ClientTlsTest {
             return socket.getSession().getPeerPrincipal().getName();
         } catch (Exception e) {
             throw new AssertionError("no handshake may fail during a renewal", e);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "rsa:2048",
+                "ec -pkeyopt ec_paramgen_curve:P-384",
+                "ec -pkeyopt ec_paramgen_curve:P-521",
+                "ed25519"
+            })
+    void everyKindOfKeyServesBothVersions(String kind) throws Exception {
+        try (Node other = start(testCa.issue("kind", kind, TestCa.LOOPBACK, "ca"))) {
+            for (String version : List.of("TLSv1.2", "TLSv1.3")) {
+                SSLSocket socket = (SSLSocket) testCa.context(null)
+                        .getSocketFactory()
+                        .createSocket(other.playUrl().getHost(), other.playUrl().getPort());
+                socket.setEnabledProtocols(new String[] {version});
+                try (RawSocket client = new RawSocket(socket)) {
+                    assertThat(client.upgrade()).startsWith("HTTP/1.1 101");
+                    client.write(RawSocket.hello(99, "ann"));
+                    assertThat(client.goodbye().getDetail()).contains("not 99");
+                    assertThat(client.isClosedByServer()).isTrue();
+                }
+            }
         }
     }
 }

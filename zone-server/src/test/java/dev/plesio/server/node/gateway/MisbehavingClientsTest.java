@@ -28,6 +28,7 @@ import dev.plesio.server.node.Node;
 import dev.plesio.server.node.Nodes;
 import dev.plesio.server.node.TestClients;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -70,7 +71,11 @@ class MisbehavingClientsTest {
 
     static Stream<Offence> offences() {
         byte[] half = new byte[Limits.FRAME_BYTES / 2 + 1];
-        byte[] enter = frame(ClientFrame.newBuilder().setEnter(Wire.Enter.getDefaultInstance()));
+        byte[] enterBytes = ClientFrame.newBuilder()
+                .setEnter(Wire.Enter.getDefaultInstance())
+                .build()
+                .toByteArray();
+        byte[] enter = frame(LAST | BINARY, enterBytes);
         byte[] command = frame(
                 ClientFrame.newBuilder().addCommands(Wire.Command.newBuilder().setNumber(7)));
         return Stream.of(
@@ -98,6 +103,15 @@ class MisbehavingClientsTest {
                         FAREWELL_TOO_LARGE,
                         "65536 bytes",
                         List.of(frame(BINARY, half), frame(LAST | CONTINUATION, half))),
+                new Offence(
+                        "second enter in fragments",
+                        true,
+                        FAREWELL_MALFORMED,
+                        "an Enter comes once",
+                        List.of(
+                                frame(BINARY, Arrays.copyOf(enterBytes, 1)),
+                                frame(LAST | PONG, new byte[0]),
+                                frame(LAST | CONTINUATION, Arrays.copyOfRange(enterBytes, 1, enterBytes.length)))),
                 new Offence("wrong version", false, FAREWELL_WRONG_VERSION, "not 99", List.of(hello(99, "early"))),
                 new Offence(
                         "blank name",

@@ -13,6 +13,7 @@ import dev.plesio.cli.server.ServerCommand;
 import dev.plesio.cli.store.StoreCommand;
 import dev.plesio.cli.token.TokenCommand;
 import dev.plesio.server.settings.SettingsException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,18 +28,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "An MMO zone server that runs one seamless world on a cluster.",
         versionProvider = Version.class,
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {
-            DemoCommand.class,
-            NewCommand.class,
-            ServerCommand.class,
-            BotsCommand.class,
-            ChaosCommand.class,
-            BenchCommand.class,
-            TokenCommand.class,
-            StoreCommand.class,
-            MapCommand.class,
-            LabCommand.class
-        },
         footer = {
             "  sdk     Installs the libraries that a game is built with.",
             "  dist    Builds the archive and the packages (in a checkout only).",
@@ -49,6 +38,18 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
     public static final int FAILED = 1;
     public static final int BAD_INPUT = 2;
+
+    private static final List<Class<?>> COMMANDS = List.of(
+            DemoCommand.class,
+            NewCommand.class,
+            ServerCommand.class,
+            BotsCommand.class,
+            ChaosCommand.class,
+            BenchCommand.class,
+            TokenCommand.class,
+            StoreCommand.class,
+            MapCommand.class,
+            LabCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -67,12 +68,20 @@ public final class Main {
             System.err.println("plesio: PLESIO_LOG_FORMAT must be text or json, not '" + format + "'");
             System.exit(BAD_INPUT);
         }
-        System.exit(commandLine().execute(args));
+        // Reading the options of every command would add a tenth to a node's start.
+        boolean isServer = args.length > 0 && args[0].equals("server");
+        System.exit(
+                commandLine(isServer ? List.of(ServerCommand.class) : COMMANDS).execute(args));
     }
 
     public static CommandLine commandLine() {
-        return new CommandLine(new Main())
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        return commandLine(COMMANDS);
+    }
+
+    private static CommandLine commandLine(List<Class<?>> commands) {
+        CommandLine line = new CommandLine(new Main());
+        commands.forEach(line::addSubcommand);
+        return line.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
                 .setParameterExceptionHandler(Main::refuseOptions)

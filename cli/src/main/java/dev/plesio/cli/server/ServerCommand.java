@@ -100,6 +100,9 @@ public final class ServerCommand implements Callable<Integer> {
                 }
                 node.join();
                 if (first) {
+                    if (!child) {
+                        ClassArchive.update();
+                    }
                     printReady(node);
                 }
                 // A restart keeps the ports, so that clients can reconnect. All nodes restart together, and find each

@@ -57,7 +57,7 @@ public final class ClusterNode {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
     private static final String SYSTEM = "plesio";
     private static final Duration ASK_TIMEOUT = Duration.ofSeconds(1);
-    private static final long POLL_MS = 50;
+    private static final long POLL_MS = 10;
     private static final long PLACEMENT_PAUSE_MS = 500;
     private static final long DRAIN_MS = 15_000;
 
@@ -160,21 +160,22 @@ public final class ClusterNode {
     private void checkCompatibilityAndSetClock(ClusterJoin clusterJoin, byte[] storeSecret, long deadlineMs)
             throws JoinException, InterruptedException {
         ClusterFingerprint fingerprint = ClusterFingerprint.of(settings.worldConfig(), storeSecret);
+        awaitAnswer(this::isUp, clusterJoin, deadlineMs);
         CompletableFuture<Optional<String>> mismatch = new JoinCheck(system, fingerprint).start();
         CompletableFuture<Void> synced = new ClusterClockSync(system, clock).start();
 
-        awaitAnswer(mismatch, clusterJoin, deadlineMs);
+        awaitAnswer(mismatch::isDone, clusterJoin, deadlineMs);
         Optional<String> difference = mismatch.join();
         if (difference.isPresent()) {
             throw new JoinException("cannot join: " + difference.get());
         }
-        awaitAnswer(synced, clusterJoin, deadlineMs);
+        awaitAnswer(synced::isDone, clusterJoin, deadlineMs);
     }
 
-    private void awaitAnswer(CompletableFuture<?> answer, ClusterJoin clusterJoin, long deadlineMs)
+    private void awaitAnswer(BooleanSupplier answered, ClusterJoin clusterJoin, long deadlineMs)
             throws JoinException, InterruptedException {
-        await(() -> answer.isDone() || clusterJoin.hasLostContact(), deadlineMs);
-        if (!answer.isDone()) {
+        await(() -> answered.getAsBoolean() || clusterJoin.hasLostContact(), deadlineMs);
+        if (!answered.getAsBoolean()) {
             throw new JoinException("lost contact with every node of the cluster while joining it");
         }
     }

@@ -26,9 +26,13 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -57,21 +61,26 @@ public final class Node implements AutoCloseable {
         GameDefinition definition = settings.worldConfig().game();
         this.settings = settings;
         this.game = new NodeStatus.Game(definition.name(), definition.manifest().version());
-        this.store = openStore(settings);
-        this.admin = listen("admin", network.admin(), () -> new AdminServer(network), store::close);
-        this.gateway = listen(
-                "gateway",
-                network.gateway(),
-                () -> new Gateway(network, settings.tls().gateway(), counters),
-                admin::close,
-                store::close);
-        this.cluster = listen(
-                "cluster",
-                settings.clusterListener(),
-                () -> startPekko(settings, counters),
-                gateway::close,
-                admin::close,
-                store::close);
+        // Pekko takes about as long to start as the rest.
+        FutureTask<ClusterNode> pekko = new FutureTask<>(
+                () -> listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters)));
+        Workers.daemonThreads("plesio-start").newThread(pekko).start();
+        Deque<Runnable> undo = new ArrayDeque<>(List.of(() -> abandon(pekko)));
+        try {
+            this.store = openStore(settings);
+            undo.push(store::close);
+            this.admin = listen("admin", network.admin(), () -> new AdminServer(network));
+            undo.push(admin::close);
+            this.gateway = listen(
+                    "gateway",
+                    network.gateway(),
+                    () -> new Gateway(network, settings.tls().gateway(), counters));
+            undo.push(gateway::close);
+            this.cluster = started(pekko);
+        } catch (StartException | RuntimeException e) {
+            undo.forEach(Runnable::run);
+            throw e;
+        }
         this.hooks = new Hooks(definition.manifest());
         gateway.advertise(cluster::otherPlayUrls);
         admin.represent(new AdminContext(
@@ -280,19 +289,15 @@ public final class Node implements AutoCloseable {
         T open() throws IOException;
     }
 
-    /** {@code undo} closes what the node has opened before, if this port cannot be opened. */
-    private static <T> T listen(String section, Endpoint endpoint, Opener<T> opener, Runnable... undo)
-            throws StartException {
+    private static <T> T listen(String section, Endpoint endpoint, Opener<T> opener) throws StartException {
         try {
             return opener.open();
         } catch (IOException e) {
-            List.of(undo).forEach(Runnable::run);
             throw new StartException(
                     "cannot listen on " + endpoint + " (" + section + ".host and " + section + ".port): "
                             + e.getMessage(),
                     e);
         } catch (ConfigException | IllegalArgumentException e) {
-            List.of(undo).forEach(Runnable::run);
             throw new StartException("a setting under pekko is wrong: " + e.getMessage(), e);
         }
     }
@@ -302,5 +307,33 @@ public final class Node implements AutoCloseable {
         Endpoint endpoint = settings.clusterListener();
         new ServerSocket(endpoint.port(), 1, InetAddress.getByName(endpoint.host())).close();
         return new ClusterNode(settings, counters);
+    }
+
+    private static ClusterNode started(FutureTask<ClusterNode> pekko) throws StartException {
+        try {
+            return pekko.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof StartException refusal
+                    ? refusal
+                    : new StartException("Pekko did not start: " + e.getCause(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new StartException("the node stopped before it had started", e);
+        }
+    }
+
+    /** Waits for Pekko's start even on an interrupted thread, and stops it. */
+    private static void abandon(FutureTask<ClusterNode> pekko) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            pekko.get().leave(LEAVE_TIMEOUT);
+        } catch (ExecutionException e) {
+            LOG.debug("Pekko has not started", e);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
     }
 }

@@ -35,10 +35,10 @@ public final class NodeActorRefs<M> {
         system.systemActorOf(receiving(receiver), name, Props.empty());
     }
 
-    /** As {@link #listen(Consumer)}, and the receiver also gets {@code tick} after each interval. */
+    /** As {@link #listen(Consumer)}, and the receiver also gets {@code tick} at once and after each interval. */
     public void listen(Consumer<M> receiver, M tick, Duration interval) {
         Behavior<M> ticking = Behaviors.withTimers(timers -> {
-            timers.startTimerWithFixedDelay(tick, interval);
+            timers.startTimerWithFixedDelay(tick, tick, Duration.ZERO, interval);
             return receiving(receiver);
         });
         system.systemActorOf(ticking, name, Props.empty());

@@ -3,6 +3,7 @@ package dev.plesio.server.cluster.codec;
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import dev.plesio.server.core.entity.CachedMessage;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -37,6 +38,9 @@ interface ValueCodec {
         }
         if (declared instanceof Class<?> type && type.isEnum()) {
             return new OfEnum(List.of(type.getEnumConstants()));
+        }
+        if (declared == CachedMessage.class) {
+            return new OfCachedMessage(new OfBytes());
         }
         return declared == byte[].class ? new OfBytes() : declared == String.class ? new OfString() : new OfAny();
     }
@@ -94,6 +98,18 @@ interface ValueCodec {
         public @Nullable Object read(Kryo kryo, Input input) {
             int length = input.readVarInt(true) - 1;
             return length < 0 ? null : input.readBytes(length);
+        }
+    }
+
+    record OfCachedMessage(OfBytes bytes) implements ValueCodec {
+        @Override
+        public void write(Kryo kryo, Output output, @Nullable Object value) {
+            bytes.write(kryo, output, value == null ? null : ((CachedMessage) value).bytes());
+        }
+
+        @Override
+        public @Nullable Object read(Kryo kryo, Input input) {
+            return bytes.read(kryo, input) instanceof byte[] read ? new CachedMessage(read) : null;
         }
     }
 

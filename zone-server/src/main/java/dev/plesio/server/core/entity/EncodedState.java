@@ -1,7 +1,6 @@
 package dev.plesio.server.core.entity;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
@@ -13,40 +12,57 @@ import java.util.Arrays;
  * An entity's game state, encoded once for each audience so that sending it needs no more encoding.
  *
  * @param kind the number of the entity's kind, from 1; zero means that it has no state
- * @param whole the game's message with all its fields
+ * @param message the game's message with all its fields
  * @param forOwner a wire {@code State} with the fields that the owning player may see
  * @param forAll a wire {@code State} with the fields that anyone may see
  */
 @SuppressWarnings("ArrayRecordComponent") // The arrays are shared by all recipients, and never modified.
-public record EncodedState(int kind, byte[] whole, byte[] forOwner, byte[] forAll) {
-    public static final EncodedState BLANK = new EncodedState(0, new byte[0], new byte[0], new byte[0]);
+public record EncodedState(int kind, CachedMessage message, byte[] forOwner, byte[] forAll) {
+    public static final EncodedState BLANK =
+            new EncodedState(0, new CachedMessage(new byte[0]), new byte[0], new byte[0]);
 
     public static final int MAX_BYTES = 4_096;
 
     public static EncodedState of(int kind, Message state) {
+        return of(kind, state, encode(state));
+    }
+
+    /** The state that follows this one, or this same object if it is no different. */
+    public EncodedState then(int newKind, Message state) {
+        CachedMessage next = encode(state);
+        return newKind == kind && Arrays.equals(next.bytes(), whole()) ? this : of(newKind, state, next);
+    }
+
+    /** The encoded message with all its fields. */
+    public byte[] whole() {
+        return message.bytes();
+    }
+
+    private static CachedMessage encode(Message state) {
         if (state.getSerializedSize() > MAX_BYTES) {
             throw new IllegalArgumentException(
                     "a state has at most " + MAX_BYTES + " bytes, and this one has " + state.getSerializedSize());
         }
-        byte[] whole = state.toByteArray();
+        return new CachedMessage(state);
+    }
+
+    private static EncodedState of(int kind, Message state, CachedMessage message) {
         // Drop unknown fields: after a game changes a field's type, an old secret value can have the number of a field
         // that is now public.
         byte[] known = state.getUnknownFields().isEmpty()
-                ? whole
+                ? message.bytes()
                 : state.toBuilder()
                         .setUnknownFields(UnknownFieldSet.getDefaultInstance())
                         .buildPartial()
                         .toByteArray();
-        Descriptor type = state.getDescriptorForType();
-        return new EncodedState(
-                kind,
-                whole,
-                wrap(kind, FieldVisibility.filter(type, known, Audience.OWNER)),
-                wrap(kind, FieldVisibility.filter(type, known, Audience.ALL)));
+        FieldVisibility fields = FieldVisibility.ofType(state.getClass());
+        byte[] forAll = wrap(kind, fields.filter(known, Audience.ALL));
+        byte[] forOwner = fields.hasOwnerFields() ? wrap(kind, fields.filter(known, Audience.OWNER)) : forAll;
+        return new EncodedState(kind, message, forOwner, forAll);
     }
 
     public boolean isSameAs(EncodedState other) {
-        return kind == other.kind && Arrays.equals(whole, other.whole);
+        return kind == other.kind && Arrays.equals(whole(), other.whole());
     }
 
     public Wire.State ownersView() {

@@ -4,13 +4,14 @@ import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Motion;
 
 /** What rules may know of an entity other than their own. A zone sends it to its neighbours as a read-only copy. */
-@SuppressWarnings("ArrayRecordComponent") // Never written to.
-public record Ghost(long id, long epoch, Motion motion, int kind, byte[] state, Visibility visibility) {
+public record Ghost(long id, long epoch, Motion motion, int kind, CachedMessage state, Visibility visibility) {
     private static final int FIXED_BYTES = 200;
     private static final int ID_BYTES = 10;
 
     /** An upper bound for its encoded size. */
     public int bytes() {
-        return FIXED_BYTES + state.length + ID_BYTES * visibility.players().size();
+        return FIXED_BYTES
+                + state.bytes().length
+                + ID_BYTES * visibility.players().size();
     }
 }

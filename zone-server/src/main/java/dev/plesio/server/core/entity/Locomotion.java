@@ -46,6 +46,11 @@ public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoin
         return legEndMs == Long.MAX_VALUE ? legEndMs : Math.min(legEndMs, motion.timeMs() + rules.heartbeatMs());
     }
 
+    /** Whether an NPC has waypoints left. One that is under way has some, so the list need not be read. */
+    public boolean hasPath() {
+        return legEndMs != Long.MAX_VALUE || !waypoints.isEmpty();
+    }
+
     public Locomotion withMaxSpeed(double newMaxSpeed) {
         return new Locomotion(newMaxSpeed, pushedUntilMs, waypoints, legEndMs, flying);
     }

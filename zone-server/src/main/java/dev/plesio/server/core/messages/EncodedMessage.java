@@ -1,7 +1,7 @@
 package dev.plesio.server.core.messages;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
+import com.google.protobuf.UnsafeByteOperations;
 import dev.plesio.protocol.message.Prototypes;
 import java.util.Optional;
 
@@ -30,7 +30,7 @@ public record EncodedMessage(String type, byte[] encoded) {
     /** Decodes the message. The result is empty if it is of another type. */
     public <M extends Message> Optional<M> as(Class<M> wanted) {
         return type.equals(Prototypes.nameOf(wanted))
-                ? Prototypes.parse(wanted, ByteString.copyFrom(encoded))
+                ? Prototypes.parse(wanted, UnsafeByteOperations.unsafeWrap(encoded))
                 : Optional.empty();
     }
 

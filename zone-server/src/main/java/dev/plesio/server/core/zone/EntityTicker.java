@@ -7,6 +7,9 @@ import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.runtime.StateMachine;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,47 +40,57 @@ final class EntityTicker extends ZonePart {
     }
 
     void tick(long nowMs) {
-        for (OwnedEntity owned : entities.all().toArray(OwnedEntity[]::new)) {
-            if (owned.tickDueMs <= nowMs) {
-                run(owned, nowMs);
-            }
+        long tickMs = nowMs - Math.floorMod(nowMs, config.tickMs());
+        entities.forEachDue(nowMs, owned -> run(owned, tickMs, nowMs));
+    }
+
+    private void run(OwnedEntity owned, long tickMs, long nowMs) {
+        long revision = owned.entity.gameplay().revision();
+        if (owned.eventsDueMs <= nowMs) {
+            runEvents(owned, nowMs);
+        }
+        runPeriodicRules(owned, tickMs, nowMs);
+        if (owned.gone) {
+            return;
+        }
+        if (owned.eventsDueMs <= nowMs) {
+            owned.eventsDueMs = nextEventMs(owned, nowMs);
+        }
+        owned.tickDueMs =
+                Math.min(owned.eventsDueMs, kindOf(owned).nextPeriodAfter(owned.periodsMs, owned.entity.id()));
+        if (owned.entity.gameplay().revision() != revision && isSaved(owned)) {
+            entities.report(owned, nowMs);
         }
     }
 
-    private void run(OwnedEntity owned, long nowMs) {
-        long revision = owned.entity.gameplay().revision();
+    private void runEvents(OwnedEntity owned, long nowMs) {
         boolean arrived = false;
-        if (!owned.gone && LinkSilence.dueMs(owned.entity, owned.track, nowMs) <= nowMs) {
+        if (LinkSilence.dueMs(owned.entity, owned.track, nowMs) <= nowMs) {
             entities.change(owned, LinkSilence.advance(owned.entity, owned.track, world(), nowMs), nowMs, nowMs);
         }
         if (locomotionDueMs(owned) <= nowMs) {
             apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
-            arrived = owned.entity.gameplay().locomotion().waypoints().isEmpty();
+            arrived = !owned.entity.gameplay().locomotion().hasPath();
         }
         runTriggers(owned, nowMs);
-        if (arrived && owned.entity.gameplay().locomotion().waypoints().isEmpty()) {
+        if (arrived && !owned.entity.gameplay().locomotion().hasPath()) {
             apply(owned, entity -> ruleRunner.runArrivalRules(entity, nowMs), nowMs);
         }
         while (owned.isReady() && owned.entity.gameplay().timers().dueMs() <= nowMs) {
             apply(owned, entity -> ruleRunner.runDue(entity, nowMs), nowMs);
-        }
-        runPeriodicRules(owned, nowMs);
-        if (!owned.gone) {
-            owned.tickDueMs = nextMs(owned, nowMs);
-            if (owned.entity.gameplay().revision() != revision && isSaved(owned)) {
-                entities.report(owned, nowMs);
-            }
         }
     }
 
     /** Runs a rule, if the entity is ready for one. */
     void apply(OwnedEntity owned, UnaryOperator<RuleEntity> rule, long nowMs) {
         if (owned.isReady()) {
-            RuleEntity before = updater.toRuleEntity(owned.entity, owned.track);
-            RuleEntity after = rule.apply(before);
-            if (after.gameplay().revision() != before.gameplay().revision()) {
-                entities.change(owned, updater.apply(owned.entity, after, nowMs), nowMs, nowMs);
-            }
+            commit(owned, rule.apply(updater.toRuleEntity(owned.entity, owned.track)), nowMs);
+        }
+    }
+
+    private void commit(OwnedEntity owned, RuleEntity after, long nowMs) {
+        if (after.gameplay().revision() != owned.entity.gameplay().revision()) {
+            entities.change(owned, updater.apply(owned.entity, after, nowMs), nowMs, nowMs);
         }
     }
 
@@ -85,16 +98,18 @@ final class EntityTicker extends ZonePart {
      * Periods are counted up to the tick's nominal time, so that a late tick does not make the next one skip a rule.
      * The count is stored first, since a rule may send the entity to another zone.
      */
-    private void runPeriodicRules(OwnedEntity owned, long nowMs) {
+    private void runPeriodicRules(OwnedEntity owned, long tickMs, long nowMs) {
+        int kind = owned.kind;
         List<KindRules.Periodic> periodic = kindOf(owned).periodic();
         long sinceMs = owned.periodsMs;
-        long tickMs = nowMs - Math.floorMod(nowMs, config.tickMs());
         owned.periodsMs = Math.max(sinceMs, tickMs);
         for (int i = 0; i < periodic.size(); i++) {
             KindRules.Periodic rule = periodic.get(i);
-            if (rule.nextAfter(sinceMs, owned.entity.id()) <= tickMs
-                    && kindOf(owned).periodic().contains(rule)) {
-                apply(owned, entity -> ruleRunner.runPeriodic(entity, rule, nowMs), nowMs);
+            if (rule.nextAfter(sinceMs, owned.entity.id()) <= tickMs && owned.kind == kind && owned.isReady()) {
+                commit(
+                        owned,
+                        ruleRunner.runPeriodic(updater.toRuleEntity(owned.entity, owned.track), rule, nowMs),
+                        nowMs);
             }
         }
     }
@@ -132,9 +147,18 @@ final class EntityTicker extends ZonePart {
     private void touch(OwnedEntity owned, double radiusM, Vec3 from, Vec3 to, long nowMs) {
         List<Long> before = owned.touching;
         List<Entity> met = ruleRunner.passedBy(owned.entity.id(), from, to, radiusM, nowMs);
-        owned.touching = met.stream().map(Entity::id).toList();
+        if (met.isEmpty() && before.isEmpty()) {
+            return;
+        }
+        List<Long> touching = new ArrayList<>(met.size());
+        met.forEach(other -> touching.add(other.id()));
+        if (touching.equals(before)) {
+            return;
+        }
+        owned.touching = List.copyOf(touching);
+        LongSet known = new LongOpenHashSet(before);
         for (Entity other : met) {
-            if (!before.contains(other.id())) {
+            if (!known.contains(other.id())) {
                 apply(owned, entity -> ruleRunner.runTouchRule(entity, other, nowMs), nowMs);
             }
         }
@@ -168,7 +192,7 @@ final class EntityTicker extends ZonePart {
         }
     }
 
-    private long nextMs(OwnedEntity owned, long nowMs) {
+    private long nextEventMs(OwnedEntity owned, long nowMs) {
         KindRules kind = kindOf(owned);
         if (kind.touchRadiusM() > 0 || !owned.isReady()) {
             return nowMs + 1;
@@ -176,9 +200,7 @@ final class EntityTicker extends ZonePart {
         long dueMs = Math.min(
                 locomotionDueMs(owned), owned.entity.gameplay().timers().dueMs());
         dueMs = Math.min(dueMs, LinkSilence.dueMs(owned.entity, owned.track, nowMs));
-        for (int i = 0; i < kind.periodic().size(); i++) {
-            dueMs = Math.min(dueMs, kind.periodic().get(i).nextAfter(owned.periodsMs, owned.entity.id()));
-        }
+
         return kind.hasPlaceRules() ? Math.min(dueMs, nextPlaceCheckMs(owned, kind, nowMs)) : dueMs;
     }
 
@@ -212,7 +234,7 @@ final class EntityTicker extends ZonePart {
     }
 
     private KindRules kindOf(OwnedEntity owned) {
-        return config.game().kinds().get(owned.entity.gameplay().encodedState().kind());
+        return config.game().kinds().get(owned.kind);
     }
 
     private Place placeOf(TriggerState.Inside place) {

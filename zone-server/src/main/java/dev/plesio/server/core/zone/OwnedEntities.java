@@ -10,6 +10,7 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
@@ -18,6 +19,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,12 @@ public final class OwnedEntities extends ZonePart {
     private final OutgoingHandoffs handoffs;
     /** Counted again when the entities are admitted after a migration. */
     private transient int players;
+
+    /** Filled again at the same time. */
+    private final transient Schedule<OwnedEntity> schedule = new Schedule<>();
+
+    /** Only ever compared with what an entity has noted since it was admitted. */
+    private transient long ticks;
     /** A zone ticks right after a migration. */
     private transient long dueMs = StateMachine.NEVER;
 
@@ -62,6 +70,7 @@ public final class OwnedEntities extends ZonePart {
     List<EntityState> takeMigrated() {
         List<EntityState> migrated =
                 all().stream().map(OwnedEntity::toTransferState).toList();
+        all().forEach(schedule::remove);
         state.byId.clear();
         return migrated;
     }
@@ -93,11 +102,14 @@ public final class OwnedEntities extends ZonePart {
     public void admit(EntityState entity, long nowMs) {
         handoffs.forget(entity.id());
         OwnedEntity owned = new OwnedEntity(entity, world(), nowMs);
-        if (state.byId.put(entity.id(), owned) == null && !entity.isNpc()) {
+        OwnedEntity replaced = state.byId.put(entity.id(), owned);
+        if (replaced != null) {
+            schedule.remove(replaced);
+        } else if (!entity.isNpc()) {
             players++;
         }
         if (entity.zone().equals(key)) {
-            publish(owned, nowMs);
+            publish(owned, new OwnedEntity.Change(true, true), nowMs);
         } else {
             handOver(owned, entity.zone(), nowMs);
         }
@@ -111,11 +123,7 @@ public final class OwnedEntities extends ZonePart {
             return;
         }
         countDroppedEvents(owned, changed.gameplay().sent().events());
-        if (owned.update(changed, world(), sinceMs)) {
-            publish(owned, nowMs);
-        }
-        owned.tickDueMs = nowMs;
-        dueMs = Math.min(dueMs, nowMs + 1);
+        publish(owned, owned.update(changed, world(), sinceMs), nowMs);
         if (changed.gameplay().isRemoved()) {
             remove(changed.id(), changed.epoch(), changed, nowMs);
             reportFate(changed.id(), changed.epoch(), nowMs);
@@ -138,6 +146,7 @@ public final class OwnedEntities extends ZonePart {
             if (!owned.hasPendingMessages()) {
                 owned.clientMessagesTimer.answered();
                 owned.reportMs = nowMs + REPORT_MS;
+                reschedule(owned);
             }
         }
     }
@@ -167,13 +176,23 @@ public final class OwnedEntities extends ZonePart {
     void report(OwnedEntity owned, long nowMs) {
         owned.reportMs = nowMs + (owned.hasPendingMessages() ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
         dueMs = Math.min(dueMs, owned.reportMs);
+        reschedule(owned);
         bus.toPlayer(owned.entity.id(), new ToPlayer.Here(owned.entity.withInventory(Inventory.EMPTY), incarnation));
+    }
+
+    /** Visits the entities for which {@link EntityTicker} has something to do. The action sets their next time. */
+    void forEachDue(long nowMs, Consumer<OwnedEntity> action) {
+        schedule.forEachDue(nowMs, owned -> {
+            if (owned.tickDueMs <= nowMs) {
+                action.accept(owned);
+                reschedule(owned);
+            }
+        });
     }
 
     /** Hands over the entities that are past the border, and sends what has changed. */
     void tick(long nowMs) {
-        OwnedEntity[] present = state.byId.values().toArray(OwnedEntity[]::new);
-        for (OwnedEntity owned : present) {
+        schedule.forEachDue(nowMs, owned -> {
             if (owned.borderCheckMs <= nowMs) {
                 checkBorder(owned, nowMs);
             }
@@ -183,15 +202,17 @@ public final class OwnedEntities extends ZonePart {
                 }
                 report(owned, nowMs);
             }
-        }
+            reschedule(owned);
+        });
         dueMs = Math.min(handoffs.tick(nowMs), Math.min(deltas.tick(nowMs), ghostPublisher.tick(nowMs)));
-        for (OwnedEntity owned : present) {
-            if (!owned.gone) {
-                owned.lastBroadcast = owned.entity.gameplay().sent().lastNumber();
-                dueMs = Math.min(Math.min(dueMs, owned.tickDueMs), Math.min(owned.borderCheckMs, owned.reportMs));
-            }
+        dueMs = Math.max(Math.min(dueMs, schedule.dueMs()), nowMs + 1);
+        ticks++;
+    }
+
+    private void reschedule(OwnedEntity owned) {
+        if (!owned.gone) {
+            schedule.set(owned, owned.dueMs());
         }
-        dueMs = Math.max(dueMs, nowMs + 1);
     }
 
     void dueBy(long timeMs) {
@@ -204,12 +225,17 @@ public final class OwnedEntities extends ZonePart {
 
     /** Counts the local events that newer ones have pushed out before a tick could send them. */
     private void countDroppedEvents(OwnedEntity owned, List<LocalEvent> after) {
+        if (owned.broadcastTicks != ticks) {
+            owned.broadcastTicks = ticks;
+            owned.lastBroadcast = owned.entity.gameplay().sent().lastNumber();
+        }
         long firstKept = after.isEmpty() ? 0 : after.get(0).clientMessage().number();
         for (LocalEvent event : owned.entity.gameplay().sent().events()) {
             long number = event.clientMessage().number();
             if (number < firstKept && number > owned.lastBroadcast) {
                 counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
-ruleRunner.overLimit("an earlier local message is dropped, since its entity has shown too many bytes in one tick");
+                ruleRunner.overLimit(
+                        "an earlier local message is dropped, since its entity has shown too many bytes in one tick");
             }
         }
     }
@@ -234,6 +260,7 @@ ruleRunner.overLimit("an earlier local message is dropped, since its entity has 
         OwnedEntity owned = state.byId.remove(departure.id());
         if (owned != null) {
             owned.gone = true;
+            schedule.remove(owned);
             players -= owned.entity.isNpc() ? 0 : 1;
         }
         deltas.departed(departure);
@@ -242,14 +269,18 @@ ruleRunner.overLimit("an earlier local message is dropped, since its entity has 
         dueMs = Math.min(dueMs, nowMs + 1);
     }
 
-    private void publish(OwnedEntity owned, long nowMs) {
-        deltas.changed(owned.entry);
-        if (environment.hasQueries()) {
+    private void publish(OwnedEntity owned, OwnedEntity.Change change, long nowMs) {
+        if (change.forViewers()) {
+            deltas.changed(owned.entry);
+        }
+        if (change.forQueries() && environment.hasQueries()) {
             Ghost ghost = owned.ghost();
             ghostPublisher.changed(ghost, owned.track);
             environment.index().put(ghost, key, world(), nowMs);
         }
-        owned.borderCheckMs = nowMs;
+        owned.tickDueMs = nowMs;
+        owned.eventsDueMs = nowMs;
+        reschedule(owned);
         dueMs = Math.min(dueMs, nowMs + 1);
     }
 }

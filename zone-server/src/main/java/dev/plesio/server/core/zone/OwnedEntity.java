@@ -12,6 +12,7 @@ import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.reliable.RetryTimer;
+import dev.plesio.server.core.runtime.Schedule;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * An entity in the zone that owns it, and what the zone has derived from it. After a migration it is admitted again,
  * which rebuilds the transient fields.
  */
-public final class OwnedEntity {
+public final class OwnedEntity extends Schedule.Item {
+    /** Who can tell that an entity has changed: the clients that see it, or the rules that find it. */
+    record Change(boolean forViewers, boolean forQueries) {}
+
     private static final long DISPATCH_RETRY_MS = 300;
 
     /**
@@ -53,14 +57,24 @@ public final class OwnedEntity {
     /** When {@link EntityTicker} next has something to do for it. */
     long tickDueMs;
 
+    /** The same, leaving out periodic rules. */
+    transient long eventsDueMs;
+
+    /** A copy of the number of its kind, which saves a tick two cache misses. */
+    transient int kind;
+
     /** Local events up to this sequence number have gone out with a tick. */
     long lastBroadcast;
+
+    /** How many ticks the zone had made when {@link #lastBroadcast} was last brought up to date. */
+    transient long broadcastTicks;
 
     /** Whether it has been removed or handed over. */
     boolean gone;
 
     OwnedEntity(EntityState entity, WorldInfo world, long nowMs) {
         this.entity = entity;
+        this.kind = entity.gameplay().encodedState().kind();
         this.track = entity.track(world);
         this.entry = entryOf(entity, world, nowMs);
 
@@ -90,33 +104,38 @@ public final class OwnedEntity {
         return entity.gameplay().pendingBytes() > 0;
     }
 
-    /** Returns whether anyone else could tell the difference. */
-    boolean update(EntityState changed, WorldInfo world, long sinceMs) {
+    /** When the zone next has something to do for it. */
+    long dueMs() {
+        return Math.min(tickDueMs, Math.min(borderCheckMs, reportMs));
+    }
+
+    Change update(EntityState changed, WorldInfo world, long sinceMs) {
         GameplayState was = entity.gameplay();
         GameplayState is = changed.gameplay();
         boolean moved = !changed.motion().equals(entity.motion())
                 || !changed.constraintHistory()
                         .applied()
                         .equals(entity.constraintHistory().applied());
-        boolean same = !moved
-                && Arrays.equals(was.encodedState().whole(), is.encodedState().whole())
-                && was.encodedState().kind() == is.encodedState().kind()
-                && was.shownTo().equals(is.shownTo())
-                && was.connectionInfo().equals(is.connectionInfo())
-                && lastLocalEvent(is) <= lastLocalEvent(was);
+        boolean forAll = moved || !was.shownTo().equals(is.shownTo());
+        boolean forViewers = forAll
+                || !Arrays.equals(was.encodedState().forAll(), is.encodedState().forAll())
+                || !was.connectionInfo().equals(is.connectionInfo())
+                || lastLocalEvent(is) > lastLocalEvent(was);
         if (changed.verifierState().correction() != entity.verifierState().correction() && changed.isTeleported()) {
             // A teleport passes nothing on its way.
             sensedAt = changed.motion().position();
             teleported = true;
         }
         entity = changed;
+        kind = is.encodedState().kind();
         if (moved) {
             track = changed.track(world);
+            borderCheckMs = 0;
         }
-        if (!same) {
+        if (forViewers) {
             entry = entryOf(changed, world, sinceMs);
         }
-        return !same;
+        return new Change(forViewers, forAll || !was.encodedState().isSameAs(is.encodedState()));
     }
 
     private static long lastLocalEvent(GameplayState gameplay) {
@@ -137,7 +156,7 @@ public final class OwnedEntity {
                 entity.epoch(),
                 entity.motion(),
                 gameplay.encodedState().kind(),
-                gameplay.encodedState().whole(),
+                gameplay.encodedState().message(),
                 gameplay.shownTo());
     }
 

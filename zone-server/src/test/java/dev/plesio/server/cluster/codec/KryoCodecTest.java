@@ -23,6 +23,7 @@ import dev.plesio.server.cluster.membership.JoinCheck;
 import dev.plesio.server.cluster.transport.AdminRpc;
 import dev.plesio.server.cluster.transport.NodeInbox;
 import dev.plesio.server.cluster.transport.SaveRelay;
+import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.EntityState;
@@ -111,10 +112,11 @@ class KryoCodecTest {
             1,
             "ada",
             GameplayState.Phase.PLAYING,
-            new EncodedState(1, BYTES, BYTES, BYTES),
+            new EncodedState(1, new CachedMessage(BYTES), BYTES, BYTES),
             new GameplayState.Lists(List.of(2L), List.of("é")),
             LINE,
-            new GameplayState.Sent(3, UTTERANCES, List.of(new PendingClientMessage(LETTER, List.of(4L), "guild", "a rule"))),
+            new GameplayState.Sent(
+                    3, UTTERANCES, List.of(new PendingClientMessage(LETTER, List.of(4L), "guild", "a rule"))),
             Visibility.except(List.of(7L)),
             new PendingTimers(
                     List.of(new PendingTimers.Timer(1, PACKED, 2, 3)),
@@ -172,7 +174,10 @@ class KryoCodecTest {
                                         List.of(
                                                 new StoreTransaction.OfStack(null, group.owner(), "gold", 3),
                                                 new StoreTransaction.OfItem(Owner.character(4), null, 5),
-                                                new StoreTransaction.NewItem(group.owner(), "a.B", BYTES))), PACKED, null, "a rule"),
+                                                new StoreTransaction.NewItem(group.owner(), "a.B", BYTES))),
+                                PACKED,
+                                null,
+                                "a rule"),
                         new ActorMessage.InventoryUpdate(1, PURSE),
                         new ActorMessage.StatePatch(1, 2, PACKED),
                         new ActorMessage.Disconnected(1, Parting.LOST, 2),
@@ -247,7 +252,11 @@ class KryoCodecTest {
                 new ToZone.SubscribeGhosts(ZONE, true),
                 new ToZone.Ghosts(
                         ZONE,
-                        Update.snapshot(1, 2, List.of(new Ghost(1, 2, MOTION, 3, BYTES, Visibility.NOBODY)), List.of()),
+                        Update.snapshot(
+                                1,
+                                2,
+                                List.of(new Ghost(1, 2, MOTION, 3, new CachedMessage(BYTES), Visibility.NOBODY)),
+                                List.of()),
                         PATCHES,
                         true),
                 new ToZone.StayAwake(true),
@@ -398,7 +407,7 @@ class KryoCodecTest {
                 1,
                 "ada",
                 GameplayState.Phase.PLAYING,
-                new EncodedState(0, state, state, state),
+                new EncodedState(0, new CachedMessage(state), state, state),
                 GameplayState.Lists.NONE,
                 LINE,
                 new GameplayState.Sent(1, UTTERANCES, List.of()),

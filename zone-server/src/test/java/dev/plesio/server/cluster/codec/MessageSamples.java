@@ -1,5 +1,6 @@
 package dev.plesio.server.cluster.codec;
 
+import dev.plesio.server.core.entity.CachedMessage;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -88,6 +89,7 @@ final class MessageSamples {
             case "boolean", "Boolean" -> !sparse;
             case "String" -> sparse ? "" : "é" + number;
             case "byte[]" -> sparse ? new byte[0] : new byte[] {-1, (byte) number};
+            case "CachedMessage" -> new CachedMessage((byte[]) scalarOf(byte[].class, number));
             default ->
                 throw new AssertionError("teach MessageSamples to make a " + type.getName() + ", for " + underWay);
         };

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,9 @@ public final class Handlers<C> {
         }
     }
 
-    public boolean handles(String type) {
-        return forMessages.containsKey(type);
+    /** The names of the message types that it has rules for. */
+    Set<String> types() {
+        return forMessages.keySet();
     }
 
     public boolean awaits(String type) {

@@ -2,10 +2,10 @@ package dev.plesio.server.core.rules.definition;
 
 import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
-import com.google.protobuf.UnsafeByteOperations;
 import dev.plesio.game.Group;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.messages.EncodedMessage;
@@ -13,9 +13,11 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A game's kinds of entity and group. Finds a kind by number, class or name, and encodes its states. Immutable. */
@@ -25,6 +27,7 @@ public final class KindRegistry {
 
     private final Map<Class<?>, KindRules> byStateClass = new HashMap<>();
     private final Map<String, GroupRules> groups;
+    private final Set<String> handled = new HashSet<>();
     private final EncodedState initialPlayerState;
     private final MotionRules loosestMotionRules;
 
@@ -34,6 +37,8 @@ public final class KindRegistry {
                 .toList();
         declared.forEach(kind -> byStateClass.put(kind.prototype().getClass(), kind));
         this.groups = Map.copyOf(groups);
+        declared.forEach(kind -> handled.addAll(kind.handlers().types()));
+        groups.values().forEach(group -> handled.addAll(group.handlers().types()));
         this.initialPlayerState = declared.stream()
                 .filter(KindRules::isForPlayers)
                 .findFirst()
@@ -91,36 +96,32 @@ public final class KindRegistry {
         return initialPlayerState;
     }
 
-    /** Encodes a state. Throws if it is a player's kind where an NPC's is needed, or the reverse. */
-    public EncodedState encode(Message state, boolean forPlayer) {
+    /** Encodes an entity's next state. Throws if it is a player's kind where an NPC's is needed, or the reverse. */
+    public EncodedState encode(EncodedState before, Message state, boolean forPlayer) {
         KindRules kind = of(state.getClass());
         if (kind.isForPlayers() != forPlayer) {
             throw new IllegalArgumentException(kind.name() + " is not a kind of " + (forPlayer ? "player" : "NPC"));
         }
-        return EncodedState.of(kind.number(), state);
+        return before.then(kind.number(), state);
     }
 
     /** Decodes a whole state, including the fields that no client sees. */
     public Message decode(EncodedState state) {
-        return Prototypes.parse(
-                        get(state.kind()).prototype().getClass(), UnsafeByteOperations.unsafeWrap(state.whole()))
-                .orElseThrow();
+        return state.message().as(get(state.kind()).prototype().getClass());
     }
 
     /** Decodes a state for a rule. Throws if the entity is not of the kind that the rule expects. */
-    public <S extends Message> S decode(Class<S> expected, int kind, byte[] state) {
+    public <S extends Message> S decode(Class<S> expected, int kind, CachedMessage state) {
         if (of(expected).number() != kind) {
             throw new IllegalArgumentException(
                     "this entity is a " + get(kind).name() + ", and not a " + Prototypes.nameOf(expected));
         }
-        return Prototypes.parse(expected, UnsafeByteOperations.unsafeWrap(state))
-                .orElseThrow();
+        return state.as(expected);
     }
 
     /** Whether any kind of entity or group has a rule for a message type. */
     public boolean anyHandles(String type) {
-        return byNumber.stream().anyMatch(kind -> kind.handlers().handles(type))
-                || groups.values().stream().anyMatch(group -> group.handlers().handles(type));
+        return handled.contains(type);
     }
 
     /** Encodes a message for a rule. Throws if no rule handles its type, since it would be dropped silently. */

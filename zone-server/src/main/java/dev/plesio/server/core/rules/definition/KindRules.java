@@ -129,6 +129,15 @@ public final class KindRules {
         return periodic;
     }
 
+    /** When the first of its periodic rules next runs for an entity. */
+    public long nextPeriodAfter(long timeMs, long id) {
+        long nextMs = Long.MAX_VALUE;
+        for (int i = 0; i < periodic.size(); i++) {
+            nextMs = Math.min(nextMs, periodic.get(i).nextAfter(timeMs, id));
+        }
+        return nextMs;
+    }
+
     /** Whether the game has an {@code onAnswer} rule for this kind. */
     boolean hasAnswerRules() {
         return handlers.answerRules() > (forPlayers ? 1 : 0);

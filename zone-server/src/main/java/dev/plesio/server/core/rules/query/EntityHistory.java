@@ -6,6 +6,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.replication.Replica;
+import dev.plesio.server.core.runtime.StateMachine;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -47,12 +48,16 @@ final class EntityHistory extends Replica {
 
     Ghost ghost;
 
-    // Copied from the ghost and its motion, so that a query can skip most entities without reading another object.
+    EntityGrid.@Nullable Entry gridEntry;
+
+    // Copied or derived from the above, so that a query reads no other object.
     private int kind;
-    private double startX;
-    private double startY;
-    private long startMs;
-    private double topSpeed;
+    private @Nullable Track track;
+    private @Nullable Bounds pastBounds;
+    private long positionMs;
+    private double x;
+    private double y;
+    private double z;
 
     EntityHistory(Ghost ghost, WorldInfo world, long nowMs) {
         super(ghost.id());
@@ -61,8 +66,10 @@ final class EntityHistory extends Replica {
         append(ghost.motion(), world, nowMs);
     }
 
-    void update(Ghost newer, WorldInfo world, long nowMs, long forgetBeforeMs) {
-        if (!newer.motion().equals(ghost.motion())) {
+    /** Returns whether its motion or its kind has changed. */
+    boolean update(Ghost newer, WorldInfo world, long nowMs, long forgetBeforeMs) {
+        boolean moved = !newer.motion().equals(ghost.motion());
+        if (moved) {
             while (timedTracks.size() > 1 && timedTracks.get(1).sinceMs < forgetBeforeMs) {
                 timedTracks.remove(0);
             }
@@ -72,8 +79,10 @@ final class EntityHistory extends Replica {
             }
             append(newer.motion(), world, nowMs);
         }
+        boolean changed = moved || kind != newer.kind();
         ghost = newer;
         kind = newer.kind();
+        return changed;
     }
 
     int kind() {
@@ -81,13 +90,46 @@ final class EntityHistory extends Replica {
     }
 
     Track track() {
-        return timedTracks.get(timedTracks.size() - 1).track();
+        if (track == null) {
+            track = timedTracks.get(timedTracks.size() - 1).track();
+        }
+        return track;
     }
 
-    /** A quick test, which is false only if the entity is surely further than this from the point. */
-    boolean mayBeWithin(double distanceM, Vec3 point, long nowMs) {
-        double reachM = distanceM + topSpeed * Math.max(0, nowMs - startMs) / 1000;
-        return Math.abs(startX - point.x()) <= reachM && Math.abs(startY - point.y()) <= reachM;
+    /** Remembers the last answer, since all queries of one tick ask for the same time. */
+    Vec3 positionAt(long timeMs) {
+        if (timeMs != positionMs) {
+            Vec3 position = track().positionAt(timeMs);
+            positionMs = timeMs;
+            x = position.x();
+            y = position.y();
+            z = position.z();
+        }
+        return new Vec3(x, y, z);
+    }
+
+    /** Before the time that this returns, the entity is surely within this distance of where it is at {@code fromMs}. */
+    long staysWithinUntil(double distanceM, long fromMs) {
+        Motion motion = ghost.motion();
+        WorldInfo world = timedTracks.get(timedTracks.size() - 1).world;
+        boolean steady = motion.isStraight() && !motion.inBodyAxes();
+        double speed = steady
+                ? motion.velocity().groundLength()
+                : Math.max(motion.maxSpeed(), world.rules().maxSpeed());
+        // Beside a wall, a position jumps between a curve and its chord, which is half a tile long.
+        double roomM = steady ? distanceM : distanceM - world.terrain().tileSizeM() / 2;
+        return speed == 0 ? StateMachine.NEVER : fromMs + Math.max(1, (int) (roomM / speed * 1000));
+    }
+
+    /** A box around every position that {@link #drawnAt} and {@link #clampClaim} can return. */
+    Bounds pastBounds() {
+        if (pastBounds == null) {
+            pastBounds = timedTracks.stream()
+                    .map(timedTrack -> Bounds.of(timedTrack.track()))
+                    .reduce(Bounds::union)
+                    .orElseThrow();
+        }
+        return pastBounds;
     }
 
     /**
@@ -153,11 +195,8 @@ final class EntityHistory extends Replica {
 
     private void append(Motion motion, WorldInfo world, long nowMs) {
         timedTracks.add(new TimedTrack(motion, world, nowMs));
-        startX = motion.position().x();
-        startY = motion.position().y();
-        startMs = motion.timeMs();
-        topSpeed = motion.isStraight()
-                ? motion.velocity().groundLength()
-                : Math.max(motion.maxSpeed(), world.rules().maxSpeed());
+        track = null;
+        pastBounds = null;
+        positionMs = Long.MIN_VALUE;
     }
 }

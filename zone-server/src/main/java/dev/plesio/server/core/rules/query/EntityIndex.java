@@ -5,7 +5,8 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.ReplicaTable;
-import java.util.List;
+import dev.plesio.server.core.runtime.StateMachine;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,31 +18,47 @@ public final class EntityIndex {
     private static final long HANDOFF_HOLD_MS = 3_000;
 
     private final ZoneKey own;
+    private final Bounds area;
     private final long historyMs;
 
     /**
      * Has no tombstones, since a ghost that went out of range comes back with the same epoch. After a migration it is
      * filled again from the zone's entities and the neighbours' snapshots.
      */
-    private final transient ReplicaTable<EntityHistory> entities = new ReplicaTable<>(0, (removed, nowMs) -> {});
+    private final transient ReplicaTable<EntityHistory> entities =
+            new ReplicaTable<>(0, (removed, nowMs) -> unfile(removed));
 
-    /** @param historyMs how long a motion is kept for lag compensation after the next has replaced it */
-    public EntityIndex(ZoneKey own, long historyMs) {
+    /** Built by the first search, so a zone whose rules make none does not keep it up. */
+    private transient @Nullable EntityGrid grid;
+
+    /** The time of the grid's last search. */
+    private transient long searchedMs;
+
+    /**
+     * @param area the square in which the zone's rules can find entities
+     * @param historyMs how long a motion is kept for lag compensation after the next has replaced it
+     */
+    public EntityIndex(ZoneKey own, Bounds area, long historyMs) {
         this.own = own;
+        this.area = area;
         this.historyMs = historyMs;
     }
 
     /** Adds or updates an entity, as the zone that owns it reports it. */
     public void put(Ghost ghost, ZoneKey source, WorldInfo world, long nowMs) {
         EntityHistory history = entities.find(ghost.id());
+        boolean changed = true;
         if (history == null) {
             history = new EntityHistory(ghost, world, nowMs);
         } else if (source.equals(own) || (!history.isFrom(own) && entities.accepts(ghost.id(), ghost.epoch()))) {
-            history.update(ghost, world, nowMs, nowMs - historyMs);
+            changed = history.update(ghost, world, nowMs, nowMs - historyMs);
         } else {
             return;
         }
         entities.put(history, ghost.epoch(), source);
+        if (changed && grid != null) {
+            grid.put(history);
+        }
     }
 
     public void depart(Departure departure, ZoneKey source, long nowMs) {
@@ -66,7 +83,32 @@ public final class EntityIndex {
         return entities.find(id);
     }
 
-    List<EntityHistory> all() {
-        return entities.all();
+    /** Visits every entity of a kind that is in a box now, and some others. */
+    void search(int kind, Bounds box, long nowMs, Consumer<EntityHistory> visitor) {
+        if (grid == null) {
+            grid = new EntityGrid(area);
+            searchedMs = StateMachine.NEVER;
+        }
+        if (nowMs < searchedMs) {
+            // The grid is new, or the node's clock was set back.
+            entities.all().forEach(grid::put);
+        }
+        searchedMs = nowMs;
+        grid.search(kind, box, nowMs, visitor);
+    }
+
+    /** Visits every entity that lag compensation may put into a box. */
+    void searchPast(Bounds box, Consumer<EntityHistory> visitor) {
+        for (EntityHistory history : entities.all()) {
+            if (history.pastBounds().overlaps(box)) {
+                visitor.accept(history);
+            }
+        }
+    }
+
+    private void unfile(EntityHistory removed) {
+        if (grid != null) {
+            grid.remove(removed);
+        }
     }
 }

@@ -13,9 +13,9 @@ import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a rule's spatial queries: with positions as the zone has them now, or rewound to what one player saw. */
@@ -23,12 +23,10 @@ public final class SpatialQueries implements Surroundings {
     /** What lag compensation needs to know of a player's screen at the time of its action. */
     public record RewoundView(long player, long timeMs, long lagMs, List<ClientAction.SeenTarget> seenTargets) {}
 
-    /** An entity as a query found it. */
-    private record Found(GameDefinition game, Ghost ghost, Track track, Vec3 position, long timeMs) implements Entity {
-        @Override
-        public long id() {
-            return ghost.id();
-        }
+    /** An entity as a query found it, at a distance from where the query starts. */
+    private record Found(
+            GameDefinition game, long id, Ghost ghost, Track track, Vec3 position, long timeMs, double distanceM)
+            implements Entity {
 
         @Override
         public boolean isPlayer() {
@@ -66,7 +64,8 @@ public final class SpatialQueries implements Surroundings {
         }
     }
 
-    private static final int ANY_KIND = -1;
+    /** Covers the rounding of a box's edges, and of positions between two points. */
+    private static final double ROUNDING_M = 1e-6;
 
     private final GameDefinition game;
     private final ZoneEnvironment environment;
@@ -99,23 +98,21 @@ public final class SpatialQueries implements Surroundings {
     @Override
     public Optional<Entity> find(long id) {
         EntityHistory history = environment.index().find(id);
-        return history == null ? Optional.empty() : Optional.ofNullable(resolve(history));
+        if (history == null || !isVisible(history)) {
+            return Optional.empty();
+        }
+        Vec3 position = positionOf(history);
+        return isInRange(position) ? Optional.of(found(history, position, 0)) : Optional.empty();
     }
 
     @Override
     public List<Entity> near(Vec3 centre, double radiusM) {
-        return near(ANY_KIND, centre, radiusM);
+        return within(EntityGrid.ANY_KIND, centre, centre, checkRadius(radiusM));
     }
 
     @Override
     public List<Entity> near(Class<? extends Message> kind, Vec3 centre, double radiusM) {
-        return near(game.kinds().of(kind).number(), centre, radiusM);
-    }
-
-    private List<Entity> near(int kind, Vec3 centre, double radiusM) {
-        List<Entity> found = within(kind, centre, checkRadius(radiusM));
-        found.sort(Comparator.comparingDouble(entity -> entity.position().groundDistanceTo(centre)));
-        return found;
+        return within(game.kinds().of(kind).number(), centre, centre, checkRadius(radiusM));
     }
 
     @Override
@@ -126,44 +123,54 @@ public final class SpatialQueries implements Surroundings {
 
     /** Like {@link #along}, but walls do not stop it. */
     public List<Entity> passing(Vec3 from, Vec3 to, double radiusM) {
-        List<Entity> found = within(ANY_KIND, from.towards(to, 0.5), from.groundDistanceTo(to) / 2 + radiusM);
-        found.removeIf(entity ->
-                from.towards(to, nearestOn(from, to, entity.position())).groundDistanceTo(entity.position()) > radiusM);
-        found.sort(Comparator.comparingDouble(entity -> entity.position().groundDistanceTo(from)));
-        return found;
+        return within(EntityGrid.ANY_KIND, from, to, radiusM);
     }
 
-    private List<Entity> within(int kind, Vec3 centre, double radiusM) {
-        List<Entity> found = new ArrayList<>(0);
-        List<EntityHistory> histories = environment.index().all();
-        for (int i = 0; i < histories.size(); i++) {
-            EntityHistory history = histories.get(i);
-            if ((kind == ANY_KIND || history.kind() == kind)
-                    && (rewoundView != null || history.mayBeWithin(radiusM, centre, nowMs))) {
-                Entity entity = resolve(history);
-                if (entity != null && entity.position().groundDistanceTo(centre) <= radiusM) {
-                    found.add(entity);
+    /** The entities within a radius of a line segment, nearest to its start first, and then by id. */
+    private List<Entity> within(int kind, Vec3 from, Vec3 to, double radiusM) {
+        List<Entity> found = new ArrayList<>();
+        Consumer<EntityHistory> test = history -> {
+            if ((kind == EntityGrid.ANY_KIND || history.kind() == kind) && isVisible(history)) {
+                Vec3 position = positionOf(history);
+                if (from.towards(to, nearestOn(from, to, position)).groundDistanceTo(position) <= radiusM
+                        && isInRange(position)) {
+                    found.add(found(history, position, position.groundDistanceTo(from)));
                 }
             }
+        };
+        Bounds box = Bounds.around(from, to, radiusM + ROUNDING_M);
+        if (rewoundView == null) {
+            environment.index().search(kind, box, nowMs, test);
+        } else {
+            environment.index().searchPast(box, test);
         }
+        found.sort((one, other) -> nearestFirst((Found) one, (Found) other));
         return found;
     }
 
-    /**
-     * An entity out of range is left out even if this zone owns it, so that no rule can tell where a zone border is.
-     */
-    private @Nullable Entity resolve(EntityHistory history) {
-        Ghost ghost = history.ghost;
-        if (ghost.id() == self
-                || history.hasExpired(nowMs)
-                || (rewoundView != null && !ghost.visibility().includes(rewoundView.player))) {
-            return null;
-        }
-        Vec3 position = rewoundView == null ? history.track().positionAt(nowMs) : rewind(history, rewoundView);
-        if (origin != null && origin.groundDistanceTo(position) > environment.rangeM()) {
-            return null;
-        }
-        return new Found(game, ghost, history.track(), position, nowMs);
+    private static int nearestFirst(Found one, Found other) {
+        return one.distanceM == other.distanceM
+                ? Long.compare(one.id, other.id)
+                : one.distanceM < other.distanceM ? -1 : 1;
+    }
+
+    private boolean isVisible(EntityHistory history) {
+        return history.id != self
+                && !history.hasExpired(nowMs)
+                && (rewoundView == null || history.ghost.visibility().includes(rewoundView.player));
+    }
+
+    private Vec3 positionOf(EntityHistory history) {
+        return rewoundView == null ? history.positionAt(nowMs) : rewind(history, rewoundView);
+    }
+
+    /** An entity out of range is left out even if this zone owns it, so that no rule can tell where a zone border is. */
+    private boolean isInRange(Vec3 position) {
+        return origin == null || origin.groundDistanceTo(position) <= environment.rangeM();
+    }
+
+    private Found found(EntityHistory history, Vec3 position, double distanceM) {
+        return new Found(game, history.id, history.ghost, history.track(), position, nowMs, distanceM);
     }
 
     private static Vec3 rewind(EntityHistory history, RewoundView rewoundView) {

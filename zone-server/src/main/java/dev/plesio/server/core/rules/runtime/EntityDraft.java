@@ -18,6 +18,7 @@ import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
@@ -25,6 +26,7 @@ import dev.plesio.server.core.rules.definition.KindRules;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The mutable copy of an entity that a rule works on. It is discarded if the rule fails. */
 public abstract class EntityDraft implements Subject {
@@ -34,7 +36,7 @@ public abstract class EntityDraft implements Subject {
     private static final Duration MAX_PUSH = Duration.ofSeconds(2);
 
     final ZoneRuleContext context;
-    final TimersDraft timersDraft;
+
     final GameplayState before;
     private final RuleEntity original;
     private final long atMs;
@@ -43,6 +45,10 @@ public abstract class EntityDraft implements Subject {
     Locomotion locomotion;
     EncodedState encodedState;
     GameplayState.Sent sent;
+    /** The command whose deferred verdict this rule may give. */
+    final long action;
+
+    private @Nullable TimersDraft timersDraft;
     private Visibility visibility;
     private boolean displaced;
     private boolean changed;
@@ -55,13 +61,12 @@ public abstract class EntityDraft implements Subject {
         this.original = entity;
         this.atMs = atMs;
         this.before = entity.gameplay();
-        this.timersDraft = new TimersDraft(context, before.timers(), action);
+        this.action = action;
         this.world = entity.world();
         this.track = entity.track();
         this.displaced = entity.displaced();
         this.locomotion = before.locomotion();
-        this.encodedState =
-                before.encodedState().kind() == 0 ? context.game.kinds().initialPlayerState() : before.encodedState();
+        this.encodedState = before.encodedState();
         this.sent = before.sent();
         this.visibility = before.visibility();
     }
@@ -109,13 +114,13 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final <S extends Message> S state(Class<S> kind) {
-        return context.game.kinds().decode(kind, encodedState.kind(), encodedState.whole());
+        return context.game.kinds().decode(kind, encodedState.kind(), encodedState.message());
     }
 
     @Override
     public final void setState(Message state) {
         double speed = maxSpeed();
-        EncodedState newState = context.game.kinds().encode(state, isPlayer());
+        EncodedState newState = context.game.kinds().encode(encodedState, state, isPlayer());
         context.requireUnderWay();
         changed |= !newState.isSameAs(before.encodedState());
         encodedState = newState;
@@ -127,20 +132,20 @@ public abstract class EntityDraft implements Subject {
     @Override
     public final void after(Duration delay, Message message) {
         markChanged();
-        timersDraft.after(delay, message);
+        timersDraft().after(delay, message);
     }
 
     @Override
     public final void cancel(Class<? extends Message> type) {
         markChanged();
-        timersDraft.cancel(type);
+        timersDraft().cancel(type);
     }
 
     @Override
     public final void show(Message message) {
         Wire.Delivery.Builder delivery =
-                context.encoder.fromRules(message, Wire.Scope.SCOPE_LOCAL).setSender(id());
-        emitLocalEvent(context.encoder.of(delivery), context.game.routeOf(message), List.of());
+                context.encoder().fromRules(message, Wire.Scope.SCOPE_LOCAL).setSender(id());
+        emitLocalEvent(context.encoder().of(delivery), context.game.routeOf(message), List.of());
     }
 
     @Override
@@ -220,10 +225,20 @@ public abstract class EntityDraft implements Subject {
 
     /** Charges what the rule has sent, and a teleport into an instance. Throws if that exceeds a quota. */
     final void chargeTo(Quotas quotas, String rule) {
-        quotas.sendRates().chargeEntity(rule, context.effects, sent.pendingMessages(), context.nowMs());
+        if (context.hasEffects() || !sent.pendingMessages().isEmpty()) {
+            quotas.sendRates().chargeEntity(rule, context.effects(), sent.pendingMessages(), context.nowMs());
+        }
         if (world.isInstance() && !world.equals(zoneWorld())) {
             quotas.enterInstance(id(), context.nowMs());
         }
+    }
+
+    /** Made on demand, since most rules touch no timer. */
+    final TimersDraft timersDraft() {
+        if (timersDraft == null) {
+            timersDraft = new TimersDraft(context, before.timers(), action);
+        }
+        return timersDraft;
     }
 
     final KindRules kind() {
@@ -264,7 +279,8 @@ public abstract class EntityDraft implements Subject {
 
     /** Builds the result. Returns the original object if the rule changed nothing, so that nothing is replicated. */
     final RuleEntity entity(GameplayState.Phase phase, GameplayState.Lists lists, ConnectionInfo connectionInfo) {
-        if (!changed && timersDraft.timers.equals(before.timers())) {
+        PendingTimers timers = timersDraft == null ? before.timers() : timersDraft.timers;
+        if (!changed && (timersDraft == null || timers.equals(before.timers()))) {
             return original;
         }
         GameplayState gameplay = new GameplayState(
@@ -276,7 +292,7 @@ public abstract class EntityDraft implements Subject {
                 connectionInfo,
                 sent.withoutOldLocalEvents(context.nowMs()),
                 visibility,
-                timersDraft.timers,
+                timers,
                 locomotion,
                 before.triggers(),
                 before.refs());

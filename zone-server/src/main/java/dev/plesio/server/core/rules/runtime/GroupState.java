@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One group's fields, members and timers. It runs the group's rules on a draft of them. */
 public final class GroupState {
-/** Stands for the rule's name in an update that no rule has caused. */
-private static final String RESENT = "a group's update";
+    /** Stands for the rule's name in an update that no rule has caused. */
+    private static final String RESENT = "a group's update";
 
     private static final int MAX_MEMBERS = 1_024;
 
@@ -131,8 +131,7 @@ private static final String RESENT = "a group's update";
                 : StatePatches.refusalOf(
                         statePatch,
                         state.latest,
-                        Prototypes.parse(prototype().getClass(), ByteString.copyFrom(state.encodedState.whole()))
-                                .orElseThrow(),
+                        state.encodedState.message().as(prototype().getClass()),
                         state.amended);
     }
 
@@ -222,7 +221,8 @@ private static final String RESENT = "a group's update";
                 ClientMessage.of(
                         ClientMessage.Kind.OTHER,
                         nowMs,
-                        Wire.Notice.newBuilder().setGroup(view)), rule);
+                        Wire.Notice.newBuilder().setGroup(view)),
+                rule);
         return players.stream()
                 .map(player -> new Envelope(new ActorAddress.OfPlayer(player), content))
                 .toList();
@@ -232,12 +232,13 @@ private static final String RESENT = "a group's update";
         state.timers = step.timers();
         Handlers.Rule<Group> rule = step.rule();
         GroupRuleContext context = new GroupRuleContext(nowMs);
-        context.causedBy(step.cause()); context.rule = step.name();
+        context.causedBy(step.cause());
+        context.rule = step.name();
         Effects effects = rule == null
                 ? null
                 : sandbox.run(step.name(), () -> {
                     Message reply = rule.run(context);
-                    quotas.sendRates().chargeGroup(step.name(), context.effects, nowMs);
+                    quotas.sendRates().chargeGroup(step.name(), context.effects(), nowMs);
                     context.reply(step.replyTo(), reply);
                     return context.commit();
                 });
@@ -294,7 +295,7 @@ private static final String RESENT = "a group's update";
         @Override
         public <S extends Message> S state(Class<S> kind) {
             requireKind(Prototypes.nameOf(kind));
-            return Prototypes.parse(kind, ByteString.copyFrom(newState.whole())).orElseThrow();
+            return newState.message().as(kind);
         }
 
         @Override
@@ -366,10 +367,10 @@ private static final String RESENT = "a group's update";
             state.members = members();
             state.timers = timersDraft.timers;
             if (!looksTheSame) {
-                effects.envelopes.addAll(0, updatesFor(state.members, true, rule, nowMs()));
-                effects.envelopes.addAll(0, updatesFor(left, false, rule, nowMs()));
+                effects().envelopes.addAll(0, updatesFor(state.members, true, rule, nowMs()));
+                effects().envelopes.addAll(0, updatesFor(left, false, rule, nowMs()));
             }
-            return effects;
+            return effects();
         }
 
         private void requireKind(String name) {

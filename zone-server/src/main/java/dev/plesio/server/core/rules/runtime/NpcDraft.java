@@ -41,14 +41,14 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public void stop() {
-        if (!locomotion.waypoints().isEmpty()) {
+        if (locomotion.hasPath()) {
             halt(position(), context.nowMs());
         }
     }
 
     @Override
     public boolean isMoving() {
-        return !locomotion.waypoints().isEmpty() || isPushed();
+        return locomotion.hasPath() || isPushed();
     }
 
     @Override
@@ -88,7 +88,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     void changeSpeed() {
-        if (!locomotion.waypoints().isEmpty()) {
+        if (locomotion.hasPath()) {
             startLeg(position(), context.nowMs(), locomotion.waypoints(), locomotion.flying());
         }
     }

@@ -43,6 +43,9 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     PlayerDraft(ZoneRuleContext context, RuleEntity entity, long action, long atMs) {
         super(context, entity, action, atMs);
+        if (encodedState.kind() == 0) {
+            encodedState = context.game.kinds().initialPlayerState();
+        }
         this.lists = before.lists();
         this.connectionInfo = before.connectionInfo();
     }
@@ -138,8 +141,9 @@ public final class PlayerDraft extends EntityDraft implements Player {
             defer(deferral.get(), action);
             return;
         }
-        Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(timersDraft.action);
-        verdict.reply().ifPresent(reply -> answer.setReply(context.encoder.fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
+        Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(this.action);
+        verdict.reply()
+                .ifPresent(reply -> answer.setReply(context.encoder().fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
         Message accepted = verdict.rewritten().orElse(message);
         if (!context.game.routeOf(accepted).equals(route)) {
             throw new IllegalArgumentException("a " + route.getName() + " can be rewritten only as the same type");
@@ -149,11 +153,10 @@ public final class PlayerDraft extends EntityDraft implements Player {
             addVerdict(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
                     .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
         } else if (verdict.transaction().isPresent()) {
-            context.transact(
-                    verdict.transaction().get(), action.idempotencyKey(id(), timersDraft.action), answer.build());
+            context.transact(verdict.transaction().get(), action.idempotencyKey(id(), this.action), answer.build());
             defer(
                     TRANSACTION_LIMIT,
-                    action.with(context.encoder
+                    action.with(context.encoder()
                             .delivery(route, accepted)
                             .getPayload()
                             .toByteArray()));
@@ -177,8 +180,9 @@ public final class PlayerDraft extends EntityDraft implements Player {
     }
 
     private void defer(Duration limit, ClientAction action) {
-        timersDraft.timers = timersDraft.timers.plus(
-                new PendingTimers.Deferred(timersDraft.action, context.nowMs() + limit.toMillis(), action));
+        timersDraft().timers = timersDraft()
+                .timers
+                .plus(new PendingTimers.Deferred(this.action, context.nowMs() + limit.toMillis(), action));
     }
 
     private void accept(Wire.Route route, Message message, ClientAction action, Wire.Verdict.Builder answer) {
@@ -205,7 +209,8 @@ public final class PlayerDraft extends EntityDraft implements Player {
     }
 
     void queueMessage(ClientMessage clientMessage, List<Long> players, @Nullable String channel) {
-        PendingClientMessage pending = new PendingClientMessage(sequenced(clientMessage), players, channel, context.rule);
+        PendingClientMessage pending =
+                new PendingClientMessage(sequenced(clientMessage), players, channel, context.rule);
         countSentBytes(pending.bytes());
         sent = sent.plus(pending);
     }
@@ -222,8 +227,8 @@ public final class PlayerDraft extends EntityDraft implements Player {
         }
         verdicts.forEach(verdict -> notices.add(Wire.Notice.newBuilder().setVerdict(verdict)));
         if (!notices.isEmpty()) {
-            ClientMessage clientMessage = context.encoder.of(
-                    verdicts.isEmpty() ? ClientMessage.Kind.OTHER : ClientMessage.Kind.VERDICT, notices);
+            ClientMessage clientMessage = context.encoder()
+                    .of(verdicts.isEmpty() ? ClientMessage.Kind.OTHER : ClientMessage.Kind.VERDICT, notices);
             sent = sent.plus(new PendingClientMessage(sequenced(clientMessage), List.of(id()), null, ""));
         }
         return entity(
@@ -234,10 +239,10 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     private Optional<PendingTimers.Deferred> takeDeferred() {
         context.requireUnderWay();
-        Optional<PendingTimers.Deferred> waiting = timersDraft.timers.deferred().stream()
-                .filter(action -> action.command() == timersDraft.action)
+        Optional<PendingTimers.Deferred> waiting = timersDraft().timers.deferred().stream()
+                .filter(action -> action.command() == this.action)
                 .findFirst();
-        timersDraft.timers = timersDraft.timers.withoutDeferred(timersDraft.action);
+        timersDraft().timers = timersDraft().timers.withoutDeferred(this.action);
         return waiting;
     }
 
@@ -245,12 +250,13 @@ public final class PlayerDraft extends EntityDraft implements Player {
         if (route.getScope() == Wire.Scope.SCOPE_PRIVATE) {
             return;
         }
-        ClientMessage clientMessage = context.encoder.of(context.encoder
-                .delivery(route, message)
-                .setSender(id())
-                .setTimeMs(action.startMs())
-                .setChannel(action.channel())
-                .setSerial(action.serial()));
+        ClientMessage clientMessage = context.encoder()
+                .of(context.encoder()
+                        .delivery(route, message)
+                        .setSender(id())
+                        .setTimeMs(action.startMs())
+                        .setChannel(action.channel())
+                        .setSerial(action.serial()));
         if (route.getScope() == Wire.Scope.SCOPE_LOCAL) {
             emitLocalEvent(clientMessage, route, action.reached());
         } else if (route.getScope() == Wire.Scope.SCOPE_REMOTE) {

@@ -29,22 +29,24 @@ abstract class RuleContext implements Context {
     private static final int MAX_MESSAGES = 4_096;
 
     final GameDefinition game;
-    final ClientMessageEncoder encoder;
-    final Effects effects = new Effects();
-    /** The rule's name, which what it sends carries for the log. */
-String rule = "";
 
-private final RandomGenerator random;
+    /** When the rule's cause reached the cluster. The latency target is measured from then. */
+    final long arrivalMs;
+
+    /** The rule's name, which what it sends carries for the log. */
+    String rule = "";
+
+    private final RandomGenerator random;
     private final long nowMs;
+    private @Nullable Effects effects;
     private @Nullable Cause cause;
     private long causeId;
     private int transactions;
     private boolean ended;
 
-    /** {@code arrivalMs} is when the rule's cause reached the cluster. The latency target is measured from then. */
     RuleContext(GameDefinition game, RandomGenerator random, long arrivalMs, long nowMs) {
         this.game = game;
-        this.encoder = new ClientMessageEncoder(game, arrivalMs, nowMs);
+        this.arrivalMs = arrivalMs;
         this.random = random;
         this.nowMs = nowMs;
     }
@@ -83,8 +85,23 @@ private final RandomGenerator random;
         return cause;
     }
 
-    /**
-     * The prefix of this run's idempotency keys. It is the same for every run with the same cause, and unique
+    /** Made on demand, since most rules have none. */
+    final Effects effects() {
+        if (effects == null) {
+            effects = new Effects();
+        }
+        return effects;
+    }
+
+    final boolean hasEffects() {
+        return effects != null;
+    }
+
+    final ClientMessageEncoder encoder() {
+        return new ClientMessageEncoder(game, arrivalMs, nowMs);
+    }
+
+    /** The prefix of this run's idempotency keys. It is the same for every run with the same cause, and unique
      * otherwise.
      */
     String idempotencyPrefix() {
@@ -131,7 +148,8 @@ private final RandomGenerator random;
         long recipient =
                 address instanceof ActorAddress.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
         addEnvelope(
-                address, new ActorMessage.RuleMessage(entity, cause().derive(message, recipient), message, replyTo, rule));
+                address,
+                new ActorMessage.RuleMessage(entity, cause().derive(message, recipient), message, replyTo, rule));
     }
 
     private ActorMessage.ReplyTo replyToOf(EncodedMessage question) {
@@ -174,7 +192,9 @@ private final RandomGenerator random;
         EncodedMessage encoded = EncodedMessage.of(request);
         Rules.Work<Message> work = game.workFor(encoded.type());
         requireRoom();
-        effects.calls.add(new Effects.Call("the call " + encoded.type(), () -> work.perform(request), await(encoded)));
+        effects()
+                .calls
+                .add(new Effects.Call("the call " + encoded.type(), () -> work.perform(request), await(encoded)));
     }
 
     @Override
@@ -182,20 +202,23 @@ private final RandomGenerator random;
         if (NpcIds.isNpc(player)) {
             throw new IllegalArgumentException("an NPC has no client to deliver to");
         }
-        sendToClient(player, encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_REMOTE, Wire.Scope.SCOPE_PRIVATE)));
+        sendToClient(
+                player, encoder().of(encoder().fromRules(message, Wire.Scope.SCOPE_REMOTE, Wire.Scope.SCOPE_PRIVATE)));
     }
 
     @Override
     public final void publish(String channel, Message message) {
         sendToChannel(
                 channel,
-                encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_GLOBAL)
-                        .setChannel(ClientMessageEncoder.checked(channel))));
+                encoder()
+                        .of(encoder()
+                                .fromRules(message, Wire.Scope.SCOPE_GLOBAL)
+                                .setChannel(ClientMessageEncoder.checked(channel))));
     }
 
     @Override
     public final void announce(Message message) {
-        sendToChannel("", encoder.of(encoder.fromRules(message, Wire.Scope.SCOPE_GLOBAL)));
+        sendToChannel("", encoder().of(encoder().fromRules(message, Wire.Scope.SCOPE_GLOBAL)));
     }
 
     void sendToClient(long player, ClientMessage clientMessage) {
@@ -208,13 +231,15 @@ private final RandomGenerator random;
 
     final void addEnvelope(ActorAddress to, ActorMessage.Content content) {
         requireRoom();
-        effects.envelopes.add(new Envelope(to, content));
+        effects().envelopes.add(new Envelope(to, content));
     }
 
     /** Sends the rule's reply, if the message was a question. */
     final void reply(ActorMessage.@Nullable ReplyTo replyTo, @Nullable Message reply) {
         if (replyTo != null) {
-            effects.envelopes.add(replyTo.answer(Answer.Outcome.DONE, reply == null ? null : EncodedMessage.of(reply)));
+            effects()
+                    .envelopes
+                    .add(replyTo.answer(Answer.Outcome.DONE, reply == null ? null : EncodedMessage.of(reply)));
         }
     }
 
@@ -235,7 +260,7 @@ private final RandomGenerator random;
 
     private void requireRoom() {
         requireUnderWay();
-        if (effects.envelopes.size() + effects.calls.size() >= MAX_MESSAGES) {
+        if (effects().envelopes.size() + effects().calls.size() >= MAX_MESSAGES) {
             throw new IllegalStateException("one rule may send at most " + MAX_MESSAGES + " messages");
         }
     }

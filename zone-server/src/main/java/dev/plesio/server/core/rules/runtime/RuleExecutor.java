@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * is given the rule's effects. If it throws, both are discarded.
  */
 final class RuleExecutor {
-    private record Result(RuleEntity entity, Effects effects) {}
 
     private final GameDefinition game;
     private final ZoneEnvironment environment;
@@ -43,18 +42,25 @@ final class RuleExecutor {
     /** Null if the rule throws. */
     @Nullable
     RuleEntity attempt(String name, EntityDraft draft, Consumer<EntityDraft> rule) {
-        draft.context.rule = name; Result result = sandbox.run(name, draft, () -> {
+        ZoneRuleContext context = draft.context;
+        context.rule = name;
+        RuleEntity after = sandbox.run(name, draft, () -> {
             rule.accept(draft);
-            return new Result(draft.finish(), draft.context.finish());
+            RuleEntity result = draft.finish();
+            draft.context.finish();
+            sandbox.charge(draft);
+            return result;
         });
         logSearchLimit();
-        if (result == null) {
-            draft.context.end();
+        if (after == null) {
+            context.end();
             return null;
         }
         countRefusals(draft);
-        onEffects.accept(result.effects, draft.context.nowMs());
-        return result.entity;
+        if (context.hasEffects()) {
+            onEffects.accept(context.effects(), context.nowMs());
+        }
+        return after;
     }
 
     @Nullable
@@ -74,9 +80,11 @@ final class RuleExecutor {
     }
 
     boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext context) {
-        context.rule = name; Effects effects = sandbox.run(name, () -> {
+        context.rule = name;
+        Effects effects = sandbox.run(name, () -> {
             rule.run(context);
-            return context.finish();
+            context.finish();
+            return context.effects();
         });
         context.end();
         logSearchLimit();

@@ -35,6 +35,9 @@ public final class RuleSandbox {
     /** The subject of {@link #lastRule}, also only for the log. */
     private transient @Nullable Subject lastSubject;
 
+    /** Made once, and not for each run. */
+    private final Supplier<RuleLog> lastLog;
+
     public RuleSandbox(RuleLog log, Consumer<Enum<?>> counter, long tickMs) {
         this(log, counter, tickMs, null);
     }
@@ -46,6 +49,7 @@ public final class RuleSandbox {
         this.counter = counter;
         this.tickMs = tickMs;
         this.quotas = quotas;
+        this.lastLog = () -> logFor(lastSubject);
     }
 
     void count(Enum<?> what) {
@@ -57,18 +61,16 @@ public final class RuleSandbox {
         logFor(lastSubject).overLimit(RuleLog.sourceOf(lastRule), outcome);
     }
 
-
-
-    <T> @Nullable T run(String name, Supplier<T> rule) {
+    <T> @Nullable T run(String name, Callable<T> rule) {
         return run(name, null, rule);
     }
 
     /** Runs a rule, and names its subject in the log if it fails. */
-    <T> @Nullable T run(String name, @Nullable Subject subject, Supplier<T> rule) {
+    <T> @Nullable T run(String name, @Nullable Subject subject, Callable<T> rule) {
         lastRule = name;
         lastSubject = subject;
         long startNs = log.nanos();
-        T result = supervise(name, Budget.RULE, () -> logFor(subject), () -> withinQuotas(name, subject, rule.get()));
+        T result = supervise(name, Budget.RULE, lastLog, rule);
         long tookMs = (log.nanos() - startNs) / 1_000_000;
         if (tookMs > tickMs && result != null) {
             counter.accept(Fault.RULES_OVERRAN);
@@ -122,11 +124,10 @@ public final class RuleSandbox {
     }
 
     /** Throws if an entity's rule has exceeded a quota, so that all its changes are discarded. */
-    private <T> T withinQuotas(String rule, @Nullable Subject subject, T result) {
-        if (quotas != null && subject instanceof EntityDraft draft) {
-            draft.chargeTo(quotas, rule);
+    void charge(EntityDraft draft) {
+        if (quotas != null) {
+            draft.chargeTo(quotas, draft.context.rule);
         }
-        return result;
     }
 
     private RuleLog logFor(@Nullable Subject subject) {

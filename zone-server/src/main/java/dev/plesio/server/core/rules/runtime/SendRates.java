@@ -58,9 +58,7 @@ final class SendRates {
     }
 
     void chargeEntity(String rule, Effects effects, List<PendingClientMessage> pendingMessages, long nowMs) {
-        if (effects.envelopes.isEmpty() && pendingMessages.isEmpty()) {
-            return;
-        }
+
         List<ActorAddress> names = namesIn(effects);
         for (PendingClientMessage pending : pendingMessages) {
             if (pending.channel() != null) {

@@ -20,7 +20,7 @@ public final class TimersDraft {
     private static final long ANSWER = -2;
 
     /** The command whose deferred verdict this rule may give. The rule's timers and questions inherit it. */
-    final long action;
+    private final long action;
 
     private final RuleContext context;
     private final long nowMs;

@@ -3,10 +3,12 @@ package dev.plesio.server.core.rules.runtime;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.List;
@@ -51,7 +53,7 @@ public final class ZoneEnvironment {
         this.latencyTargetMs = config.latencyTargetMs();
         long historyMs =
                 2L * config.maxRewindMs() + latencyTargetMs + 2L * world.rules().smoothingTimeMs();
-        this.index = new EntityIndex(key, historyMs);
+        this.index = new EntityIndex(key, queryAreaOf(key), historyMs);
         this.random = new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
     }
 
@@ -89,6 +91,13 @@ public final class ZoneEnvironment {
     /** The range of spatial queries, in metres. */
     public double rangeM() {
         return rangeM;
+    }
+
+    /** The square in which a zone's entities can find others. */
+    public Bounds queryAreaOf(ZoneKey zone) {
+        double sizeM = world.grid().zoneSizeM();
+        Vec3 centre = Vec3.of((zone.column() + 0.5) * sizeM, (zone.row() + 0.5) * sizeM);
+        return Bounds.around(centre, centre, sizeM / 2 + ZoneGrid.HANDOFF_MARGIN_M + rangeM);
     }
 
     public EntityIndex index() {

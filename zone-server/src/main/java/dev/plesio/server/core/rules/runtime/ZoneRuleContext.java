@@ -18,6 +18,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.Cause;
+import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.PendingTimers;
@@ -45,9 +46,8 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     private static final double EDGE_M = 0.005;
 
     final ZoneEnvironment environment;
-    private final List<NpcDraft> spawned = new ArrayList<>(0);
-    private final List<Patch> newDoors = new ArrayList<>(0);
-    private final long arrivalMs;
+    private List<NpcDraft> spawned = List.of();
+    private List<Patch> newDoors = List.of();
     private @Nullable EntityDraft subject;
     private @Nullable ClientAction clientAction;
     private boolean starting;
@@ -55,7 +55,6 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     ZoneRuleContext(GameDefinition game, ZoneEnvironment environment, long arrivalMs, long nowMs) {
         super(game, environment.random, arrivalMs, nowMs);
         this.environment = environment;
-        this.arrivalMs = arrivalMs;
     }
 
     /** Marks this as the context of an {@code onZoneStart} rule. */
@@ -79,15 +78,15 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         return player;
     }
 
-    Effects finish() {
-        for (NpcDraft npc : spawned) {
-            RuleEntity entity = npc.finish();
+    /** Ends a rule that has returned. The NPCs that it spawned join its effects. */
+    void finish() {
+        for (int i = 0; i < spawned.size(); i++) {
+            RuleEntity entity = spawned.get(i).finish();
             if (!entity.gameplay().isRemoved()) {
-                effects.spawns.add(entity);
+                effects().spawns.add(entity);
             }
         }
         end();
-        return effects;
     }
 
     @Override
@@ -121,14 +120,14 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         GameplayState gameplay = GameplayState.fresh(
                 "",
                 GameplayState.Phase.PLAYING,
-                game.kinds().encode(state, false),
+                game.kinds().encode(EncodedState.BLANK, state, false),
                 PendingTimers.EMPTY,
                 Visibility.EVERYONE,
                 PersistentRefs.of(game.manifest().version()));
         NpcDraft npc = new NpcDraft(
                 this,
                 new RuleEntity(environment.ids.next(nowMs()), environment.key().world(), standing, gameplay, false));
-        spawned.add(npc);
+        spawned = plus(spawned, npc);
         return npc;
     }
 
@@ -187,7 +186,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     public void setPinned(boolean pinned) {
         requireUnderWay();
-        effects.pinned = pinned;
+        effects().pinned = pinned;
     }
 
     @Override
@@ -201,7 +200,10 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
         return subject == null || !subject.kind().handlers().awaits(question.type())
                 ? null
-                : new ActorMessage.ReplyTo(trackerOf(subject.id()), subject.id(), subject.timersDraft.await(question));
+                : new ActorMessage.ReplyTo(
+                        trackerOf(subject.id()),
+                        subject.id(),
+                        subject.timersDraft().await(question));
     }
 
     @Override
@@ -213,7 +215,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     String idempotencyPrefix() {
         return subject != null && clientAction != null
-                ? clientAction.idempotencyKey(subject.id(), subject.timersDraft.action)
+                ? clientAction.idempotencyKey(subject.id(), subject.action)
                 : super.idempotencyPrefix();
     }
 
@@ -287,11 +289,19 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
                         patch,
                         !game.persistence().isDoor(place)
                                 ? ActorMessage.Persistence.TRANSIENT
-                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT, rule));
-        newDoors.add(patch);
+                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT,
+                        rule));
+        newDoors = plus(newDoors, patch);
     }
 
     private ZoneKey ownerOf(Vec3 position) {
         return environment.world().grid().zoneAt(position).in(environment.key().world());
+    }
+
+    /** Most rules add nothing, so a list is made only for the first element. */
+    private static <T> List<T> plus(List<T> list, T element) {
+        List<T> longer = list.isEmpty() ? new ArrayList<>() : list;
+        longer.add(element);
+        return longer;
     }
 }

@@ -1,10 +1,7 @@
 package dev.plesio.server.core.zone.ghosts;
 
-import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Patch;
-import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.messages.ToZone;
@@ -13,6 +10,7 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.LeaseTable;
 import dev.plesio.server.core.replication.StreamPublisher;
 import dev.plesio.server.core.replication.Update;
+import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.zone.OwnedEntity;
 import dev.plesio.server.core.zone.ZonePart;
 import dev.plesio.server.core.zone.ZoneServices;
@@ -31,8 +29,11 @@ public final class GhostPublisher extends ZonePart {
         private final LeaseTable<ZoneKey> leases = new LeaseTable<>();
     }
 
-    /** @param ghostIds the entities of which the neighbour has a ghost, or will have with the next delta */
-    private record Neighbour(ZoneKey zone, StreamPublisher<Ghost> stream, LongOpenHashSet ghostIds) {
+    /**
+     * @param area where its rules can find entities
+     * @param ghostIds the entities of which the neighbour has a ghost, or will have with the next delta
+     */
+    private record Neighbour(ZoneKey zone, Bounds area, StreamPublisher<Ghost> stream, LongOpenHashSet ghostIds) {
         void drop(Departure departure) {
             if (ghostIds.remove(departure.id())) {
                 stream.departed(departure);
@@ -77,8 +78,9 @@ public final class GhostPublisher extends ZonePart {
     }
 
     public void changed(Ghost ghost, Track track) {
+        Bounds path = Bounds.of(track);
         for (Neighbour neighbour : neighbours.values()) {
-            if (!comesNear(track, neighbour.zone)) {
+            if (!path.overlaps(neighbour.area)) {
                 neighbour.drop(new Departure(ghost.id(), ghost.epoch(), false));
                 continue;
             }
@@ -123,34 +125,19 @@ public final class GhostPublisher extends ZonePart {
             long sequence = SequenceNumbers.before(nowMs);
             return new Neighbour(
                     zone,
+                    environment.queryAreaOf(zone),
                     new StreamPublisher<>(incarnation, sequence, Ghost::bytes, (older, newer) -> newer),
                     new LongOpenHashSet());
         });
         List<Ghost> ghosts = entities.stream()
-                .filter(owned -> comesNear(owned.track(), zone))
+                .filter(owned ->
+                        environment.hasQueries() && Bounds.of(owned.track()).overlaps(neighbour.area))
                 .map(OwnedEntity::ghost)
                 .toList();
         neighbour.ghostIds.clear();
         ghosts.forEach(ghost -> neighbour.ghostIds.add(ghost.id()));
         neighbour.stream.reset();
         send(neighbour, neighbour.stream.snapshot(ghosts, List.of()));
-    }
-
-    /** Tests the bounding box of the whole track, so the answer holds until the entity's next motion. */
-    private boolean comesNear(Track track, ZoneKey zone) {
-        Motion motion = track.motion();
-        Vec3 start = motion.position();
-        Vec3 end = motion.isStraight() ? track.positionAt(track.stopMs()) : start;
-        double bendM = motion.isStraight()
-                ? 0
-                : track.rules().maxSpeed() * track.rules().horizonMs() / 1000;
-        double sizeM = world().grid().zoneSizeM();
-        double reachM = sizeM / 2 + ZoneGrid.HANDOFF_MARGIN_M + environment.rangeM() + bendM;
-        return environment.hasQueries()
-                && Math.abs((start.x() + end.x()) / 2 - (zone.column() + 0.5) * sizeM)
-                        <= reachM + Math.abs(start.x() - end.x()) / 2
-                && Math.abs((start.y() + end.y()) / 2 - (zone.row() + 0.5) * sizeM)
-                        <= reachM + Math.abs(start.y() - end.y()) / 2;
     }
 
     private void send(Neighbour neighbour, List<Update<Ghost>> updates) {

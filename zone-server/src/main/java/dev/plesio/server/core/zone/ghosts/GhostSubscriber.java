@@ -28,6 +28,9 @@ public final class GhostSubscriber extends ZonePart {
     /** After a migration the zone subscribes again, and takes snapshots. */
     private final transient Map<ZoneKey, StreamSubscriber<Ghost>> streams = new LinkedHashMap<>();
 
+    /** No stream is due before this. Every step of the zone asks for it. */
+    private transient long dueMs = StateMachine.NEVER;
+
     public GhostSubscriber(ZoneServices services, TerrainPatchUpdates patchUpdates) {
         super(services);
         this.index = environment.index();
@@ -42,6 +45,7 @@ public final class GhostSubscriber extends ZonePart {
                     streams.put(zone, streamFrom(zone));
                 }
             });
+            dueMs = nowMs;
             wake(nowMs);
         }
     }
@@ -50,12 +54,17 @@ public final class GhostSubscriber extends ZonePart {
     public void close(long nowMs) {
         streams.keySet().forEach(zone -> index.holdAllFrom(zone, nowMs));
         streams.clear();
+        dueMs = StateMachine.NEVER;
     }
 
     public void receive(ToZone.Ghosts message, long nowMs) {
         ZoneKey from = message.from();
         StreamSubscriber<Ghost> stream = streams.get(from);
-        Update<Ghost> update = stream == null ? null : stream.receive(message.update(), nowMs);
+        if (stream == null) {
+            return;
+        }
+        Update<Ghost> update = stream.receive(message.update(), nowMs);
+        dueMs = Math.min(dueMs, stream.dueMs());
         if (update == null) {
             return;
         }
@@ -69,17 +78,17 @@ public final class GhostSubscriber extends ZonePart {
     }
 
     public void wake(long nowMs) {
-        if (dueMs() <= nowMs) {
+        if (dueMs <= nowMs) {
             index.expire(nowMs);
-            streams.values().forEach(stream -> stream.renewIfDue(nowMs));
+            dueMs = StateMachine.NEVER;
+            for (StreamSubscriber<Ghost> stream : streams.values()) {
+                stream.renewIfDue(nowMs);
+                dueMs = Math.min(dueMs, stream.dueMs());
+            }
         }
     }
 
     public long dueMs() {
-        long dueMs = StateMachine.NEVER;
-        for (StreamSubscriber<Ghost> stream : streams.values()) {
-            dueMs = Math.min(dueMs, stream.dueMs());
-        }
         return dueMs;
     }
 

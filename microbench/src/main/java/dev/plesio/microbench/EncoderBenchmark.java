@@ -4,6 +4,7 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -47,11 +48,11 @@ public class EncoderBenchmark {
     }
 
     @Benchmark
-    public byte[] frameOfAHundred() {
+    public ByteBuffer frameOfAHundred() {
         writer.begin(MOTIONS, 50);
         for (int record = 0; record < RECORDS_PER_FRAME; record++) {
             int index = next();
-            writer.motion(index, motions[index].timeMs(), bodies[index]);
+            writer.motion(index, motions[index].timeMs(), bodies[index], bodies[index].length);
         }
         return writer.finish();
     }

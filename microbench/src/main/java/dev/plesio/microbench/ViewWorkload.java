@@ -94,10 +94,10 @@ final class ViewWorkload {
     }
 
     private int frameFor(View view) {
-        view.scanIfDue(nowMs);
+        view.pull(nowMs);
         writer.begin(nowMs, TICKS_PER_FRAME * TICK_MS);
         view.writeTo(writer, clientMessage -> {}, nowMs);
-        int bytes = writer.finish().length;
+        int bytes = writer.finish().limit();
         view.charge(bytes, nowMs);
         return bytes;
     }

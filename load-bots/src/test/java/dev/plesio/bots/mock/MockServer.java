@@ -394,7 +394,8 @@ public final class MockServer {
             }
             Motion shifted = Motion.walking(motion.timeMs(), motion.position().plus(shift), motion.velocity())
                     .withWalkMs(motion.walkMs());
-            frame.motion(other.index, motion.timeMs(), MotionRecords.encodeBody(shifted));
+            byte[] body = MotionRecords.encodeBody(shifted);
+            frame.motion(other.index, motion.timeMs(), body, body.length);
         }
 
         private FrameWriter begin() {
@@ -407,7 +408,7 @@ public final class MockServer {
         private void flush(FrameWriter frame) {
             frame.merge(outgoing.build().toByteArray());
             outgoing.clear();
-            events.received(frame.finish());
+            events.received(ByteString.copyFrom(frame.finish()).toByteArray());
         }
     }
 }

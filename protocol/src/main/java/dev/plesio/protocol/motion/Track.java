@@ -57,6 +57,11 @@ public final class Track {
         return terrain;
     }
 
+    /** Whether it moves over the ground at one velocity until it stops. */
+    public boolean isStraight() {
+        return curveS == 0;
+    }
+
     /** The world time at which movement over the ground stops. */
     public long stopMs() {
         return motion.timeMs() + Math.min(lifeMs, (long) Math.ceil(stopS * 1000));

@@ -53,16 +53,16 @@ public final class FrameWriter {
         tag(part, Wire.Arrival.HANDLE_FIELD_NUMBER, VARINT);
         part.unsigned(handle);
         tag(part, Wire.Arrival.ID_FIELD_NUMBER, FIXED64);
-        part.raw(ByteBuffer.allocate(Long.BYTES).putLong(Long.reverseBytes(id)).array());
+        part.fixed64(id);
         delimited(ServerFrame.ARRIVALS_FIELD_NUMBER, part);
     }
 
-    /** Adds a record whose body came from {@link MotionRecords#encodeBody}. */
-    public void motion(int handle, long motionTimeMs, byte[] body) {
+    /** Adds a record whose body, the first {@code length} bytes, came from {@link MotionRecords#encodeBody}. */
+    public void motion(int handle, long motionTimeMs, byte[] body, int length) {
         motions.signed(handle);
         // A motion too old for 32 bits came to rest weeks ago, so capping its age changes nothing on screen.
         motions.signed(Math.min(frameTimeMs - motionTimeMs, Integer.MAX_VALUE));
-        motions.raw(body);
+        motions.raw(body, length);
     }
 
     /** Adds a {@code State} that was encoded without its handle. */
@@ -79,10 +79,11 @@ public final class FrameWriter {
         return fields.size() + leaves.size() + motions.size();
     }
 
-    public byte[] finish() {
+    /** The packet shares this writer's array, so it is valid only until the next {@link #begin}. */
+    public ByteBuffer finish() {
         delimited(ServerFrame.LEAVES_FIELD_NUMBER, leaves);
         delimited(ServerFrame.MOTIONS_FIELD_NUMBER, motions);
-        return fields.toByteArray();
+        return fields.wrap();
     }
 
     private void delimited(int field, Varints content) {

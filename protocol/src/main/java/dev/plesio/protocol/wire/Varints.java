@@ -1,5 +1,6 @@
 package dev.plesio.protocol.wire;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A growing buffer of protobuf varints and raw bytes, for the few fields that are written by hand. */
@@ -26,6 +27,13 @@ final class Varints {
         unsigned((value << 1) ^ (value >> 63));
     }
 
+    void fixed64(long value) {
+        reserve(Long.BYTES);
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            bytes[size++] = (byte) (value >>> shift);
+        }
+    }
+
     void raw(byte[] more) {
         raw(more, more.length);
     }
@@ -42,11 +50,15 @@ final class Varints {
         size = 0;
     }
 
+    ByteBuffer wrap() {
+        return ByteBuffer.wrap(bytes, 0, size);
+    }
+
     byte[] toByteArray() {
         return Arrays.copyOf(bytes, size);
     }
 
-    private void raw(byte[] more, int length) {
+    void raw(byte[] more, int length) {
         reserve(length);
         System.arraycopy(more, 0, bytes, size, length);
         size += length;

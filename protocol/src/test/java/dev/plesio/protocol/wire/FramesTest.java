@@ -3,6 +3,7 @@ package dev.plesio.protocol.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.google.protobuf.ByteString;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
@@ -89,7 +90,8 @@ class FramesTest {
         writer.begin(NOW_MS, 50);
         write(3, Motion.walking(NOW_MS - 40, Vec3.of(120.5, 64), Vec3.of(3, -4)));
 
-        String bytes = HexFormat.ofDelimiter(" ").formatHex(writer.finish());
+        String bytes = HexFormat.ofDelimiter(" ")
+                .formatHex(ByteString.copyFrom(writer.finish()).toByteArray());
 
         assertThat(bytes).isEqualTo("08 64 52 0c 06 50 1e a4 bc 01 80 64 d8 04 9f 06");
         assertThat(Path.of(System.getProperty("plesio.root"), "docs", "reference", "wire.md"))
@@ -173,7 +175,8 @@ class FramesTest {
     }
 
     private void write(int handle, Motion motion) {
-        writer.motion(handle, motion.timeMs(), MotionRecords.encodeBody(motion));
+        byte[] body = MotionRecords.encodeBody(motion);
+        writer.motion(handle, motion.timeMs(), body, body.length);
     }
 
     private static ServerFrame records(Integer... numbers) {

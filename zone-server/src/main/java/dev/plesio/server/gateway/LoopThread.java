@@ -119,8 +119,7 @@ final class LoopThread {
             batch.clear();
         }
         recordMetrics(System.nanoTime() - startNs);
-        // Netty reads its sockets even before a task with no delay. The modulo aligns these ticks with the zones'
-        // ticks.
+        // Netty reads its sockets even before a task with no delay. The modulo aligns ticks with the timer wheel.
         scheduleTick(unfinished ? 0 : GatewayLoop.TICK_MS - Math.floorMod(nowMs(), GatewayLoop.TICK_MS));
     }
 

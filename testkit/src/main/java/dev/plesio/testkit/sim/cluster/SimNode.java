@@ -60,12 +60,14 @@ public final class SimNode implements MessageBus {
                     cluster.counters,
                     new SplittableRandom(random.nextLong()));
             loops.add(loop);
-            scheduler.every(() -> GatewayLoop.TICK_MS + random.nextInt(2), () -> {
-                if (alive) {
-                    loop.tick(this::nowMs);
-                }
-                return alive && !cluster.network.isDown();
-            });
+            // As on a real node, ticks are aligned with world time, and some start a little late.
+            scheduler.every(
+                    () -> GatewayLoop.TICK_MS - Math.floorMod(nowMs(), GatewayLoop.TICK_MS) + random.nextInt(2), () -> {
+                        if (alive) {
+                            loop.tick(this::nowMs);
+                        }
+                        return alive && !cluster.network.isDown();
+                    });
         }
     }
 

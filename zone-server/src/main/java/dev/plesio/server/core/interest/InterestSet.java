@@ -1,207 +1,150 @@
 package dev.plesio.server.core.interest;
 
-import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.core.messages.ToReplica;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The entities in one {@link View}, each under a handle: the small number by which the client knows it. The set holds
- * no motion or state, only bits that say which of those are dirty, so nothing piles up for a slow client.
- *
- * <p>It is a few arrays indexed by handle, with no object for each entity. Among 1,500 players, 7,000 entities enter a
- * view each second, and such objects took most of each pause of the garbage collector.
+ * The entities in one {@link View}, each under a handle: the small number by which the client knows it. For each handle
+ * it holds only the entity's slot and the version that the client was last sent, so nothing piles up for a slow client.
  */
 final class InterestSet {
-    /** This and the next three are the dirty bits: the parts of an entity that the client has yet to be sent. */
-    static final int ARRIVAL = 1;
+    static final int UNKNOWN = -1;
 
-    static final int MOTION = 2;
-    static final int STATE = 4;
-    static final int PEER = 8;
+    /** A set of more entities than this has its own index, and looks at the replica's latest changes instead of at them all. */
+    private static final int CROWDED = 256;
 
-    /** A record's handle and age. This and the next two estimate the size of what is dirty. */
-    private static final int RECORD_OVERHEAD_BYTES = 4;
-
-    private static final int ARRIVAL_BYTES = 14;
-    private static final int PEER_BYTES = 40;
-    /** The state version of an entity whose state the client has never been sent. */
-    private static final long NO_VERSION = -1;
-
-    private final DirtyList dirty = new DirtyList();
-
-    private final SpatialGrid grid;
-    private final UpdatePriority priority;
-    /** The handles of the entities that have left since the last packet. */
-    private final IntArrayList removed = new IntArrayList();
-
-    private final IntArrayList freeHandles = new IntArrayList();
-    private int handleCount;
-    /** Each entity's slot in the grid, or {@link SpatialGrid#NONE} if it has been removed. */
-    private int[] slots = {};
-    /** Where this view stands in each entity's list of viewers. */
-    private int[] viewerIndexes = {};
-
-    private byte[] dirtyParts = {};
-
-    /** Grows only when a state is sent, so a game without states does not pay for it. */
-    private long[] stateVersions = {};
-
-    InterestSet(SpatialGrid grid, UpdatePriority priority) {
-        this.grid = grid;
-        this.priority = priority;
+    /**
+     * Finds a slot's handle. It is never cleared: {@link #handleOf} checks each answer against the set. So all small sets
+     * of a replica can take turns with one index, which stays in the processor's cache.
+     */
+    static final class Index {
+        private int[] handles = {};
+        private @Nullable InterestSet filledFor;
     }
 
-    /** All handles are below this. Some may be removed or free. */
+    private final EntitySlots entities;
+    private Index index;
+    private boolean crowded;
+
+    /** By handle. A free handle has {@link EntitySlots#NONE} and the version zero, so it never counts as changed. */
+    private int[] slots = {};
+
+    /** An odd version means that the client has not been told of the entity at all. */
+    private int[] sentVersions = {};
+
+    private int handleCount;
+    private int firstFree;
+
+    InterestSet(EntitySlots entities, Index sharedIndex) {
+        this.entities = entities;
+        this.index = sharedIndex;
+    }
+
+    /** All handles are below this. Some may be free. */
     int handleCount() {
         return handleCount;
     }
 
-    boolean isRemoved(int handle) {
-        return slots[handle] == SpatialGrid.NONE;
+    /** {@link EntitySlots#NONE} for a free handle. */
+    int slot(int handle) {
+        return slots[handle];
     }
 
-    ReplicatedEntity entity(int handle) {
-        return grid.entityIn(slots[handle]);
+    int sentVersion(int handle) {
+        return sentVersions[handle];
     }
 
-    /** Adds an entity with nothing dirty, and returns its handle. */
-    int add(ReplicatedEntity entity, int viewer) {
-        int handle = freeHandles.isEmpty() ? newHandle() : freeHandles.popInt();
-        slots[handle] = entity.slot;
-        viewerIndexes[handle] = entity.addViewer(viewer, handle);
-        if (handle < stateVersions.length) {
-            stateVersions[handle] = NO_VERSION;
+    boolean isAnnounced(int handle) {
+        return (sentVersions[handle] & 1) == 0;
+    }
+
+    boolean isChanged(int handle) {
+        return sentVersions[handle] != entities.version(slots[handle]);
+    }
+
+    void markSent(int handle) {
+        sentVersions[handle] = entities.version(slots[handle]);
+    }
+
+    /** The handle of a slot, or {@link #UNKNOWN}. */
+    int handleOf(int slot) {
+        int[] handles = handlesBySlot(slot);
+        int handle = handles[slot];
+        return handle < handleCount && slots[handle] == slot ? handle : UNKNOWN;
+    }
+
+    /** Leaves only those slots in a list that are not in this set. */
+    void removeKnownFrom(IntArrayList list) {
+        int[] candidates = list.elements();
+        int[] handles = handlesBySlot(entities.capacity() - 1);
+        int kept = 0;
+        for (int i = 0, size = list.size(); i < size; i++) {
+            int handle = handles[candidates[i]];
+            if (handle >= handleCount || slots[handle] != candidates[i]) {
+                candidates[kept++] = candidates[i];
+            }
         }
-        dirtyParts[handle] = 0;
-        return handle;
+        list.size(kept);
     }
 
-    /** The handle stays in use until {@link #takeRemoved}. */
+    /** Gives an entity the lowest free handle, since a low one takes fewer bytes. */
+    void add(int slot) {
+        while (firstFree < handleCount && slots[firstFree] != EntitySlots.NONE) {
+            firstFree++;
+        }
+        int handle = firstFree++;
+        if (handle == slots.length) {
+            slots = Arrays.copyOf(slots, handle + handle / 2 + 16);
+            sentVersions = Arrays.copyOf(sentVersions, slots.length);
+        }
+        handleCount = Math.max(handleCount, handle + 1);
+        slots[handle] = slot;
+        sentVersions[handle] = entities.version(slot) - 1;
+        if (handleCount > CROWDED && !crowded) {
+            crowded = true;
+            index = new Index();
+        }
+        handlesBySlot(slot)[slot] = handle;
+    }
+
     void remove(int handle) {
-        entity(handle).removeViewer(viewerIndexes[handle]);
-        slots[handle] = SpatialGrid.NONE;
-        removed.add(handle);
-    }
-
-    /** Frees the handles of the removed entities, and adds those that the client knows to {@code leaves}. */
-    void takeRemoved(IntArrayList leaves) {
-        if (removed.isEmpty()) {
-            return;
+        slots[handle] = EntitySlots.NONE;
+        sentVersions[handle] = 0;
+        firstFree = Math.min(firstFree, handle);
+        while (handleCount > 0 && slots[handleCount - 1] == EntitySlots.NONE) {
+            handleCount--;
         }
-        dirty.removeHandles(this::isRemoved);
-        for (int i = 0; i < removed.size(); i++) {
-            int handle = removed.getInt(i);
-            if (!isDirty(handle, ARRIVAL)) {
-                leaves.add(handle);
-            }
-            freeHandles.add(handle);
-        }
-        removed.clear();
     }
 
     /**
-     * Removes the entities beyond the outer radius, and then finds those within the inner one that are not in the set.
-     * Returns whether it has removed any. A {@code Vec3} as the centre would have to be allocated for every scan.
+     * Adds to {@code out} at least the slots that have changed since the replica had this {@link EntitySlots#changeCount}.
+     *
+     * @return true if they are exactly this set's unsent changes, however old; false if they are the replica's latest ones
      */
-    boolean scan(double x, double y, double innerM, double outerM, Consumer<ReplicatedEntity> onFound) {
-        int removedBefore = removed.size();
-        grid.beginSearch();
+    boolean findChanges(long changeCount, IntArrayList out) {
+        if (crowded && entities.addChangesSince(changeCount, handleCount, out)) {
+            return false;
+        }
         for (int handle = 0; handle < handleCount; handle++) {
-            int slot = slots[handle];
-            if (slot != SpatialGrid.NONE) {
-                grid.skip(slot);
-                if (grid.distanceSquared(slot, x, y) > outerM * outerM) {
-                    remove(handle);
-                }
+            if (isChanged(handle)) {
+                out.add(slots[handle]);
             }
         }
-        grid.forEachWithin(x, y, innerM, onFound);
-        return removed.size() > removedBefore;
+        return true;
     }
 
-    void setViewerIndex(int handle, int index) {
-        viewerIndexes[handle] = index;
-    }
-
-    boolean isDirty(int handle, int part) {
-        return (dirtyParts[handle] & part) != 0;
-    }
-
-    /**
-     * Returns whether nothing was dirty before. The caller passes the slot, since looking it up is a cache miss.
-     */
-    boolean markDirty(int handle, int slot, int parts, long sinceMs) {
-        boolean first = dirtyParts[handle] == 0;
-        dirtyParts[handle] = (byte) (dirtyParts[handle] | parts);
-        if (first) {
-            dirty.add(handle, slot, sinceMs);
+    @SuppressWarnings("ReferenceEquality")
+    private int[] handlesBySlot(int slot) {
+        if (index.filledFor != this || slot >= index.handles.length) {
+            if (index.handles.length < entities.capacity()) {
+                index.handles = new int[entities.capacity()];
+            }
+            index.filledFor = this;
+            for (int handle = 0; handle < handleCount; handle++) {
+                index.handles[slots[handle]] = handle;
+            }
         }
-        return first;
-    }
-
-    /** The fields of the entity's state that are newer than those last sent. */
-    byte[] unsentState(int handle) {
-        return entity(handle).state.since(handle < stateVersions.length ? stateVersions[handle] : NO_VERSION);
-    }
-
-    void stateSent(int handle) {
-        int known = stateVersions.length;
-        if (handle >= known) {
-            stateVersions = Arrays.copyOf(stateVersions, slots.length);
-            Arrays.fill(stateVersions, known, slots.length, NO_VERSION);
-        }
-        stateVersions[handle] = entity(handle).state.newest();
-    }
-
-    /** The dirty entities form a queue, which the next two methods index. */
-    int dirtyCount() {
-        return dirty.size();
-    }
-
-    int dirtyHandle(int index) {
-        return dirty.handle(index);
-    }
-
-    ToReplica.Entry dirtyEntry(int index) {
-        return grid.entityIn(dirty.slot(index)).entry;
-    }
-
-    /** Takes the first entities out of that queue. */
-    void markSent(int count) {
-        for (int i = 0; i < count; i++) {
-            dirtyParts[dirty.handle(i)] = 0;
-        }
-        dirty.removeFirst(count);
-    }
-
-    void sortDirtyByPriority(Vec3 centre, long nowMs) {
-        priority.sort(dirty, grid, centre, nowMs);
-    }
-
-    /** Estimates the size of what is dirty. It stops counting once it is past {@code enough}. */
-    int dirtyBytes(double enough) {
-        int bytes = 0;
-        for (int i = 0; i < dirty.size() && bytes <= enough; i++) {
-            int handle = dirty.handle(i);
-            bytes += (isDirty(handle, ARRIVAL) ? ARRIVAL_BYTES : 0)
-                    + (isDirty(handle, MOTION)
-                            ? RECORD_OVERHEAD_BYTES + dirtyEntry(i).body().length
-                            : 0)
-                    + (isDirty(handle, STATE) ? RECORD_OVERHEAD_BYTES + unsentState(handle).length : 0)
-                    + (isDirty(handle, PEER) ? PEER_BYTES : 0);
-        }
-        return bytes;
-    }
-
-    private int newHandle() {
-        if (handleCount == slots.length) {
-            int capacity = handleCount + handleCount / 2 + 16;
-            slots = Arrays.copyOf(slots, capacity);
-            viewerIndexes = Arrays.copyOf(viewerIndexes, capacity);
-            dirtyParts = Arrays.copyOf(dirtyParts, capacity);
-        }
-        return handleCount++;
+        return index.handles;
     }
 }

@@ -2,97 +2,107 @@ package dev.plesio.server.core.interest;
 
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.FrameWriter;
+import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.replication.Replica;
 import java.util.Arrays;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A {@link WorldReplica}'s copy of one entity, with the list of the views that have it. */
+/**
+ * A {@link WorldReplica}'s copy of one entity, with the version in which each part last changed. A view that knows which
+ * version its client has can tell from these what to send.
+ *
+ * <p>A move overwrites the copy in place, so it leaves no long-lived object for the garbage collector.
+ */
 final class ReplicatedEntity extends Replica {
-    private final Views views;
-
-    /**
-     * Two numbers for each viewer: its number in {@link Views}, and the handle by which its client knows this entity.
-     */
-    private int[] viewers = {};
-
-    private int viewerCount;
-
+    final int slot;
     final StateVersions state;
-    ToReplica.Entry entry;
-    Track track;
+    Visibility visibility;
+    ConnectionInfo.@Nullable Peer peer;
+
+    int motionVersion;
+    int stateVersion;
+    int peerVersion;
+
+    /** When its newest change reached the cluster, and when the one before did. */
+    long changedMs;
+
+    long previouslyChangedMs;
+
+    private long motionTimeMs;
+    private byte[] body = new byte[16];
+    private int bodyLength;
     private long lastLocalEvent;
 
-    /** Its slot in the {@link SpatialGrid}. */
-    int slot;
+    /** Null for a motion in a straight line, which the following fields describe. */
+    private @Nullable Track curve;
 
-    ReplicatedEntity(ToReplica.Entry entry, Track track, Views views) {
+    private double startX;
+    private double startY;
+    private double xPerMs;
+    private double yPerMs;
+    private long stopMs;
+
+    ReplicatedEntity(ToReplica.Entry entry, EntitySlots slots) {
         super(entry.id());
-        this.views = views;
-        this.entry = entry;
-        this.track = track;
-        this.state = new StateVersions(entry.state());
-        entry.events()
-                .forEach(earlier -> lastLocalEvent = earlier.clientMessage().number());
+        this.slot = slots.add(this);
+        this.motionVersion = slots.version(slot);
+        this.stateVersion = motionVersion;
+        this.peerVersion = motionVersion;
+        this.state = new StateVersions(entry.state(), stateVersion);
+        this.visibility = entry.visibility();
+        this.peer = entry.peer();
+        entry.events().forEach(this::isNew);
     }
 
-    /** Returns the viewer's index in the list, which {@link #removeViewer} needs. */
-    int addViewer(int view, int handle) {
-        if (2 * viewerCount == viewers.length) {
-            viewers = Arrays.copyOf(viewers, 2 * (viewerCount + viewerCount / 2 + 8));
+    boolean hasMotionOf(ToReplica.Entry entry) {
+        return motionTimeMs == entry.motionTimeMs()
+                && Arrays.equals(body, 0, bodyLength, entry.body(), 0, entry.body().length);
+    }
+
+    void setMotion(ToReplica.Entry entry, Track track) {
+        motionTimeMs = entry.motionTimeMs();
+        bodyLength = entry.body().length;
+        if (bodyLength > body.length) {
+            body = new byte[bodyLength];
         }
-        viewers[2 * viewerCount] = view;
-        viewers[2 * viewerCount + 1] = handle;
-        return viewerCount++;
+        System.arraycopy(entry.body(), 0, body, 0, bodyLength);
+
+        curve = track.isStraight() ? null : track;
+        stopMs = track.stopMs();
+        Vec3 end = track.positionAt(stopMs);
+        startX = track.motion().position().x();
+        startY = track.motion().position().y();
+        xPerMs = (end.x() - startX) / (double) Math.max(1, stopMs - motionTimeMs);
+        yPerMs = (end.y() - startY) / (double) Math.max(1, stopMs - motionTimeMs);
     }
 
-    /** Moves the last viewer into the gap. That takes constant time, and in a crowd an entity has thousands. */
-    void removeViewer(int index) {
-        if (index < --viewerCount) {
-            System.arraycopy(viewers, 2 * viewerCount, viewers, 2 * index, 2);
-            viewAt(index).setViewerIndex(handleAt(index), index);
-        }
-    }
-
-    boolean isViewed() {
-        return viewerCount > 0;
-    }
-
-    /** Removes the entity from the view of each player who may no longer see it. */
-    void restrictTo(Visibility visibility, long nowMs) {
-        for (int index = viewerCount - 1; index >= 0; index--) {
-            if (!visibility.includes(viewAt(index).selfId())) {
-                viewAt(index).remove(handleAt(index), nowMs);
-            }
-        }
-    }
-
-    void markDirty(int parts, long sinceMs) {
-        for (int index = 0; index < viewerCount; index++) {
-            viewAt(index).markDirty(handleAt(index), slot, parts, sinceMs);
+    /** Puts its position at this time into its slot. */
+    void locate(EntitySlots slots, long timeMs) {
+        if (curve != null) {
+            Vec3 position = curve.positionAt(timeMs);
+            slots.locate(slot, position.x(), position.y());
+        } else {
+            double movedMs = (double) Math.max(0, Math.min(timeMs, stopMs) - motionTimeMs);
+            slots.locate(slot, startX + xPerMs * movedMs, startY + yPerMs * movedMs);
         }
     }
 
-    /**
-     * An entry repeats its entity's latest events in case of loss, so only those with a higher sequence number are new.
-     */
-    void queueNewEvents(List<LocalEvent> events) {
-        for (LocalEvent event : events) {
-            if (event.clientMessage().number() > lastLocalEvent) {
-                lastLocalEvent = event.clientMessage().number();
-                for (int index = 0; index < viewerCount; index++) {
-                    viewAt(index).queueEvent(this, event);
-                }
-            }
-        }
+    int motionBytes() {
+        return bodyLength;
     }
 
-    private View viewAt(int index) {
-        return views.get(viewers[2 * index]);
+    void writeMotion(int handle, FrameWriter frame) {
+        frame.motion(handle, motionTimeMs, body, bodyLength);
     }
 
-    private int handleAt(int index) {
-        return viewers[2 * index + 1];
+    /** An entry repeats its entity's latest events in case of loss. This is true only the first time for each. */
+    boolean isNew(LocalEvent event) {
+        long before = lastLocalEvent;
+        lastLocalEvent = Math.max(before, event.clientMessage().number());
+        return lastLocalEvent > before;
     }
 }

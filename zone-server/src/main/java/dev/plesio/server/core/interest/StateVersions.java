@@ -3,11 +3,13 @@ package dev.plesio.server.core.interest;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.PartialStates;
-import it.unimi.dsi.fastutil.longs.Long2ObjectArrayMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import it.unimi.dsi.fastutil.ints.Int2IntArrayMap;
+import it.unimi.dsi.fastutil.ints.Int2IntMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectArrayMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
+import java.util.Arrays;
 
 /**
  * Delta compression for one entity's state. It records the version in which each field last changed, so that a viewer
@@ -15,45 +17,58 @@ import java.util.TreeMap;
  * and nearly all have the one before the newest.
  */
 final class StateVersions {
-    private final Map<Integer, Long> changedIn = new TreeMap<>();
-    private final Long2ObjectMap<byte[]> encodedSince = new Long2ObjectArrayMap<>();
+    /** After this many changes that no viewer has asked for, the fields are no longer compared. */
+    private static final int MAX_UNREAD_CHANGES = 16;
+
+    private final Int2IntMap changedIn = new Int2IntArrayMap();
+    private final Int2ObjectMap<byte[]> encodedSince = new Int2ObjectArrayMap<>();
     private byte[] whole;
-    private long newest;
+    private int unreadChanges = MAX_UNREAD_CHANGES;
 
     /** A viewer with an older version than this needs the whole state. */
-    private long oldestKnown;
+    private int oldestKnown;
 
     /** Here and in {@link #change}, the bytes are a whole encoded {@code Wire.State} without a handle. */
-    StateVersions(byte[] first) {
+    StateVersions(byte[] first, int version) {
         whole = first;
+        oldestKnown = version;
     }
 
-    long newest() {
-        return newest;
+    boolean is(byte[] state) {
+        return Arrays.equals(whole, state);
     }
 
-    /** Without viewers nobody has an earlier version, so the fields are not compared. */
-    void change(byte[] next, boolean isViewed) {
-        newest++;
+    boolean isEmpty() {
+        return whole.length == 0;
+    }
+
+    /** For a viewer that has no earlier version. */
+    byte[] whole() {
+        unreadChanges = 0;
+        return whole;
+    }
+
+    void change(byte[] next, int version) {
         encodedSince.clear();
-        if (!isViewed || !noteChanges(parse(whole), parse(next))) {
-            oldestKnown = newest;
+        unreadChanges = Math.min(unreadChanges, MAX_UNREAD_CHANGES) + 1;
+        if (unreadChanges > MAX_UNREAD_CHANGES || !noteChanges(parse(whole), parse(next), version)) {
+            oldestKnown = version;
             changedIn.clear();
         }
         whole = next;
     }
 
     /** The encoded fields that bring a viewer from this version to the newest. */
-    byte[] since(long version) {
-        if (version < oldestKnown) {
+    byte[] since(int version) {
+        unreadChanges = 0;
+        if (version - oldestKnown < 0) {
             return whole;
         }
         byte[] encoded = encodedSince.get(version);
         if (encoded == null) {
-            List<Integer> newer = changedIn.entrySet().stream()
-                    .filter(field -> field.getValue() > version)
-                    .map(Map.Entry::getKey)
-                    .toList();
+            IntList newer = new IntArrayList(changedIn.keySet());
+            newer.removeIf((int number) -> changedIn.get(number) - version <= 0);
+            newer.sort(null);
             encoded = PartialStates.part(parse(whole), newer).toByteArray();
             encodedSince.put(version, encoded);
         }
@@ -61,11 +76,11 @@ final class StateVersions {
     }
 
     /** False if the kinds differ, so that their fields cannot be compared. */
-    private boolean noteChanges(Wire.State before, Wire.State after) {
+    private boolean noteChanges(Wire.State before, Wire.State after, int version) {
         if (before.getKind() != after.getKind()) {
             return false;
         }
-        PartialStates.differing(before, after).forEach(number -> changedIn.put(number, newest));
+        PartialStates.differing(before, after).forEach(number -> changedIn.put((int) number, version));
         return true;
     }
 

@@ -3,11 +3,13 @@ package dev.plesio.server.core.interest;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.Departure;
@@ -17,17 +19,23 @@ import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.ZoneRange;
-import java.util.Arrays;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
- * One gateway loop's copy of the part of a world that its clients can see. It subscribes to those zones, merges their
- * streams into one world without borders, and marks each change as dirty in every {@link View} that has the entity.
+ * One gateway loop's copy of the part of a world that its clients can see. It subscribes to those zones, and merges
+ * their streams into one world without borders. A change is written only to its own entity. Each {@link View} pulls the
+ * changes that concern it when its client's packet may be due.
  */
 public final class WorldReplica {
     private static final long TICK_MS = 100;
+    private static final long TRIM_EVERY_MS = 1_000;
     private static final long SNAPSHOT_RETRY_MS = 250;
 
     /** How long an entity that has left one zone waits for the next zone to report it. */
@@ -52,10 +60,18 @@ public final class WorldReplica {
     private final Counters counters;
     private final Map<ZoneKey, ZoneSubscription> subscriptions = new HashMap<>();
     private final ReplicaTable<ReplicatedEntity> entities = new ReplicaTable<>(TOMBSTONE_MS, this::removed);
-    private final Views views = new Views();
-    private final SpatialGrid grid;
-    private final UpdatePriority updatePriority = new UpdatePriority();
+    private final Set<View> views = new HashSet<>();
+    private final Long2ObjectMap<View> viewsByPlayer = new Long2ObjectOpenHashMap<>();
     private long placedAtMs;
+    private long trimmedAtMs;
+
+    // Shared by the views, which run one at a time.
+    final EntitySlots slots = new EntitySlots();
+    final ReplicaEventLog events = new ReplicaEventLog();
+    final SpatialGrid grid;
+    final DistanceSorter sorter = new DistanceSorter(slots);
+    final InterestSet.Index sharedIndex = new InterestSet.Index();
+    final IntArrayList foundSlots = new IntArrayList();
 
     public WorldReplica(WorldInfo world, long node, int loop, MessageBus bus, Counters counters) {
         this.world = world;
@@ -63,7 +79,7 @@ public final class WorldReplica {
         this.loop = loop;
         this.bus = bus;
         this.counters = counters;
-        this.grid = new SpatialGrid(world.viewRadiusM());
+        this.grid = new SpatialGrid(world.viewRadiusM(), slots);
     }
 
     public void receive(ToReplica message, long nowMs) {
@@ -99,9 +115,14 @@ public final class WorldReplica {
         placedAtMs = nowMs;
         subscriptions.entrySet().removeIf(each -> !renewIfUsed(each.getKey(), each.getValue(), nowMs));
         entities.expire(nowMs);
-        grid.emptyCells();
+        if (nowMs - trimmedAtMs >= TRIM_EVERY_MS) {
+            trimmedAtMs = nowMs;
+            events.trim(views.stream().mapToLong(View::eventPosition).min().orElse(events.end()), slots);
+        }
+        grid.clear();
         for (ReplicatedEntity entity : entities.all()) {
-            grid.place(entity.slot, entity.track.positionAt(nowMs));
+            entity.locate(slots, nowMs);
+            grid.place(entity.slot);
         }
     }
 
@@ -119,13 +140,14 @@ public final class WorldReplica {
         zones.forEach(zone -> Objects.requireNonNull(subscriptions.get(zone)).release(nowMs));
     }
 
-    /** Returns the number by which the view is known until it is removed. */
-    int add(View view) {
-        return views.add(view);
+    void add(View view) {
+        views.add(view);
+        viewsByPlayer.put(view.selfId(), view);
     }
 
-    void remove(int view) {
+    void remove(View view) {
         views.remove(view);
+        viewsByPlayer.remove(view.selfId(), view);
     }
 
     WorldInfo world() {
@@ -135,15 +157,6 @@ public final class WorldReplica {
     /** The time of the positions in {@link #grid}. */
     long placedAtMs() {
         return placedAtMs;
-    }
-
-    /** From an entity's position at {@link #placedAtMs} to a point. */
-    double distanceSquared(ReplicatedEntity entity, double x, double y) {
-        return grid.distanceSquared(entity.slot, x, y);
-    }
-
-    InterestSet newInterestSet() {
-        return new InterestSet(grid, updatePriority);
     }
 
     private ZoneSubscription subscriptionTo(ZoneKey zone) {
@@ -184,50 +197,71 @@ public final class WorldReplica {
         if (entity == null) {
             entity = create(entry, terrain, nowMs);
         } else {
-            update(entity, entry, terrain, nowMs);
+            update(entity, entry, terrain);
         }
         entities.put(entity, entry.epoch(), zone);
     }
 
     private ReplicatedEntity create(ToReplica.Entry entry, Terrain terrain, long nowMs) {
-        ReplicatedEntity entity = new ReplicatedEntity(entry, trackOf(entry, terrain), views);
-        grid.add(entity);
+        ReplicatedEntity entity = new ReplicatedEntity(entry, slots);
+        entity.setMotion(entry, trackOf(entry, terrain));
         if (NpcIds.isNpc(entity.id) && entry.epoch() > nowMs - NEW_NPC_MS) {
-            // A projectile may have landed before the views' next scan, so they get a new NPC at once.
-            grid.locate(entity.slot, entity.track.positionAt(nowMs));
-            views.forEach(view -> view.addIfNear(entity, nowMs));
+            entity.locate(slots, nowMs);
+            events.add(new ReplicaEventLog.Spawned(entity.slot, entity.visibility, nowMs));
         }
         return entity;
     }
 
-    private void update(ReplicatedEntity entity, ToReplica.Entry entry, Terrain terrain, long nowMs) {
-        if (!entry.visibility().equals(entity.entry.visibility())) {
-            entity.restrictTo(entry.visibility(), nowMs);
+    private void update(ReplicatedEntity entity, ToReplica.Entry entry, Terrain terrain) {
+        if (!entry.visibility().equals(entity.visibility)) {
+            entity.visibility = entry.visibility();
+            events.add(new ReplicaEventLog.Restricted(entity.slot, entity.visibility, false, entry.arrivalMs()));
         }
-        int changed = changedParts(entity.entry, entry);
-        if ((changed & InterestSet.MOTION) != 0) {
-            entity.track = trackOf(entry, terrain);
+        boolean moved = !entity.hasMotionOf(entry);
+        boolean hasNewState = !entity.state.is(entry.state());
+        boolean hasNewPeer = !ConnectionInfo.Peer.areSame(entity.peer, entry.peer());
+        if (moved || hasNewState || hasNewPeer) {
+            int version = slots.change(entity.slot);
+            entity.previouslyChangedMs = entity.changedMs;
+            entity.changedMs = entry.arrivalMs();
+            if (moved) {
+                entity.motionVersion = version;
+                move(entity, entry, trackOf(entry, terrain));
+            }
+            if (hasNewState) {
+                entity.stateVersion = version;
+                entity.state.change(entry.state(), version);
+            }
+            if (hasNewPeer) {
+                entity.peerVersion = version;
+                entity.peer = entry.peer();
+            }
         }
-        if ((changed & InterestSet.STATE) != 0) {
-            entity.state.change(entry.state(), entity.isViewed());
+        for (LocalEvent event : entry.events()) {
+            if (entity.isNew(event)) {
+                events.add(new ReplicaEventLog.Emitted(entity.slot, event));
+            }
         }
-        if (changed != 0) {
-            entity.markDirty(changed, entry.arrivalMs());
+    }
+
+    /** A player's walk is due at once, so it cannot wait until the views around it next pull their changes. */
+    private void move(ReplicatedEntity entity, ToReplica.Entry entry, Track track) {
+        entity.setMotion(entry, track);
+        if (track.motion().walkMs() > 0 && !NpcIds.isNpc(entity.id)) {
+            Vec3 start = track.motion().position();
+            grid.findWithin(start.x(), start.y(), world.viewRadiusM() + world.viewMarginM(), foundSlots);
+            for (int i = 0; i < foundSlots.size(); i++) {
+                View view = viewsByPlayer.get(slots.entity(foundSlots.getInt(i)).id);
+                if (view != null) {
+                    view.requestPull(entry.arrivalMs());
+                }
+            }
         }
-        entity.queueNewEvents(entry.events());
-        entity.entry = entry;
     }
 
     private void removed(ReplicatedEntity entity, long nowMs) {
-        entity.restrictTo(Visibility.NOBODY, nowMs);
-        grid.remove(entity);
-    }
-
-    private static int changedParts(ToReplica.Entry one, ToReplica.Entry other) {
-        boolean sameMotion = one.motionTimeMs() == other.motionTimeMs() && Arrays.equals(one.body(), other.body());
-        return (sameMotion ? 0 : InterestSet.MOTION)
-                | (Arrays.equals(one.state(), other.state()) ? 0 : InterestSet.STATE)
-                | (ConnectionInfo.Peer.areSame(one.peer(), other.peer()) ? 0 : InterestSet.PEER);
+        entity.visibility = Visibility.NOBODY;
+        events.add(new ReplicaEventLog.Restricted(entity.slot, Visibility.NOBODY, true, nowMs));
     }
 
     private Track trackOf(ToReplica.Entry entry, Terrain terrain) {

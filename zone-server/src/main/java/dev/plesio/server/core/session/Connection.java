@@ -37,8 +37,11 @@ import org.jspecify.annotations.Nullable;
  * out-of-order packet closes this connection with a reason, and affects no other.
  */
 public final class Connection {
-    /** The longest time between two ticks. Retries and scans can wait this long, so most run along with a packet. */
+    /** The longest time between two ticks. */
     private static final long MAX_TICK_INTERVAL_MS = 100;
+
+    /** Timeouts and retries of a player in the world are checked this often, which is less often than its view. */
+    private static final long TIMEOUT_CHECK_MS = 200;
 
     private static final Set<Farewell> RESUMABLE =
             EnumSet.of(Farewell.FAREWELL_TIMED_OUT, Farewell.FAREWELL_UNAVAILABLE, Farewell.FAREWELL_SHUTTING_DOWN);
@@ -65,11 +68,12 @@ public final class Connection {
     private final CacheChallenges challenges;
     private final CommandValidator validator;
     private final FrameSender frameSender;
-    private final DeadlineQueue<Connection>.Entry entry;
+    private final TimerWheel<Connection>.Entry entry;
 
     private Stage stage = Stage.AWAITING_HELLO;
     private boolean relocated;
     private int sentNodeListVersion;
+    private long timeoutCheckMs;
 
     /**
      * Sessions are ordered by the time of their welcome, not of their Enter. Otherwise an old Enter that a frozen node
@@ -223,9 +227,12 @@ public final class Connection {
                 refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
             }
         } else {
-            finishLateLoginRule(inWorld.player(), nowMs);
-            inWorld.player().tick(nowMs);
-            refuseIf(inWorld.checkDeadlines(nowMs), nowMs);
+            if (nowMs >= timeoutCheckMs || !inWorld.isInWorld()) {
+                timeoutCheckMs = nowMs + TIMEOUT_CHECK_MS;
+                finishLateLoginRule(inWorld.player(), nowMs);
+                inWorld.player().tick(nowMs);
+                refuseIf(inWorld.checkDeadlines(nowMs), nowMs);
+            }
             if (inWorld.isInWorld()) {
                 return Math.min(inWorld.serve(nowMs), nowMs + MAX_TICK_INTERVAL_MS);
             }
@@ -237,7 +244,7 @@ public final class Connection {
         return stage == Stage.MEASURING && clockSync.isMeasured() ? nowMs : nowMs + MAX_TICK_INTERVAL_MS;
     }
 
-    DeadlineQueue<Connection>.Entry entry() {
+    TimerWheel<Connection>.Entry entry() {
         return entry;
     }
 

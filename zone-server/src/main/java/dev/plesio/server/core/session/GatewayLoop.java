@@ -23,8 +23,6 @@ import dev.plesio.server.core.session.outbound.ChannelSubscriber;
 import dev.plesio.server.core.session.outbound.FlushPolicy;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.LongArrayList;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -59,14 +57,9 @@ public final class GatewayLoop {
     private final byte[] welcome;
     private final FrameWriter frameWriter = new FrameWriter();
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectLinkedOpenHashMap<>();
-    private final DeadlineQueue<Connection> deadlines = new DeadlineQueue<>();
+    private final TimerWheel<Connection> deadlines = new TimerWheel<>(TICK_MS);
     private final FlushPolicy flushPolicy;
     private final NodeList nodes = new NodeList();
-
-    /** The connections served in this tick, and their next deadlines. None is served twice in one tick. */
-    private final List<Connection> served = new ArrayList<>();
-
-    private final LongArrayList nextDeadlinesMs = new LongArrayList();
 
     private long lastTick;
     private long opened;
@@ -89,7 +82,7 @@ public final class GatewayLoop {
                 .anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
         this.channelSubscriber = new ChannelSubscriber(node, index, bus);
         this.config = config;
-        this.flushPolicy = new FlushPolicy(config.tickMs(), config.latencyTargetMs());
+        this.flushPolicy = new FlushPolicy(config.latencyTargetMs());
         this.node = node;
         this.index = index;
         this.bus = bus;
@@ -137,30 +130,20 @@ public final class GatewayLoop {
             lastTick = startMs / TICK_MS;
             tickShared(startMs);
         }
-        long horizonMs = flushPolicy.cutoffMs(startMs);
-        try {
-            for (long nowMs = worldClock.getAsLong();
-                    nowMs - startMs < SLICE_MS || served.isEmpty();
-                    nowMs = worldClock.getAsLong()) {
-                Connection connection = deadlines.next(horizonMs);
-                if (connection == null) {
-                    return false;
-                }
-                serve(connection, nowMs);
+        long nowMs = worldClock.getAsLong();
+        for (Connection connection = deadlines.next(); connection != null; connection = deadlines.next()) {
+            serve(connection, nowMs);
+            nowMs = worldClock.getAsLong();
+            if (nowMs - startMs >= SLICE_MS) {
+                return deadlines.hasNext();
             }
-            return true;
-        } finally {
-            for (int i = 0; i < served.size(); i++) {
-                served.get(i).entry().release(nextDeadlinesMs.getLong(i));
-            }
-            served.clear();
-            nextDeadlinesMs.clear();
         }
+        return false;
     }
 
     /** How far the most overdue connection is past its deadline. */
     public long lagMs(long nowMs) {
-        return Math.max(0, nowMs - deadlines.firstDeadlineMs());
+        return deadlines.lagMs(nowMs);
     }
 
     private void tickShared(long nowMs) {
@@ -179,10 +162,12 @@ public final class GatewayLoop {
             byNumber.remove(connection.number());
             return;
         }
-        // Add it before the tick, so that it is scheduled again even if the tick throws.
-        served.add(connection);
-        nextDeadlinesMs.add(nowMs + TICK_MS);
-        nextDeadlinesMs.set(served.size() - 1, connection.tick(nowMs));
+        long nextMs = nowMs;
+        try {
+            nextMs = connection.tick(nowMs);
+        } finally {
+            connection.entry().release(nextMs);
+        }
     }
 
     /**
@@ -232,14 +217,14 @@ public final class GatewayLoop {
         return new Session(nowMs, node, index, connection);
     }
 
-    DeadlineQueue<Connection> deadlines() {
+    TimerWheel<Connection> deadlines() {
         return deadlines;
     }
 
     /**
      * Returns a callback that schedules a flush. It takes the time since which data has been pending for the client.
      */
-    LongConsumer whenPending(DeadlineQueue<Connection>.Entry entry) {
+    LongConsumer whenPending(TimerWheel<Connection>.Entry entry) {
         return sinceMs -> entry.scheduleBy(flushPolicy.deadlineMs(sinceMs));
     }
 

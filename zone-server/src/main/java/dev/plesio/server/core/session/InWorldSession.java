@@ -36,7 +36,7 @@ final class InWorldSession {
     private final SendQueue sendQueue;
     private final CommandValidator validator;
     private final FrameSender frameSender;
-    private final DeadlineQueue<Connection>.Entry entry;
+    private final TimerWheel<Connection>.Entry entry;
     private final CommandTrace trace = new CommandTrace();
 
     private @Nullable View view;
@@ -50,7 +50,7 @@ final class InWorldSession {
             SendQueue sendQueue,
             CommandValidator validator,
             FrameSender frameSender,
-            DeadlineQueue<Connection>.Entry entry) {
+            TimerWheel<Connection>.Entry entry) {
         this.loop = loop;
         this.player = player;
         this.pendingLogin = pendingLogin;
@@ -125,7 +125,7 @@ final class InWorldSession {
         if (clockSync.isStalled(nowMs)) {
             player.reportSilence(clockSync.lastContactMs(), nowMs);
         }
-        return frameSender.flushIfDue(Objects.requireNonNull(player.entity()), Objects.requireNonNull(view), nowMs);
+        return frameSender.flushIfDue(Objects.requireNonNull(view), nowMs);
     }
 
     /** Ends the connection if the client or the player actor has fallen too far behind. */
@@ -156,8 +156,7 @@ final class InWorldSession {
     }
 
     private void follow(ToConnection.Status status, long nowMs) {
-        // The status may hold a correction or new movement constraints, which are sent at once.
-        entry.scheduleBy(nowMs);
+
         sendQueue.subscribe(
                 loop.withBroadcastChannel(status.entity().gameplay().lists().channels()), nowMs);
         trace.onAvatarState(status.entity());
@@ -173,10 +172,14 @@ final class InWorldSession {
                     status.attachResult(),
                     loop.authenticator().ticketFor(player.onAttached(status.attachResult(), nowMs), pendingLogin),
                     nowMs);
+            entry.scheduleBy(nowMs);
         } else if (!world.equals(view.world())) {
             view = view.moveTo(status, loop.replica(world), nowMs);
         } else {
             view.follow(status, nowMs);
+        }
+        if (frameSender.setAvatar(status.entity())) {
+            entry.scheduleBy(nowMs);
         }
     }
 

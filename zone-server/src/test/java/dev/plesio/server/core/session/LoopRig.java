@@ -44,6 +44,7 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.Store;
+import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -86,6 +87,7 @@ final class LoopRig implements MessageBus {
     private final Queue<Runnable> inFlight = new ArrayDeque<>();
     private final Map<Long, ToPlayer.Attach> logins = new HashMap<>();
     private final Map<ZoneKey, Long> sequences = new HashMap<>();
+    private final Map<Long, Long> epochs = new HashMap<>();
     private final List<RigClient> players = new ArrayList<>();
 
     /** What every snapshot holds. */
@@ -142,12 +144,22 @@ final class LoopRig implements MessageBus {
 
     /** The next delta of a world's one zone. */
     void delta(WorldKey world, @Nullable List<Patch> patches, ToReplica.Entry... entries) {
+        publish(world, patches, List.of(entries), List.of());
+    }
+
+    /** Removes an entity. If it is reported again, that is in a new epoch. */
+    void depart(WorldKey world, long id) {
+        long epoch = epochs.getOrDefault(id, 1L);
+        epochs.put(id, epoch + 1);
+        publish(world, null, List.of(), List.of(new Departure(id, epoch, false)));
+    }
+
+    private void publish(
+            WorldKey world, @Nullable List<Patch> patches, List<ToReplica.Entry> entries, List<Departure> departures) {
         ZoneKey zone = new ZoneKey(world, 0, 0);
         loop.receive(
                 new ToReplica(
-                        zone,
-                        Update.delta(1, sequences.merge(zone, 1L, Long::sum), List.of(entries), List.of()),
-                        patches),
+                        zone, Update.delta(1, sequences.merge(zone, 1L, Long::sum), entries, departures), patches),
                 nowMs);
     }
 
@@ -157,7 +169,7 @@ final class LoopRig implements MessageBus {
                 id < 100 ? new ConnectionInfo.Peer(new byte[] {127, 0, 0, 1}, 4_000, 0, new byte[16]) : null;
         return new ToReplica.Entry(
                 id,
-                1,
+                epochs.getOrDefault(id, 1L),
                 nowMs,
                 motion.timeMs(),
                 MotionRecords.encodeBody(motion),

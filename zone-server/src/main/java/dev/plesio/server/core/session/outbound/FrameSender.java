@@ -13,10 +13,14 @@ import dev.plesio.server.core.interest.View;
 import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.ClockSync;
 import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
 import dev.plesio.server.core.session.inbound.CacheChallenges;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when a client is sent a packet, and what it contains. Acknowledgements, and pings where possible, are
@@ -28,6 +32,9 @@ import dev.plesio.server.core.session.inbound.CacheChallenges;
 public final class FrameSender {
     private static final int WEBSOCKET_HEADER_BYTES = 4;
 
+    /** A ping joins a packet this long before it is overdue. A packet of its own would cost more than the extra pongs. */
+    private static final long EARLY_PING_MS = 80;
+
     private final GatewayLoop loop;
     private final Socket socket;
     private final ClockSync clockSync;
@@ -36,6 +43,12 @@ public final class FrameSender {
     private final FrameWriter frame;
     private final Counters counters;
 
+    private final Consumer<ClientMessage> writeMessage = this::write;
+
+    /** The avatar's state, while it has a correction or movement constraints that the client has not been sent. */
+    private @Nullable EntityState unsentAvatar;
+
+    private long acknowledged;
     private long lastSendTimeMs;
     private long lastClockOffsetSentMs;
     private long lastAckSent;
@@ -61,8 +74,8 @@ public final class FrameSender {
     public void send(byte[] fields, long nowMs) {
         begin(nowMs);
         frame.merge(fields);
-        byte[] bytes = frame.finish();
-        socket.send(bytes, 0, bytes.length);
+        ByteBuffer packet = frame.finish();
+        socket.send(packet.array(), 0, packet.limit());
     }
 
     /** Sends a ping if one is due. */
@@ -103,42 +116,71 @@ public final class FrameSender {
         send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
     }
 
-    /** When the next packet is due. A correction or new movement constraints are due at once. */
-    private long deadlineMs(EntityState entity, View view) {
-        if (hasNewCorrection(entity) || hasNewConstraints(entity)) {
-            return 0;
-        }
-        return Math.min(
-                loop.flushPolicy().deadlineMs(Math.min(view.pendingSinceMs(), sendQueue.pendingSinceMs())),
-                clockSync.overdueMs());
+    /** Takes the avatar's state. Returns whether a packet is due at once, for a correction or new movement constraints. */
+    public boolean setAvatar(EntityState entity) {
+        acknowledge(entity.lastCommand());
+        unsentAvatar = hasNewCorrection(entity) || hasNewConstraints(entity) ? entity : null;
+        return unsentAvatar != null;
+    }
+
+    /** Has the next packet acknowledge the commands up to this one. */
+    public void acknowledge(long command) {
+        acknowledged = command;
     }
 
     /** Sends a packet if one is due and the client is reading. Returns the latest time to call this again. */
-    public long flushIfDue(EntityState entity, View view, long nowMs) {
-        long cutoffMs = loop.flushPolicy().cutoffMs(nowMs);
-        boolean wasPaused = paused;
-        paused = clockSync.isStalled(nowMs) || !socket.isWritable();
-        if (paused) {
-            if (!wasPaused) {
+    public long flushIfDue(View view, long nowMs) {
+        FlushPolicy policy = loop.flushPolicy();
+        if (paused && !resumeIfReading(view, nowMs)) {
+            return policy.nextPullMs(nowMs);
+        }
+        long pendingSinceMs = view.pull(nowMs);
+        if (FlushPolicy.isDue(deadlineMs(pendingSinceMs), nowMs)) {
+            paused = !isReading(nowMs);
+            if (paused) {
                 counters.count(Counters.Event.VIEW_HOLDS);
+                return policy.nextPullMs(nowMs);
             }
-            return cutoffMs;
+            sendPacket(view, pendingSinceMs, nowMs);
+            pendingSinceMs = view.pendingSinceMs();
         }
-        view.scanIfDue(nowMs);
-        if (deadlineMs(entity, view) < cutoffMs) {
-            sendPacket(entity, view, cutoffMs, nowMs);
-        }
-        return deadlineMs(entity, view);
+        return Math.min(
+                deadlineMs(pendingSinceMs),
+                pendingSinceMs == StateMachine.NEVER ? policy.nextPullMs(nowMs) : StateMachine.NEVER);
     }
 
-    private void sendPacket(EntityState entity, View view, long cutoffMs, long nowMs) {
+    private boolean resumeIfReading(View view, long nowMs) {
+        view.readEvents(nowMs);
+        paused = !isReading(nowMs);
+        return !paused;
+    }
+
+    private boolean isReading(long nowMs) {
+        return !clockSync.isStalled(nowMs) && socket.isWritable();
+    }
+
+    /** When the next packet is due, given the time of the view's oldest unsent change. */
+    private long deadlineMs(long viewPendingSinceMs) {
+        long pendingSinceMs = Math.min(viewPendingSinceMs, sendQueue.pendingSinceMs());
+        return unsentAvatar != null
+                ? 0
+                : Math.min(loop.flushPolicy().deadlineMs(pendingSinceMs), clockSync.overdueMs());
+    }
+
+    private void sendPacket(View view, long pendingSinceMs, long nowMs) {
         begin(nowMs);
-        if (clockSync.isDue(nowMs) || clockSync.overdueMs() < cutoffMs) {
+        if (clockSync.isDue(nowMs) || clockSync.overdueMs() <= nowMs + EARLY_PING_MS) {
             frame.merge(encodePing(nowMs));
-            sampleLatency(view.pendingSinceMs(), nowMs);
+            sampleLatency(pendingSinceMs, nowMs);
         }
-        writeAckAndCorrection(entity);
-        sendQueue.drain(this::write);
+        if (acknowledged != lastAckSent) {
+            lastAckSent = acknowledged;
+            frame.settled(lastAckSent);
+        }
+        if (unsentAvatar != null) {
+            writeCorrectionOrConstraints(unsentAvatar);
+        }
+        sendQueue.drain(writeMessage);
         if (sendQueue.lastNotice() != lastNoticeSent) {
             lastNoticeSent = sendQueue.lastNotice();
             frame.merge(ServerFrame.newBuilder()
@@ -146,10 +188,10 @@ public final class FrameSender {
                     .build()
                     .toByteArray());
         }
-        view.writeTo(frame, this::write, nowMs);
-        byte[] bytes = frame.finish();
-        view.charge(bytes.length + WEBSOCKET_HEADER_BYTES, nowMs);
-        socket.send(bytes, 0, bytes.length);
+        view.writeTo(frame, writeMessage, nowMs);
+        ByteBuffer packet = frame.finish();
+        view.charge(packet.limit() + WEBSOCKET_HEADER_BYTES, nowMs);
+        socket.send(packet.array(), 0, packet.limit());
     }
 
     private void begin(long nowMs) {
@@ -162,23 +204,20 @@ public final class FrameSender {
         }
     }
 
-    private void writeAckAndCorrection(EntityState entity) {
-        if (entity.lastCommand() != lastAckSent) {
-            lastAckSent = entity.lastCommand();
-            frame.settled(lastAckSent);
-        }
+    private void writeCorrectionOrConstraints(EntityState entity) {
         if (hasNewCorrection(entity)) {
             frame.merge(ServerFrame.newBuilder()
                     .setCorrection(encodeCorrection(entity))
                     .setFooting(encodeConstraints(constraintsForMotion(entity)))
                     .build()
                     .toByteArray());
-        } else if (hasNewConstraints(entity)) {
+        } else {
             frame.merge(ServerFrame.newBuilder()
                     .setFooting(encodeConstraints(entity.constraintHistory().newest()))
                     .build()
                     .toByteArray());
         }
+        unsentAvatar = hasNewConstraints(entity) ? entity : null;
     }
 
     private boolean hasNewCorrection(EntityState entity) {

@@ -16,7 +16,7 @@ final class EntitySlots {
     /** Versions are even, which leaves a bit to {@link InterestSet}. They wrap around, so compare them by subtraction. */
     static final int VERSION_STEP = 2;
 
-    private static final int REMEMBERED_CHANGES = 4_096;
+    private static final int REMEMBERED_CHANGES = 1 << 12;
 
     private final IntArrayList free = new IntArrayList();
     private @Nullable ReplicatedEntity[] entities = new ReplicatedEntity[16];
@@ -66,7 +66,7 @@ final class EntitySlots {
 
     /** Records a change, and returns the entity's new version. */
     int change(int slot) {
-        changes[(int) (changeCount++ % REMEMBERED_CHANGES)] = slot;
+        changes[(int) changeCount++ & (REMEMBERED_CHANGES - 1)] = slot;
         versions[slot] += VERSION_STEP;
         return versions[slot];
     }
@@ -75,15 +75,13 @@ final class EntitySlots {
         return changeCount;
     }
 
-    /** Adds the slots of all changes after an earlier {@link #changeCount}. False if there are more than {@code most}. */
-    boolean addChangesSince(long earlierCount, int most, IntArrayList out) {
-        if (changeCount - earlierCount > Math.min(most, REMEMBERED_CHANGES)) {
-            return false;
-        }
-        for (long change = earlierCount; change < changeCount; change++) {
-            out.add(changes[(int) (change % REMEMBERED_CHANGES)]);
-        }
-        return true;
+    /** Whether the changes after an earlier {@link #changeCount} are all remembered, and are at most this many. */
+    boolean remembers(long earlierCount, int most) {
+        return changeCount - earlierCount <= Math.min(most, REMEMBERED_CHANGES);
+    }
+
+    int slotOfChange(long change) {
+        return changes[(int) change & (REMEMBERED_CHANGES - 1)];
     }
 
     void locate(int slot, double x, double y) {

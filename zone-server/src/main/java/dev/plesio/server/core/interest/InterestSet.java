@@ -118,17 +118,24 @@ final class InterestSet {
     }
 
     /**
-     * Adds to {@code out} at least the slots that have changed since the replica had this {@link EntitySlots#changeCount}.
+     * Adds to {@code out} at least the handles that have changed since the replica had this {@link EntitySlots#changeCount}.
+     * One may be added more than once.
      *
-     * @return true if they are exactly this set's unsent changes, however old; false if they are the replica's latest ones
+     * @return true if it has also added the unsent changes that are older
      */
     boolean findChanges(long changeCount, IntArrayList out) {
-        if (crowded && entities.addChangesSince(changeCount, handleCount, out)) {
+        if (crowded && entities.remembers(changeCount, handleCount)) {
+            for (long change = changeCount; change < entities.changeCount(); change++) {
+                int handle = handleOf(entities.slotOfChange(change));
+                if (handle != UNKNOWN && isChanged(handle)) {
+                    out.add(handle);
+                }
+            }
             return false;
         }
         for (int handle = 0; handle < handleCount; handle++) {
             if (isChanged(handle)) {
-                out.add(slots[handle]);
+                out.add(handle);
             }
         }
         return true;

@@ -12,6 +12,7 @@ import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
 
 /**
@@ -214,7 +215,7 @@ public final class View {
         IntArrayList found = replica.foundSlots;
         replica.grid.findWithin(scannedFromX, scannedFromY, replica.world().viewRadiusM(), found);
         interestSet.removeKnownFrom(found);
-        replica.sorter.sort(found, scannedFromX, scannedFromY);
+        replica.sorter.sort(found, IntUnaryOperator.identity(), scannedFromX, scannedFromY);
         for (int i = 0; i < found.size(); i++) {
             ReplicatedEntity entity = slots.entity(found.getInt(i));
             if (entity.id != selfId && entity.visibility.includes(selfId)) {
@@ -234,11 +235,9 @@ public final class View {
     }
 
     /** The time of an entity's oldest unsent change. It remembers two, and any earlier one came after the last packet. */
-    private long unsentSinceMs(int slot) {
-        int handle = interestSet.handleOf(slot);
-        int unsent = handle == InterestSet.UNKNOWN ? 0 : slots.version(slot) - interestSet.sentVersion(handle);
-        return switch (unsent / EntitySlots.VERSION_STEP) {
-            case 0 -> StateMachine.NEVER;
+    private long unsentSinceMs(int handle) {
+        int slot = interestSet.slot(handle);
+        return switch ((slots.version(slot) - interestSet.sentVersion(handle)) / EntitySlots.VERSION_STEP) {
             case 1 -> slots.entity(slot).changedMs;
             case 2 -> Math.min(slots.entity(slot).changedMs, slots.entity(slot).previouslyChangedMs);
             default -> writtenMs;

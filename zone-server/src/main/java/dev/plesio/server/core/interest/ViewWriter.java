@@ -112,11 +112,11 @@ final class ViewWriter {
         return ownPeer != null && !visibility.equals(ownVisibilitySent);
     }
 
-    /** The slots that have changed since the last packet, among others. The list is shared, so use it at once. */
+    /** The handles that have changed since the last packet, and maybe earlier. The list is shared, so use it at once. */
     IntArrayList findChanges() {
-        replica.foundSlots.clear();
-        foundAll = interestSet.findChanges(changeCount, replica.foundSlots) || !hasOlderChanges;
-        return replica.foundSlots;
+        replica.changedHandles.clear();
+        foundAll = interestSet.findChanges(changeCount, replica.changedHandles) || !hasOlderChanges;
+        return replica.changedHandles;
     }
 
     /**
@@ -151,7 +151,7 @@ final class ViewWriter {
         }
         double limit = allowedBytes(nowMs) + unchargedBytes;
         Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
-        replica.sorter.sort(changed, centre.x(), centre.y());
+        replica.sorter.sort(changed, interestSet::slot, centre.x(), centre.y());
         writeUntil(frame.size() + SHARE_OF_NEAREST * (limit - frame.size()), changed, frame);
         hasOlderChanges = !writeInTurnUntil(limit, frame);
         if (hasOlderChanges || droppedBytes > 0) {
@@ -192,23 +192,21 @@ final class ViewWriter {
     private int estimateBytes(IntArrayList changed, double enough) {
         int bytes = 0;
         for (int i = 0; i < changed.size() && bytes <= enough; i++) {
-            int handle = interestSet.handleOf(changed.getInt(i));
-            if (handle != InterestSet.UNKNOWN) {
-                ReplicatedEntity entity = slots.entity(changed.getInt(i));
-                byte[] state = unsentState(handle, entity);
-                bytes += (interestSet.isAnnounced(handle) ? 0 : ARRIVAL_BYTES)
-                        + (isUnsent(handle, entity.motionVersion) ? RECORD_OVERHEAD_BYTES + entity.motionBytes() : 0)
-                        + (state == null ? 0 : RECORD_OVERHEAD_BYTES + state.length)
-                        + (hasUnsentPeer(handle, entity) ? PEER_BYTES : 0);
-            }
+            int handle = changed.getInt(i);
+            ReplicatedEntity entity = slots.entity(interestSet.slot(handle));
+            byte[] state = unsentState(handle, entity);
+            bytes += (interestSet.isAnnounced(handle) ? 0 : ARRIVAL_BYTES)
+                    + (isUnsent(handle, entity.motionVersion) ? RECORD_OVERHEAD_BYTES + entity.motionBytes() : 0)
+                    + (state == null ? 0 : RECORD_OVERHEAD_BYTES + state.length)
+                    + (hasUnsentPeer(handle, entity) ? PEER_BYTES : 0);
         }
         return bytes;
     }
 
     private void writeUntil(double limit, IntArrayList changed, FrameWriter frame) {
         for (int i = 0; i < changed.size() && frame.size() < limit; i++) {
-            int handle = interestSet.handleOf(changed.getInt(i));
-            if (handle != InterestSet.UNKNOWN && interestSet.isChanged(handle)) {
+            int handle = changed.getInt(i);
+            if (interestSet.isChanged(handle)) {
                 writeEntity(handle, frame);
             }
         }

@@ -72,6 +72,7 @@ public final class WorldReplica {
     final DistanceSorter sorter = new DistanceSorter(slots);
     final InterestSet.Index sharedIndex = new InterestSet.Index();
     final IntArrayList foundSlots = new IntArrayList();
+    final IntArrayList changedHandles = new IntArrayList();
 
     public WorldReplica(WorldInfo world, long node, int loop, MessageBus bus, Counters counters) {
         this.world = world;

@@ -19,7 +19,7 @@ public final class StreamSubscriber<T> {
         IN_SYNC
     }
 
-    private final long snapshotRetryMs;
+    private final long retryMs;
     private final BooleanConsumer subscribe;
     private final Runnable onGap;
 
@@ -31,6 +31,9 @@ public final class StreamSubscriber<T> {
     private long incarnation;
     private long sequence;
     private long inSyncAtMs;
+    private long renewMs;
+
+    /** When the next request goes: at {@link #renewMs} if the last one was answered, and otherwise sooner. */
     private long dueMs;
 
     /**
@@ -38,8 +41,8 @@ public final class StreamSubscriber<T> {
      *
      * @param subscribe asks the publisher to begin or renew the lease, and, if given true, for a snapshot
      */
-    public StreamSubscriber(long snapshotRetryMs, BooleanConsumer subscribe, Runnable onGap) {
-        this.snapshotRetryMs = snapshotRetryMs;
+    public StreamSubscriber(long retryMs, BooleanConsumer subscribe, Runnable onGap) {
+        this.retryMs = retryMs;
         this.subscribe = subscribe;
         this.onGap = onGap;
     }
@@ -54,6 +57,7 @@ public final class StreamSubscriber<T> {
         }
         if (update.incarnation() == incarnation && update.sequence() <= sequence + 1) {
             inSyncAtMs = nowMs;
+            dueMs = renewMs;
             if (update.sequence() <= sequence) {
                 return null;
             }
@@ -68,7 +72,7 @@ public final class StreamSubscriber<T> {
         return null;
     }
 
-    /** Subscribes at the first call. Later it renews the lease, or asks again for a snapshot. */
+    /** Subscribes at the first call. Later it renews the lease, or repeats a request that is unanswered. */
     public void renewIfDue(long nowMs) {
         if (nowMs >= dueMs) {
             request(nowMs);
@@ -85,7 +89,8 @@ public final class StreamSubscriber<T> {
     }
 
     private void request(long nowMs) {
-        dueMs = nowMs + (phase == Phase.IN_SYNC ? RENEW_MS : snapshotRetryMs);
+        renewMs = nowMs + RENEW_MS;
+        dueMs = nowMs + retryMs;
         subscribe.accept(phase != Phase.IN_SYNC);
     }
 
@@ -105,7 +110,7 @@ public final class StreamSubscriber<T> {
         Update<T> snapshot = part == null ? update : assemble(update, part);
         if (snapshot == null) {
             phase = Phase.AWAITING_SNAPSHOT;
-            dueMs = Math.min(dueMs, nowMs + snapshotRetryMs);
+            dueMs = Math.min(dueMs, nowMs + retryMs);
             return null;
         }
         parts.clear();
@@ -114,7 +119,8 @@ public final class StreamSubscriber<T> {
         incarnation = snapshot.incarnation();
         sequence = snapshot.sequence();
         inSyncAtMs = nowMs;
-        dueMs = nowMs + RENEW_MS;
+        renewMs = nowMs + RENEW_MS;
+        dueMs = renewMs;
         return snapshot;
     }
 

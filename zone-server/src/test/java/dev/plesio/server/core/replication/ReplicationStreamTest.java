@@ -24,6 +24,18 @@ class ReplicationStreamTest {
     }
 
     @Test
+    void unansweredRenewalIsRepeatedWithinTheSecond() {
+        convergesAfter(rig -> {
+            rig.run(2_500, 0);
+            long before = rig.requests;
+            rig.lossRate = 1;
+            rig.run(2_000, 0);
+
+            assertThat(rig.requests - before).isGreaterThan(3);
+        });
+    }
+
+    @Test
     void repeatedMessagesAreNoGap() {
         convergesAfter(rig -> {
             rig.repeatRate = 0.5;

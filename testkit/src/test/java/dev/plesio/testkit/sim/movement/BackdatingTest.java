@@ -127,6 +127,7 @@ class BackdatingTest {
             RawClient cheat = sim.joinRaw("cheat", START);
             SimPlayer observer = sim.join("watcher", START);
 
+            sim.runUntil(() -> observer.sees(cheat.id()).isPresent());
             cheat.send(Motion.walking(cheat.worldTimeMs(), START, new Vec3(10_000, 0, 10_000)));
             sim.run(ofSeconds(1));
 

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Publishes a zone's entities to the gateway loops whose clients can see into it. All loops share one stream, so a tick
- * sends one delta to each node, however many clients it has.
+ * Publishes a zone's entities to the gateway loops whose clients can see into it. All loops share one stream, so each
+ * delta goes once to each node, however many clients it has.
  */
 final class DeltaPublisher extends ZonePart {
     static final class State {
@@ -79,12 +79,17 @@ final class DeltaPublisher extends ZonePart {
         patches = near;
     }
 
-    /** Sends this tick's changes, and returns when the next lease expires. */
-    long tick(long nowMs) {
+    /** Sends the changes since the last delta. */
+    void flush() {
         for (Update<ToReplica.Entry> delta : stream.flush(patchesChanged)) {
             broadcast(new ToReplica(key, delta, patchesChanged ? patches : null));
             patchesChanged = false;
         }
+    }
+
+    /** Sends this tick's changes, and returns when the next lease expires. */
+    long tick(long nowMs) {
+        flush();
         return state.subscribers.expire(nowMs);
     }
 

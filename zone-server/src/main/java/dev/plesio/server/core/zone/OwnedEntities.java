@@ -46,7 +46,7 @@ public final class OwnedEntities extends ZonePart {
     private final transient Schedule<OwnedEntity> schedule = new Schedule<>();
 
     /** Only ever compared with what an entity has noted since it was admitted. */
-    private transient long ticks;
+    private transient long flushes;
     /** A zone ticks right after a migration. */
     private transient long dueMs = StateMachine.NEVER;
 
@@ -70,7 +70,7 @@ public final class OwnedEntities extends ZonePart {
     List<EntityState> takeMigrated() {
         List<EntityState> migrated =
                 all().stream().map(OwnedEntity::toTransferState).toList();
-        all().forEach(schedule::remove);
+
         state.byId.clear();
         return migrated;
     }
@@ -206,7 +206,13 @@ public final class OwnedEntities extends ZonePart {
         });
         dueMs = Math.min(handoffs.tick(nowMs), Math.min(deltas.tick(nowMs), ghostPublisher.tick(nowMs)));
         dueMs = Math.max(Math.min(dueMs, schedule.dueMs()), nowMs + 1);
-        ticks++;
+        flushes++;
+    }
+
+    /** Sends what has changed to the gateways now, so that a command's latency does not include the wait for a tick. */
+    void publishNow() {
+        deltas.flush();
+        flushes++;
     }
 
     private void reschedule(OwnedEntity owned) {
@@ -225,8 +231,8 @@ public final class OwnedEntities extends ZonePart {
 
     /** Counts the local events that newer ones have pushed out before a tick could send them. */
     private void countDroppedEvents(OwnedEntity owned, List<LocalEvent> after) {
-        if (owned.broadcastTicks != ticks) {
-            owned.broadcastTicks = ticks;
+        if (owned.broadcastFlushes != flushes) {
+            owned.broadcastFlushes = flushes;
             owned.lastBroadcast = owned.entity.gameplay().sent().lastNumber();
         }
         long firstKept = after.isEmpty() ? 0 : after.get(0).clientMessage().number();

@@ -63,11 +63,11 @@ public final class OwnedEntity extends Schedule.Item {
     /** A copy of the number of its kind, which saves a tick two cache misses. */
     transient int kind;
 
-    /** Local events up to this sequence number have gone out with a tick. */
+    /** Local events up to this sequence number have gone out in a delta. */
     long lastBroadcast;
 
-    /** How many ticks the zone had made when {@link #lastBroadcast} was last brought up to date. */
-    transient long broadcastTicks;
+    /** How often the zone had sent its changes when {@link #lastBroadcast} was last brought up to date. */
+    transient long broadcastFlushes;
 
     /** Whether it has been removed or handed over. */
     boolean gone;

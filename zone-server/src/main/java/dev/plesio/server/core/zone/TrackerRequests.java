@@ -38,6 +38,7 @@ final class TrackerRequests extends ZonePart {
                             owned, processor.process(owned.entity, owned.track, command, nowMs), sinceMs, nowMs);
                 }
             }
+            entities.publishNow();
         }
         entities.reportFate(batch.id(), batch.epoch(), nowMs);
     }

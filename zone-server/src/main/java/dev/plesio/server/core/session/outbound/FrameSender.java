@@ -75,7 +75,7 @@ public final class FrameSender {
         begin(nowMs);
         frame.merge(fields);
         ByteBuffer packet = frame.finish();
-        socket.send(packet.array(), 0, packet.limit());
+        socket.send(packet.array(), packet.arrayOffset(), packet.limit());
     }
 
     /** Sends a ping if one is due. */
@@ -191,7 +191,7 @@ public final class FrameSender {
         view.writeTo(frame, writeMessage, nowMs);
         ByteBuffer packet = frame.finish();
         view.charge(packet.limit() + WEBSOCKET_HEADER_BYTES, nowMs);
-        socket.send(packet.array(), 0, packet.limit());
+        socket.send(packet.array(), packet.arrayOffset(), packet.limit());
     }
 
     private void begin(long nowMs) {

@@ -19,7 +19,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -45,6 +47,7 @@ public final class BenchCommand implements Callable<Integer> {
                 "crowd: everyone sees everyone.",
                 "scale: the field with few players and many, on three nodes, and in a world of 100 km.",
                 "join: many players log in to a field within 10 s.",
+                "game: a game's own bots play it.",
                 "floor: only socket writes, without a server."
             })
     Workload workload = Workload.FIELD;
@@ -54,12 +57,22 @@ public final class BenchCommand implements Callable<Integer> {
             paramLabel = "N",
             split = ",",
             description =
-                    "The player counts to measure, up to the first that is not held. By default, field and crowd search"
-                            + " for the capacity, within 15 minutes, and the others use 3000.")
+                    "The player counts to measure, up to the first that is not held. By default, field, crowd and game"
+                            + " search for the capacity, within 15 minutes, and the others use 3000.")
     List<Integer> players = new ArrayList<>();
 
     @Option(names = "--peer", description = "Measure Colyseus too, tuned and idiomatic. Needs Node.js 24.")
     boolean peer;
+
+    @Option(names = "--tls", description = "Connect the players with TLS, using a temporary certificate.")
+    boolean tls;
+
+    @Option(
+            names = "--game",
+            paramLabel = "NAME_OR_JAR",
+            description = "The game of the game workload. Default: arena.")
+    @Nullable
+    String game;
 
     @Option(
             names = "--warm-up",
@@ -92,7 +105,16 @@ public final class BenchCommand implements Callable<Integer> {
     public Integer call() {
         List<String> given = new ArrayList<>(settings.assignments);
         given.addAll(store.assignments());
+        if (game != null && workload != Workload.GAME) {
+            throw new BadInput("--game needs the workload game: plesio bench game --game " + game);
+        }
+        if (game != null) {
+            given.add("game=" + game);
+        }
         Settings.read(settings.file, given);
+        if (!tls && Settings.readNetwork(settings.file, given).scheme().equals("wss")) {
+            throw new BadInput("the bots do not trust gateway.tls.certificate. Give --tls, which replaces it");
+        }
         boolean keepsStore = Settings.isGiven(settings.file, given, "store.data")
                 || !Settings.readStore(settings.file, given).url().isEmpty();
         Path scratch = ScratchFolder.create();
@@ -108,7 +130,13 @@ public final class BenchCommand implements Callable<Integer> {
         try {
             BenchReport report = Bench.run(
                     new BenchPlan(workload, players, peer, warmUp, duration),
-                    new Launch(command, given, scratch, keepsStore),
+                    new Launch(
+                            command,
+                            given,
+                            scratch,
+                            keepsStore,
+                            tls,
+                            workload == Workload.GAME ? Optional.of(settings.botScripts(given)) : Optional.empty()),
                     err::println);
             PrintWriter out = spec.commandLine().getOut();
             out.print(json ? report.json().toPrettyString() + System.lineSeparator() : report.text());

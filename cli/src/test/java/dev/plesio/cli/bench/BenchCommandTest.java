@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tiny benchmarks on real processes. A busy machine may not hold even these, so no speed is asserted. */
 @EnabledOnOs(OS.LINUX)
@@ -38,6 +40,17 @@ class BenchCommandTest {
         assertThat(figures.get("cpu_ms_per_player_s").asDouble()).isPositive();
         assertThat(figures.get("rss_mb").asInt()).isPositive();
         assertThat(figures.get("live_kb_per_player").asDouble()).isPositive();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"crowd", "game --game=arena"})
+    void playersAreMeasuredOverTls(String workload) throws IOException {
+        JsonNode figures = reportOf("bench " + workload + " --tls --players=30 --warm-up=0 --duration=2s --json")
+                .get("plesio");
+
+        assertThat(figures.get("connected").asInt()).isEqualTo(30);
+        assertThat(figures.get("corrections").asInt(-1)).isZero();
+        assertThat(figures.get("down_bytes_per_player_s").asInt()).isPositive();
     }
 
     @Test

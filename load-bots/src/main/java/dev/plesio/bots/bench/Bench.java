@@ -1,13 +1,17 @@
 package dev.plesio.bots.bench;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.plesio.bots.bench.load.TrialCertificate;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
@@ -21,13 +25,16 @@ public final class Bench {
 
     private final BenchPlan plan;
     private final Launch launch;
+    private final Optional<TrialCertificate> certificate;
     private final Consumer<String> progress;
     private final CoreAssignment cores;
     private final LoadTrial trial;
     private final long endNs = System.nanoTime() + SEARCH_TIME.toNanos();
     private final Map<String, List<LoadResult>> results = new LinkedHashMap<>();
 
-    private Bench(BenchPlan plan, Launch launch, CoreAssignment cores, Consumer<String> progress) {
+    private Bench(BenchPlan plan, Launch launch, CoreAssignment cores, Consumer<String> progress)
+            throws BenchException {
+        this.certificate = launch.tls() ? Optional.of(makeCertificate(launch.scratch())) : Optional.empty();
         this.cores = cores;
         this.plan = plan;
         this.launch = launch;
@@ -38,13 +45,16 @@ public final class Bench {
     /** Runs the benchmark. It permanently moves this whole process off the servers' core. */
     public static BenchReport run(BenchPlan plan, Launch launch, Consumer<String> progress) throws BenchException {
         plan.check();
+        if (launch.tls() && (plan.peer() || plan.workload() == Workload.FLOOR)) {
+            throw new BenchException("--tls measures only Plesio, so it goes with neither --peer nor the floor");
+        }
         Path peer = plan.peer() ? ColyseusInstaller.install(progress) : null;
         CoreAssignment cores = CoreAssignment.divide();
         Bench bench = new Bench(plan, launch, cores, progress);
         switch (plan.workload()) {
             case FLOOR -> bench.measure(BenchReport.FLOOR, new SocketWriteBaselineServer(cores), 0, 1);
             case SCALE -> bench.scale();
-            default -> bench.measure(BenchReport.PLESIO, bench.plesio(1), 4, peer == null ? 1 : 0.5);
+            default -> bench.measure(BenchReport.PLESIO, bench.plesio(1), 8, peer == null ? 1 : 0.5);
         }
         if (peer != null) {
             bench.measure(BenchReport.COLYSEUS_TUNED, new ColyseusServer(peer, cores, "tuned"), 2, 0.55);
@@ -63,7 +73,12 @@ public final class Bench {
         try (server) {
             if (plan.searches()) {
                 long nowNs = System.nanoTime();
-                int first = startFactor * (plan.workload() == Workload.CROWD ? 300 : 500);
+                int first = startFactor
+                        * switch (plan.workload()) {
+                            case CROWD -> 500;
+                            case GAME -> 175;
+                            default -> launch.tls() ? 750 : 1_000;
+                        };
                 search(name, server, first, nowNs + (long) ((endNs - nowNs) * timeShare));
                 return;
             }
@@ -104,7 +119,7 @@ public final class Bench {
             measure(BenchReport.FEW, one, players / 10);
             measure(BenchReport.PLESIO, one, players);
         }
-        try (BenchServer wide = new PlesioServer(launch, cores, 1, WIDE_WORLD_M)) {
+        try (BenchServer wide = new PlesioServer(launch, certificate, cores, 1, WIDE_WORLD_M)) {
             measure(BenchReport.WIDE_WORLD, wide, players / 3);
         }
         try (BenchServer three = plesio(3)) {
@@ -113,7 +128,7 @@ public final class Bench {
     }
 
     private BenchServer plesio(int nodes) {
-        return new PlesioServer(launch, cores, nodes, PlesioServer.DEFAULT_WORLD_M);
+        return new PlesioServer(launch, certificate, cores, nodes, PlesioServer.DEFAULT_WORLD_M);
     }
 
     private LoadResult measure(String name, BenchServer server, int players) throws BenchException {
@@ -130,6 +145,18 @@ public final class Bench {
                 && system.getMaxFileDescriptorCount() < sockets + SPARE_FILES) {
             throw new BenchException(sockets + " players need ulimit -n " + (sockets + SPARE_FILES) + ", and it is "
                     + system.getMaxFileDescriptorCount());
+        }
+    }
+
+    private static TrialCertificate makeCertificate(Path folder) throws BenchException {
+        Path store = folder.resolve("keys.p12");
+        ProcessBuilder keytool = new ProcessBuilder(Subprocesses.ofJdk("keytool"));
+        keytool.command().addAll(TrialCertificate.keytoolArguments(store));
+        Subprocesses.output(keytool);
+        try {
+            return TrialCertificate.from(store);
+        } catch (IOException | GeneralSecurityException e) {
+            throw new BenchException("cannot make a certificate: " + e.getMessage(), e);
         }
     }
 }

@@ -38,13 +38,17 @@ public record BenchPlan(Workload workload, List<Integer> players, boolean peer, 
         if (warmUp.compareTo(MAX_TIME) > 0) {
             throw new BenchException("--warm-up must be at most 1h");
         }
+        if (peer && workload == Workload.GAME) {
+            throw new BenchException("a game runs only on Plesio, so it takes no --peer");
+        }
         if (peer && workload == Workload.FLOOR) {
             throw new BenchException("the floor is the same for every server, so it takes no --peer");
         }
     }
 
     boolean searches() {
-        return players.isEmpty() && (workload == Workload.FIELD || workload == Workload.CROWD);
+        return players.isEmpty()
+                && (workload == Workload.FIELD || workload == Workload.CROWD || workload == Workload.GAME);
     }
 
     /** The loads in ascending order. Not used in a search. */

@@ -1,14 +1,14 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.LoadGenerator;
-import dev.plesio.bots.bench.load.ProtocolDriver;
+import dev.plesio.bots.bench.load.Load;
+import dev.plesio.bots.bench.load.LoadSpec;
 import java.util.List;
 import java.util.Optional;
 
 /** A server under benchmark. It takes one load after another, and starts its processes when it needs them. */
 interface BenchServer extends AutoCloseable {
-    /** Prepares for a load in a square with this side, and returns the driver for its protocol. */
-    ProtocolDriver open(double sideM) throws BenchException;
+    /** Prepares for a load, and returns its players, none of whom has logged in. */
+    Load open(LoadSpec spec) throws BenchException;
 
     /** Its processes, while it is open. */
     List<Long> pids();
@@ -23,7 +23,7 @@ interface BenchServer extends AutoCloseable {
     }
 
     /** Ends the current load. */
-    default void finish(LoadGenerator load) {
+    default void finish(Load load) {
         close();
     }
 

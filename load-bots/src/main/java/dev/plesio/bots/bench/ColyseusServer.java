@@ -3,7 +3,9 @@ package dev.plesio.bots.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.plesio.bots.bench.load.ColyseusDriver;
-import dev.plesio.bots.bench.load.ProtocolDriver;
+import dev.plesio.bots.bench.load.Load;
+import dev.plesio.bots.bench.load.LoadGenerator;
+import dev.plesio.bots.bench.load.LoadSpec;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +31,7 @@ final class ColyseusServer implements BenchServer {
     }
 
     @Override
-    public ProtocolDriver open(double sideM) throws BenchException {
+    public Load open(LoadSpec spec) throws BenchException {
         // On one core, the collector's helper threads would only take turns with it.
         Process started = Subprocesses.start(cores.onServerCore(List.of(
                 "node",
@@ -37,13 +39,13 @@ final class ColyseusServer implements BenchServer {
                 "--max-semi-space-size=16",
                 folder.resolve("server.mjs").toString(),
                 variant,
-                Double.toString(sideM))));
+                Double.toString(spec.sideM()))));
         server = started;
         URI url = URI.create("http://127.0.0.1:" + Subprocesses.portOf(started, "the peer"));
         Process watching =
                 Subprocesses.start(List.of("node", folder.resolve("probes.mjs").toString(), url.toString()));
         probes = watching;
-        return new ColyseusDriver(url, started.inputReader(UTF_8), watching);
+        return new LoadGenerator(spec, new ColyseusDriver(url, started.inputReader(UTF_8), watching));
     }
 
     @Override

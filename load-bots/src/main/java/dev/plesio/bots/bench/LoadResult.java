@@ -86,7 +86,7 @@ record LoadResult(
                 .put("samples", seen.samples());
         json.put("longest_unsent_ms", Math.round(seen.longestUnsentMs()));
         json.put("down_bytes_per_player_s", Math.round(observed.bytesPerS()));
-        json.put("frames_per_player_s", round(observed.framesPerS(), 10));
+        put(json, "frames_per_player_s", known(observed.framesPerS()));
         json.put("in_view", round(seen.inView(), 10));
         json.put("rss_mb", Math.round(residentBytes / 1e6));
         put(json, "live_kb_per_player", liveKbPerPlayer());
@@ -94,9 +94,8 @@ record LoadResult(
         json.put("connected", observed.connected()).put("corrections", observed.corrections());
         json.put("missing", seen.missing()).put("stale", seen.stale());
         json.put("stolen_cores", round(stolenCores, 100));
-        json.putObject("generator")
-                .put("cores", round(generatorCores, 100))
-                .put("late_p99_ms", round(observed.lateP99Ms(), 10));
+        ObjectNode generator = json.putObject("generator").put("cores", round(generatorCores, 100));
+        put(generator, "late_p99_ms", known(observed.lateP99Ms()));
         return json;
     }
 
@@ -120,6 +119,10 @@ record LoadResult(
 
     private static void put(ObjectNode json, String key, OptionalDouble value) {
         value.ifPresentOrElse(known -> json.put(key, round(known, 10)), () -> json.putNull(key));
+    }
+
+    private static OptionalDouble known(double value) {
+        return Double.isNaN(value) ? OptionalDouble.empty() : OptionalDouble.of(value);
     }
 
     private static void addIfAny(List<String> faults, long count, String what) {

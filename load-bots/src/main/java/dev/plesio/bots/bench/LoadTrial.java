@@ -1,6 +1,7 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.LoadGenerator;
+import dev.plesio.bots.PlanException;
+import dev.plesio.bots.bench.load.Load;
 import dev.plesio.bots.bench.load.LoadSpec;
 import dev.plesio.bots.bench.load.Observed;
 import java.io.UncheckedIOException;
@@ -29,7 +30,7 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
     /** The first players: enough to trigger the JIT, and few enough for a server to hold before it has compiled. */
     private static final int FIRST_IN_FIELD = 1_000;
 
-    private static final int FIRST_IN_CROWD = 400;
+    private static final int FIRST_IN_CROWD_OR_GAME = 400;
 
     private static final Duration SETTLING = Duration.ofSeconds(5);
 
@@ -41,11 +42,11 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
 
     LoadResult run(BenchServer server, int players) throws BenchException {
         LoadSpec spec = workload.loadSpec(players);
-        try (LoadGenerator load = new LoadGenerator(spec, server.open(spec.sideM()))) {
+        try (Load load = server.open(spec)) {
             LoadResult result = workload == Workload.JOIN ? join(server, load, spec) : play(server, load, spec);
             server.finish(load);
             return result;
-        } catch (UncheckedIOException e) {
+        } catch (UncheckedIOException | PlanException e) {
             throw new BenchException(String.valueOf(e.getMessage()), e);
         }
     }
@@ -60,8 +61,10 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
                 .plusSeconds(20);
     }
 
-    private LoadResult play(BenchServer server, LoadGenerator load, LoadSpec spec) throws BenchException {
-        int first = Math.min(spec.players(), workload == Workload.CROWD ? FIRST_IN_CROWD : FIRST_IN_FIELD);
+    private LoadResult play(BenchServer server, Load load, LoadSpec spec) throws BenchException {
+        int first = Math.min(
+                spec.players(),
+                workload == Workload.CROWD || workload == Workload.GAME ? FIRST_IN_CROWD_OR_GAME : FIRST_IN_FIELD);
         Duration timeLeft = warmUp.multipliedBy(server.pids().size());
         long startNs = System.nanoTime();
         // A node shares its core with its JIT, and may defer logins as overloaded for as long as that is busy.
@@ -77,7 +80,7 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
         return measure(server, load, spec, () -> load.runFor(duration));
     }
 
-    private LoadResult join(BenchServer server, LoadGenerator load, LoadSpec spec) throws BenchException {
+    private LoadResult join(BenchServer server, Load load, LoadSpec spec) throws BenchException {
         int initial = spec.probesAmong();
         int logins = spec.players() - initial;
         load.admit(initial, LOGINS_PER_S, loginTime(initial));
@@ -85,8 +88,7 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
         return measure(server, load, spec, () -> load.admit(spec.players(), logins / SURGE_S, loginTime(logins)));
     }
 
-    private LoadResult measure(BenchServer server, LoadGenerator load, LoadSpec spec, Runnable play)
-            throws BenchException {
+    private LoadResult measure(BenchServer server, Load load, LoadSpec spec, Runnable play) throws BenchException {
         Optional<HeapStats> heapStats = server.heapStats();
         if (heapStats.isPresent()) {
             heapStats.get().forgetPauses();
@@ -124,7 +126,7 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
      * Measures the heap while the load keeps running, so that no backlog builds up in the server. Empty if a node has
      * died, which the count of connected players shows.
      */
-    private static OptionalDouble measureHeap(HeapStats heapStats, LoadGenerator load) {
+    private static OptionalDouble measureHeap(HeapStats heapStats, Load load) {
         FutureTask<Long> measuring = new FutureTask<>(heapStats::grownBytes);
         Thread thread = new Thread(measuring, "plesio-heap-size");
         thread.setDaemon(true);
@@ -139,7 +141,7 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
     }
 
     /** Runs the load until the JIT is nearly idle, and returns what is left of the time limit. */
-    private static Duration awaitCompilers(BenchServer server, LoadGenerator load, Duration timeLeft) {
+    private static Duration awaitCompilers(BenchServer server, Load load, Duration timeLeft) {
         Duration left = timeLeft;
         while (left.compareTo(COMPILER_SAMPLE) >= 0) {
             long beforeMs = sum(server.pids(), ProcessStats::compilerMs);

@@ -1,11 +1,16 @@
 package dev.plesio.bots.bench;
 
+import dev.plesio.bots.Plan;
+import dev.plesio.bots.bench.load.GameLoad;
+import dev.plesio.bots.bench.load.Load;
 import dev.plesio.bots.bench.load.LoadGenerator;
+import dev.plesio.bots.bench.load.LoadSpec;
 import dev.plesio.bots.bench.load.PlesioDriver;
-import dev.plesio.bots.bench.load.ProtocolDriver;
+import dev.plesio.bots.bench.load.TrialCertificate;
 import dev.plesio.bots.cluster.ClusterException;
 import dev.plesio.bots.cluster.LocalCluster;
 import dev.plesio.bots.cluster.LocalNode;
+import dev.plesio.client.net.Trust;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,13 +26,15 @@ final class PlesioServer implements BenchServer {
     private static final int ZONE_M = 128;
 
     private final Launch launch;
+    private final Optional<TrialCertificate> certificate;
     private final CoreAssignment cores;
     private final int nodes;
     private final int worldM;
     private @Nullable LocalCluster cluster;
     private @Nullable HeapStats heapStats;
 
-    PlesioServer(Launch launch, CoreAssignment cores, int nodes, int worldM) {
+    PlesioServer(Launch launch, Optional<TrialCertificate> certificate, CoreAssignment cores, int nodes, int worldM) {
+        this.certificate = certificate;
         this.launch = launch;
         this.cores = cores;
         this.nodes = nodes;
@@ -38,10 +45,19 @@ final class PlesioServer implements BenchServer {
      * In a larger world the square is moved to the middle by whole zones, so that it covers the same number of them.
      */
     @Override
-    public ProtocolDriver open(double sideM) throws BenchException {
+    public Load open(LoadSpec spec) throws BenchException {
         LocalCluster running = cluster == null ? start() : cluster;
+        if (launch.scripts().isPresent()) {
+            return new GameLoad(Plan.builder()
+                    .urls(running.playUrls())
+                    .count(spec.players())
+                    .scripts(launch.scripts().get())
+                    .trust(certificate.map(TrialCertificate::trust).orElse(Trust.system()))
+                    .namePrefix(UUID.randomUUID().toString().substring(0, 8))
+                    .build());
+        }
         int originM = (worldM - DEFAULT_WORLD_M) / 2 / ZONE_M * ZONE_M;
-        return new PlesioDriver(running.playUrls(), Vec3.of(originM, originM));
+        return new LoadGenerator(spec, new PlesioDriver(running.playUrls(), Vec3.of(originM, originM), certificate));
     }
 
     @Override
@@ -58,7 +74,7 @@ final class PlesioServer implements BenchServer {
 
     /** Avatars that did not log out would linger into the next load. */
     @Override
-    public void finish(LoadGenerator load) {
+    public void finish(Load load) {
         if (!load.logOutAll()) {
             close();
         }
@@ -77,8 +93,12 @@ final class PlesioServer implements BenchServer {
         List<String> command = new ArrayList<>(launch.command());
         command.addAll(1, HeapStats.jvmOptions(launch.scratch()));
         List<String> settings = new ArrayList<>(launch.settings());
-        settings.addAll(List.of("game=none", "world.size=" + worldM, "world.free-spawn=true"));
-        settings.addAll(List.of("gateway.port=0", "admin.port=0", "cluster.port=0"));
+        if (launch.scripts().isEmpty()) {
+            settings.addAll(List.of("game=none", "world.size=" + worldM));
+        }
+        certificate.ifPresent(own ->
+                settings.addAll(List.of("gateway.tls.certificate=" + own.file(), "gateway.tls.key=" + own.file())));
+        settings.addAll(List.of("world.free-spawn=true", "gateway.port=0", "admin.port=0", "cluster.port=0"));
         if (!launch.keepsStore()) {
             settings.add(
                     "store.data=" + launch.scratch().resolve(UUID.randomUUID().toString()));

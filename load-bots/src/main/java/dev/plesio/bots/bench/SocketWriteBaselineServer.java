@@ -1,6 +1,8 @@
 package dev.plesio.bots.bench;
 
-import dev.plesio.bots.bench.load.ProtocolDriver;
+import dev.plesio.bots.bench.load.Load;
+import dev.plesio.bots.bench.load.LoadGenerator;
+import dev.plesio.bots.bench.load.LoadSpec;
 import dev.plesio.bots.bench.load.SilentDriver;
 import java.net.URI;
 import java.util.List;
@@ -17,15 +19,17 @@ final class SocketWriteBaselineServer implements BenchServer {
     }
 
     @Override
-    public ProtocolDriver open(double sideM) throws BenchException {
+    public Load open(LoadSpec spec) throws BenchException {
         Process started = Subprocesses.start(cores.onServerCore(List.of(
                 Subprocesses.ofJdk("java"),
                 "-cp",
                 System.getProperty("java.class.path"),
                 SocketWriteBaseline.class.getName())));
         process = started;
-        return new SilentDriver(
-                URI.create("ws://127.0.0.1:" + Subprocesses.portOf(started, "the socket write baseline") + "/"));
+        return new LoadGenerator(
+                spec,
+                new SilentDriver(URI.create(
+                        "ws://127.0.0.1:" + Subprocesses.portOf(started, "the socket write baseline") + "/")));
     }
 
     @Override

@@ -16,6 +16,9 @@ public enum Workload {
     /** A field into which three times as many players log in at once. */
     JOIN(250),
 
+    /** A game's own bots, which play it on its own map. */
+    GAME(100),
+
     /** No game at all: a process that only writes to its sockets. */
     FLOOR(0);
 
@@ -38,7 +41,7 @@ public enum Workload {
             case CROWD -> new LoadSpec(players, CROWD_SIDE_M, players, NEIGHBOURS);
             case JOIN ->
                 new LoadSpec(players + players / 3, fieldSideM(players + players / 3), players / 3, Integer.MAX_VALUE);
-            case FLOOR -> new LoadSpec(players, LEAST_FIELD_SIDE_M, 0, 0);
+            case GAME, FLOOR -> new LoadSpec(players, LEAST_FIELD_SIDE_M, 0, 0);
         };
     }
 

@@ -66,6 +66,7 @@ class BenchSetupTest {
         "FIELD, 9, false, 20, 'from 10 to 10000, not 9'",
         "JOIN, 8000, false, 20, 'from 100 to 7500, not 8000'",
         "CROWD, 500, false, 0, --duration",
+        "GAME, 500, true, 20, no --peer",
         "FLOOR, 500, true, 20, no --peer"
     })
     void impossiblePlanIsRefusedByName(Workload workload, int players, boolean peer, int seconds, String cause) {

@@ -12,12 +12,7 @@ import net.jqwik.api.constraints.IntRange;
 class CapacitySearchTest {
     @Property
     void findsAnyCapacityWithinFivePercentInFewLoads(@ForAll @IntRange(max = 12_000) int capacity) {
-        CapacitySearch search = new CapacitySearch(2_000);
-        List<Integer> tried = new ArrayList<>();
-        for (OptionalInt next = search.next(); next.isPresent() && tried.size() < 50; next = search.next()) {
-            tried.add(next.getAsInt());
-            search.note(next.getAsInt(), next.getAsInt() <= capacity);
-        }
+        List<Integer> tried = loadsTried(2_000, capacity);
 
         int reachable = Math.min(capacity, BenchPlan.MAX_PLAYERS);
         int found = tried.stream().filter(load -> load <= capacity).reduce(0, Math::max);
@@ -26,5 +21,20 @@ class CapacitySearchTest {
                 .doesNotHaveDuplicates()
                 .hasSizeLessThanOrEqualTo(capacity < 1_000 ? 11 : 8)
                 .allMatch(load -> load >= BenchPlan.MIN_PLAYERS && load <= BenchPlan.MAX_PLAYERS);
+    }
+
+    @Property
+    void findsACapacityNearTheFirstLoadInFourLoads(@ForAll @IntRange(min = 6_700, max = 9_599) int capacity) {
+        assertThat(loadsTried(8_000, capacity)).hasSizeLessThanOrEqualTo(4);
+    }
+
+    private static List<Integer> loadsTried(int first, int capacity) {
+        CapacitySearch search = new CapacitySearch(first);
+        List<Integer> tried = new ArrayList<>();
+        for (OptionalInt next = search.next(); next.isPresent() && tried.size() < 50; next = search.next()) {
+            tried.add(next.getAsInt());
+            search.note(next.getAsInt(), next.getAsInt() <= capacity);
+        }
+        return tried;
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
 /** Puts one load on a server. It has no thread: players move only while one of its methods runs. */
-public final class LoadGenerator implements AutoCloseable {
+public final class LoadGenerator implements Load {
     private static final long REST_NS = 1_000_000;
 
     /** With this many sockets ready, more are probably waiting, so the loop does not rest. */
@@ -24,7 +24,7 @@ public final class LoadGenerator implements AutoCloseable {
     private static final int RANKS_PER_AUDIT = 4;
     private static final Duration LOGOUT_TIME = Duration.ofSeconds(10);
 
-    final MinimalWebSockets sockets = new MinimalWebSockets();
+    final MinimalWebSockets sockets;
     private final ProtocolDriver driver;
     private final List<PlayerSlot> slots;
     private final ProbeScorer scorer;
@@ -43,6 +43,7 @@ public final class LoadGenerator implements AutoCloseable {
     /** The generator owns the driver, and closes it. */
     public LoadGenerator(LoadSpec spec, ProtocolDriver driver) {
         this.driver = driver;
+        this.sockets = new MinimalWebSockets(driver.tls());
         this.slots = IntStream.range(0, spec.players())
                 .mapToObj(number -> new PlayerSlot(new Walker(number, spec.sideM()), this))
                 .toList();
@@ -50,7 +51,7 @@ public final class LoadGenerator implements AutoCloseable {
                 slots.stream().map(slot -> slot.walker).toList(), spec.probes(), spec.timedNeighbours());
     }
 
-    /** Logs players in at a steady rate until this many have entered, and returns whether they did in time. */
+    @Override
     public boolean admit(int total, double perS, Duration limit) {
         long fromNs = System.nanoTime();
         int before = started;
@@ -65,11 +66,7 @@ public final class LoadGenerator implements AutoCloseable {
                 limit);
     }
 
-    public void runFor(Duration time) {
-        runUntil(() -> false, time);
-    }
-
-    /** Runs the load until a condition holds, and returns whether it did in time. */
+    @Override
     public boolean runUntil(BooleanSupplier done, Duration limit) {
         long endNs = System.nanoTime() + limit.toNanos();
         while (!done.getAsBoolean()) {
@@ -81,7 +78,7 @@ public final class LoadGenerator implements AutoCloseable {
         return true;
     }
 
-    /** Forgets all that has been observed so far. */
+    @Override
     public void begin() {
         beganNs = System.nanoTime();
         sockets.bytes = 0;
@@ -91,7 +88,7 @@ public final class LoadGenerator implements AutoCloseable {
         scorer.begin();
     }
 
-    /** What has been observed since {@link #begin}. Bytes and packets are per bot. */
+    @Override
     public Observed end() {
         long nowNs = System.nanoTime();
         double botSeconds = Math.max(1, entered - scorer.probeCount()) * (nowNs - beganNs) / 1e9;
@@ -104,7 +101,7 @@ public final class LoadGenerator implements AutoCloseable {
                 scorer.end(nowNs));
     }
 
-    /** Logs everyone out, and returns whether the server closed every connection. */
+    @Override
     public boolean logOutAll() {
         boolean whole = dropped == 0 && entered == started;
         turning.clear();

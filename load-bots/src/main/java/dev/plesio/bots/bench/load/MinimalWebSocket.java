@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
 
@@ -29,6 +30,10 @@ final class MinimalWebSocket {
 
     private final MinimalWebSockets sockets;
     private final SocketChannel channel;
+
+    /** The channel itself, or TLS on it. */
+    private final ByteChannel stream;
+
     private final URI url;
     private final Reader reader;
     private final Runnable onClose;
@@ -36,9 +41,16 @@ final class MinimalWebSocket {
     private byte[] unread = {};
     private boolean upgraded;
 
-    MinimalWebSocket(MinimalWebSockets sockets, SocketChannel channel, URI url, Reader reader, Runnable onClose) {
+    MinimalWebSocket(
+            MinimalWebSockets sockets,
+            SocketChannel channel,
+            ByteChannel stream,
+            URI url,
+            Reader reader,
+            Runnable onClose) {
         this.sockets = sockets;
         this.channel = channel;
+        this.stream = stream;
         this.url = url;
         this.reader = reader;
         this.onClose = onClose;
@@ -87,7 +99,7 @@ final class MinimalWebSocket {
     /** If the socket's send buffer is full, the server has in effect dropped the player, so the socket is closed. */
     private void write(ByteBuffer bytes) {
         try {
-            channel.write(bytes.flip());
+            stream.write(bytes.flip());
             if (bytes.hasRemaining()) {
                 close();
             }
@@ -98,7 +110,7 @@ final class MinimalWebSocket {
 
     private void read() throws IOException {
         ByteBuffer input = sockets.input().put(unread);
-        int count = channel.read(input);
+        int count = stream.read(input);
         if (count < 0 || input.position() == input.capacity()) {
             throw new IOException("the socket has closed, or a frame is too large");
         }

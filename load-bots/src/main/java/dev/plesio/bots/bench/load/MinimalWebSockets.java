@@ -8,10 +8,13 @@ import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
 
 /** The bots' sockets, and the buffers that they share. */
 final class MinimalWebSockets implements AutoCloseable {
@@ -22,6 +25,7 @@ final class MinimalWebSockets implements AutoCloseable {
     private static final int SOCKETS_PER_BATCH = 200;
 
     private final Selector selector;
+    private final Optional<TlsLayer.Shared> tls;
     private final ByteBuffer input = ByteBuffer.allocateDirect(4 << 20);
     private final ByteBuffer output = ByteBuffer.allocateDirect(1 << 10);
 
@@ -29,7 +33,8 @@ final class MinimalWebSockets implements AutoCloseable {
     long frames;
     private long served;
 
-    MinimalWebSockets() {
+    MinimalWebSockets(Optional<SSLContext> tlsContext) {
+        tls = tlsContext.map(TlsLayer.Shared::new);
         try {
             selector = Selector.open();
         } catch (IOException e) {
@@ -44,7 +49,8 @@ final class MinimalWebSockets implements AutoCloseable {
             channel.configureBlocking(false);
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             channel.bind(new InetSocketAddress(InetAddress.getByAddress(source), 0));
-            MinimalWebSocket socket = new MinimalWebSocket(this, channel, url, reader, onClose);
+            ByteChannel stream = tls.isPresent() ? new TlsLayer(channel, tls.get()) : channel;
+            MinimalWebSocket socket = new MinimalWebSocket(this, channel, stream, url, reader, onClose);
             SelectionKey key = channel.register(selector, SelectionKey.OP_CONNECT, socket);
             if (channel.connect(new InetSocketAddress(url.getHost(), url.getPort()))) {
                 socket.askToUpgrade(key);

@@ -4,7 +4,8 @@ package dev.plesio.bots.bench.load;
  * What the players observed while a server was measured.
  *
  * @param connected players in the world at the end
- * @param lateP99Ms how late the generator itself sent moves
+ * @param framesPerS NaN if the load does not count them
+ * @param lateP99Ms how late the generator itself sent moves, or NaN if it does not know
  */
 public record Observed(
         int connected, long corrections, double bytesPerS, double framesPerS, double lateP99Ms, Seen seen) {

@@ -1,5 +1,8 @@
 package dev.plesio.bots.bench.load;
 
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+
 /** Connects a load's players to one kind of server. It serves one load, on the generator's thread. */
 public abstract sealed class ProtocolDriver implements AutoCloseable
         permits PlesioDriver, ColyseusDriver, SilentDriver {
@@ -17,6 +20,11 @@ public abstract sealed class ProtocolDriver implements AutoCloseable
      * Starts to log in a probe, which uses the server's own client library and reports what it decodes to the scorer.
      */
     abstract LoadPlayer probe(PlayerSlot slot, int probe, ProbeScorer scorer);
+
+    /** The context of the bots' sockets, if they use TLS. */
+    Optional<SSLContext> tls() {
+        return Optional.empty();
+    }
 
     /** Called about once a millisecond. */
     void tick() {}

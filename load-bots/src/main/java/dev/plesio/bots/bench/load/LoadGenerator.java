@@ -32,6 +32,7 @@ public final class LoadGenerator implements Load {
     private final Queue<PlayerSlot> retrying = new ArrayDeque<>();
     private final Histogram lateUs = new Histogram(3);
 
+    private boolean retries = true;
     private int started;
     private int entered;
     private int dropped;
@@ -103,7 +104,9 @@ public final class LoadGenerator implements Load {
 
     @Override
     public boolean logOutAll() {
-        boolean whole = dropped == 0 && entered == started;
+        // A server that has refused logins can take the next load, and need not compile its code again.
+        retries = false;
+        boolean whole = runUntil(() -> entered + retrying.size() == started, LOGOUT_TIME) && dropped == 0;
         turning.clear();
         for (PlayerSlot slot : slots) {
             if (slot.loadPlayer != null) {
@@ -151,7 +154,7 @@ public final class LoadGenerator implements Load {
         while (!turning.isEmpty() && turning.element().turnNs <= nowNs) {
             turn(turning.remove());
         }
-        while (!retrying.isEmpty() && retrying.element().retryNs <= nowNs) {
+        while (retries && !retrying.isEmpty() && retrying.element().retryNs <= nowNs) {
             logIn(retrying.remove());
         }
         driver.tick();

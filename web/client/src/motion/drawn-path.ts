@@ -1,5 +1,5 @@
 import { turnBetween, turned, type Orientation } from "../geometry/orientation.js";
-import { groundLength, isZero, minus, type Vec3 } from "../geometry/vec3.js";
+import { atHeight, groundLength, isZero, minus, type Vec3 } from "../geometry/vec3.js";
 import { climbAllowance } from "./movement.js";
 import { curve, velocityOf, type Path, type Smoother } from "./smoothers.js";
 import type { Track } from "./track.js";
@@ -22,6 +22,12 @@ export class DrawnPath implements Path {
   velocityAt(nowMs: number): Vec3 {
     const { smoothing } = this;
     return smoothing && nowMs < smoothing.endMs ? smoothing.path.velocityAt(nowMs) : velocityOf(this.track, nowMs);
+  }
+
+  /** The horizontal part of {@link velocityAt}. On the track, that saves the two positions that give the climb. */
+  groundVelocityAt(nowMs: number): Vec3 {
+    const { smoothing } = this;
+    return smoothing && nowMs < smoothing.endMs ? atHeight(this.velocityAt(nowMs), 0) : this.track.velocityAt(nowMs);
   }
 
   orientationAt(nowMs: number): Orientation {

@@ -1,17 +1,6 @@
 import { Rotation, turned, type Orientation } from "../geometry/orientation.js";
 import type { Terrain } from "../geometry/terrain.js";
-import {
-  atHeight,
-  clamp,
-  groundDistance,
-  isZero,
-  plus,
-  times,
-  towards,
-  vec,
-  ZERO,
-  type Vec3,
-} from "../geometry/vec3.js";
+import { atHeight, clamp, groundDistance, isZero, towards, vec, ZERO, type Vec3 } from "../geometry/vec3.js";
 import { Arc } from "./arc.js";
 import type { Motion } from "./motion.js";
 import { atSpeed, horizonMs, clampVelocity, type Movement } from "./movement.js";
@@ -81,8 +70,10 @@ export class Track {
   velocityAt(timeMs: number): Vec3 {
     const elapsedS = Math.max(0, timeMs - this.motion.timeMs) / 1000;
     if (elapsedS >= this.stopS) return ZERO;
-    const gained = times(this.acceleration, Math.min(elapsedS, this.curveS));
-    return atHeight(this.arc?.velocityAt(elapsedS) ?? plus(this.velocity, gained), 0);
+    if (this.arc) return atHeight(this.arc.velocityAt(elapsedS), 0);
+    const { velocity, acceleration } = this;
+    const curvedS = Math.min(elapsedS, this.curveS);
+    return vec(velocity.x + acceleration.x * curvedS, velocity.y + acceleration.y * curvedS);
   }
 
   private elapsedSecondsAt(timeMs: number): number {

@@ -2,7 +2,7 @@ import type { FrameClock } from "../clock.js";
 import type { Events } from "../events.js";
 import type * as wire from "../gen/plesio/v1/wire_pb.js";
 import type { Orientation } from "../geometry/orientation.js";
-import { atHeight, groundDistance, type Vec3 } from "../geometry/vec3.js";
+import { groundDistance, type Vec3 } from "../geometry/vec3.js";
 import { DrawnPath } from "../motion/drawn-path.js";
 import type { Motion } from "../motion/motion.js";
 import type { Smoother } from "../motion/smoothers.js";
@@ -52,7 +52,7 @@ class Entity implements Replica {
   }
 
   get velocity(): Vec3 {
-    return atHeight(this.path.velocityAt(this.time.worldMs), 0);
+    return this.path.groundVelocityAt(this.time.worldMs);
   }
 
   get orientation(): Orientation {

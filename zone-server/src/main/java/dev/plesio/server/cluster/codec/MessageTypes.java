@@ -207,7 +207,10 @@ public final class MessageTypes {
             NodeInbox.Suspended.class,
             Supervisor.Suspension.class,
             SaveRelay.Chunk.class,
-            SaveRelay.Ack.class);
+            SaveRelay.Ack.class,
+            ToZone.Moves.class,
+            ToConnection.Moved.class,
+            ToConnection.MovesDeclined.class);
 
     /** Common values, each of which is written as one byte. */
     static final Map<Class<?>, Object> DEFAULTS = Stream.of(

@@ -155,4 +155,17 @@ public record EntityState(
                 correction,
                 gameplay);
     }
+
+    /** Whether its motion is one that its client has to end, unlike standing or a walk that the zone has made. */
+    public boolean isMovedByClient() {
+        Motion motion = motion();
+        return motion.walkMs() == 0
+                && (motion.velocity().groundLength() > 0
+                        || motion.acceleration().groundLength() > 0);
+    }
+
+    /** The sequence number of the last message from its tracker that took effect. */
+    public long lastActorMessage() {
+        return gameplay.timers().lastActorMessage();
+    }
 }

@@ -6,6 +6,7 @@ import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.replication.Update;
+import dev.plesio.server.core.runtime.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ public sealed interface ToZone
                 ToZone.Admit,
                 ToZone.Admitted,
                 ToZone.Commands,
+                ToZone.Moves,
                 ToZone.Remove,
                 ToZone.AvatarMessagesAck,
                 ToZone.ConnectionChanged,
@@ -43,6 +45,16 @@ public sealed interface ToZone
      * @param avatarMessagesAck a piggybacked {@link AvatarMessagesAck}
      */
     record Commands(long id, long epoch, List<Command> commands, long avatarMessagesAck) implements ToZone {}
+
+    /**
+     * Moves that come straight from an avatar's connection, starting at the oldest that the zone has not acknowledged.
+     * The zone takes them only if the avatar still has this epoch and this last actor message. So any message from the
+     * player actor shuts out a connection that is no longer told of the avatar.
+     */
+    record Moves(long id, long epoch, long lastActorMessage, Session session, List<Command> moves) implements ToZone {
+        /** How long a zone may wait before it reports accepted moves to the player actor. */
+        public static final long REPORT_DELAY_MS = 1_000;
+    }
 
     /**
      * Removes the entity if its epoch is this or lower. If it has yet to arrive, it is refused when it does.

@@ -80,10 +80,7 @@ final class ClientResync extends PlayerPart {
     /** Once the zone has confirmed the avatar, each verdict on its commands has been sent, deferred, or lost. */
     void sendGapIfReady(long nowMs) {
         EntityState entity = tracker.entity();
-        if (!isGapPending()
-                || entity == null
-                || !tracker.isPlaced()
-                || entity.gameplay().timers().lastActorMessage() < state.gapMarker) {
+        if (!isGapPending() || entity == null || !tracker.isPlaced() || entity.lastActorMessage() < state.gapMarker) {
             return;
         }
         state.gapMarker = 0;

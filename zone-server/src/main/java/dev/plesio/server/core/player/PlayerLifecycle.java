@@ -123,6 +123,8 @@ final class PlayerLifecycle extends PlayerPart {
         } else if (hasAvatar() && state.phase.disconnectedMs() == StateMachine.NEVER) {
             // After an outage, what the avatar must get before it can leave may be waiting out a long backoff.
             tracker.resume(nowMs);
+            // Shuts out the session's direct moves, and has the zone report those that it has taken.
+            tracker.sendMarker(nowMs);
             long lingerMs = how == Parting.LOST ? config.lingerMs() : 0;
             if (config.game().hasDisconnectRule()) {
                 lingerMs = Math.max(UNANSWERED_MS, lingerMs);
@@ -192,7 +194,7 @@ final class PlayerLifecycle extends PlayerPart {
         }
         if (state.phase instanceof Offline offline && offline.hasLeft() && !sessions.isLive()) {
             // A crash can leave a copy with a higher epoch, which the tracker follows once a zone reports it.
-tracker.removeStray(nowMs);
+            tracker.removeStray(nowMs);
         }
         EntityState entity = tracker.entity();
         if (!hasAvatar() || entity == null) {
@@ -231,7 +233,7 @@ tracker.removeStray(nowMs);
             return;
         }
         if (state.phase instanceof Departing departing
-                && (!tracker.isInWorld() || entity.gameplay().timers().lastActorMessage() >= departing.marker())) {
+                && (!tracker.isInWorld() || entity.lastActorMessage() >= departing.marker())) {
             state.phase = new Lingering(departing.attachResult(), departing.disconnectedMs(), departing.leaveMs());
         }
         if (tracker.isInWorld() || !entity.gameplay().isRemoved()) {

@@ -30,6 +30,9 @@ final class PlayerLogin extends PlayerPart {
 
     static final class State {
         private long locateUntilMs = StateMachine.NEVER;
+
+        /** The marker that the avatar must take before the waiting session can have it, or zero until that is sent. */
+        private long takeoverMarker;
     }
 
     private final State state;
@@ -66,6 +69,7 @@ final class PlayerLogin extends PlayerPart {
         if (!sessions.begin(attach, nowMs)) {
             return;
         }
+        state.takeoverMarker = 0;
         messaging.suspend();
         if (isNewLogin) {
             messaging.close();
@@ -129,7 +133,7 @@ final class PlayerLogin extends PlayerPart {
         } else if (attach.spawn() != null && !isResume) {
             // The login has chosen a spawn position, so the old avatar leaves and a new one spawns there.
             lifecycle.leaveNow(nowMs);
-        } else if (lifecycle.isReadyForTakeover()) {
+        } else if (lifecycle.isReadyForTakeover() && shutsOutEarlierSessions(nowMs)) {
             takeOver(attach, nowMs);
             return true;
         }
@@ -138,6 +142,17 @@ final class PlayerLogin extends PlayerPart {
 
     long dueMs() {
         return state.locateUntilMs;
+    }
+
+    /**
+     * An earlier session may still be sending moves straight to the zone. Once the avatar has taken a marker, the zone
+     * declines those, and has reported all that it took.
+     */
+    private boolean shutsOutEarlierSessions(long nowMs) {
+        if (state.takeoverMarker == 0) {
+            state.takeoverMarker = tracker.sendMarker(nowMs);
+        }
+        return tracker.hasPassed(state.takeoverMarker);
     }
 
     /** The store has answered with the account's logins. */

@@ -104,16 +104,22 @@ final class InWorldSession {
         return Optional.empty();
     }
 
-    /** Takes client messages or a status from the player actor. */
+    /** Takes client messages or a status from the player actor, or the zone's answer to moves. */
     Optional<Goodbye> receive(ToConnection message, long nowMs) {
-        if (message instanceof ToConnection.Messages messages) {
+        if (message instanceof ToConnection.Moved moved) {
+            if (view != null && player.onMoved(moved)) {
+                view.follow(player.latestStatus(), nowMs);
+            }
+        } else if (message instanceof ToConnection.MovesDeclined) {
+            player.rerouteMoves(nowMs);
+        } else if (message instanceof ToConnection.Messages messages) {
             player.onMessages(messages.clientMessages(), nowMs).forEach(sendQueue::addResumable);
             trace.onClientMessages(messages.clientMessages());
         } else if (message instanceof ToConnection.Status status) {
             if (player.isContradictedBy(status.entity())) {
                 return goodbye(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node");
             }
-            if (player.onStatus(status.entity(), nowMs)) {
+            if (player.onStatus(status, nowMs)) {
                 follow(status, nowMs);
             }
         }
@@ -176,7 +182,7 @@ final class InWorldSession {
         } else if (!world.equals(view.world())) {
             view = view.moveTo(status, loop.replica(world), nowMs);
         } else {
-            view.follow(status, nowMs);
+            view.follow(player.latestStatus(), nowMs);
         }
         if (frameSender.setAvatar(status.entity())) {
             entry.scheduleBy(nowMs);

@@ -145,7 +145,7 @@ public final class OwnedEntities extends ZonePart {
             owned.entity = owned.entity.with(owned.entity.gameplay().acknowledged(upTo));
             if (!owned.hasPendingMessages()) {
                 owned.clientMessagesTimer.answered();
-                owned.reportMs = nowMs + REPORT_MS;
+                owned.reportMs = owned.hasUnreportedMoves ? owned.reportMs : nowMs + REPORT_MS;
                 reschedule(owned);
             }
         }
@@ -173,7 +173,16 @@ public final class OwnedEntities extends ZonePart {
         }
     }
 
+    /** Has a tick report the entity at this time, unless it is reported sooner. */
+    void reportBy(OwnedEntity owned, long timeMs) {
+        owned.hasUnreportedMoves = true;
+        owned.reportMs = Math.min(owned.reportMs, timeMs);
+        reschedule(owned);
+        dueBy(timeMs);
+    }
+
     void report(OwnedEntity owned, long nowMs) {
+        owned.hasUnreportedMoves = false;
         owned.reportMs = nowMs + (owned.hasPendingMessages() ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
         dueMs = Math.min(dueMs, owned.reportMs);
         reschedule(owned);

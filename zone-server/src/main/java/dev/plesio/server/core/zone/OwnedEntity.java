@@ -54,6 +54,9 @@ public final class OwnedEntity extends Schedule.Item {
     long borderCheckMs;
     /** When it is next reported to its tracker unasked. */
     long reportMs;
+
+    /** Whether it has taken moves that its tracker does not know of. A migration is followed by a report. */
+    transient boolean hasUnreportedMoves;
     /** When {@link EntityTicker} next has something to do for it. */
     long tickDueMs;
 

@@ -3,14 +3,17 @@ package dev.plesio.server.core.zone;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Command;
+import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.reliable.ReliableReceiver;
+import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
+import java.util.List;
 
 /**
  * Serves the requests of an {@link EntityTracker} about its entity in this zone: to run commands, deliver actor
  * messages, note a change of connection, or remove it. Each is answered with a report on the entity, even if it was a
- * duplicate.
+ * duplicate. It also runs the moves that a connection sends past the tracker.
  */
 final class TrackerRequests extends ZonePart {
     private final CommandProcessor processor;
@@ -29,18 +32,64 @@ final class TrackerRequests extends ZonePart {
     void runCommands(ToZone.Commands batch, long nowMs) {
         OwnedEntity owned = entities.find(batch.id());
         if (owned != null && owned.entity.epoch() == batch.epoch()) {
-            for (Command command : batch.commands()) {
-                if (command.number() == owned.entity.lastCommand() + 1 && owned.isReady()) {
-                    // Observers draw a walk unsmoothed, so it must not wait for a fuller packet.
-                    long sinceMs = command.arrivalMs()
-                            - (command.intent() instanceof Command.Walk ? config.latencyTargetMs() : 0);
-                    entities.change(
-                            owned, processor.process(owned.entity, owned.track, command, nowMs), sinceMs, nowMs);
-                }
-            }
-            entities.publishNow();
+            run(owned, batch.commands(), nowMs);
         }
         entities.reportFate(batch.id(), batch.epoch(), nowMs);
+    }
+
+    /** Moves that cannot run here and now are declined, and then come again by way of the tracker. */
+    void runMoves(ToZone.Moves batch, long nowMs) {
+        OwnedEntity owned = entities.find(batch.id());
+        if (owned == null
+                || owned.entity.epoch() != batch.epoch()
+                || owned.entity.lastActorMessage() != batch.lastActorMessage()) {
+            bus.toConnection(batch.session(), new ToConnection.MovesDeclined());
+            return;
+        }
+        EntityState before = owned.entity;
+        run(owned, batch.moves(), nowMs);
+        EntityState after = owned.entity;
+        if (!owned.gone && canReportLater(before, after)) {
+            entities.reportBy(owned, nowMs + ToZone.Moves.REPORT_DELAY_MS);
+            bus.toConnection(
+                    batch.session(),
+                    new ToConnection.Moved(
+                            after.epoch(),
+                            after.lastCommand(),
+                            after.motion(),
+                            ZoneRange.along(owned.track, key.world(), world())));
+        } else if (after.lastCommand() > before.lastCommand()) {
+            entities.reportFate(batch.id(), batch.epoch(), nowMs);
+        }
+        if (after.lastCommand() < batch.moves().get(batch.moves().size() - 1).number()) {
+            bus.toConnection(batch.session(), new ToConnection.MovesDeclined());
+        }
+    }
+
+    /** Takes only the next sequence number, so each command runs once and in order, whichever way it has come. */
+    private void run(OwnedEntity owned, List<Command> commands, long nowMs) {
+        for (Command command : commands) {
+            if (command.number() == owned.entity.lastCommand() + 1 && owned.isReady()) {
+                // Observers draw a walk unsmoothed, so it must not wait for a fuller packet.
+                long sinceMs =
+                        command.arrivalMs() - (command.intent() instanceof Command.Walk ? config.latencyTargetMs() : 0);
+                entities.change(owned, processor.process(owned.entity, owned.track, command, nowMs), sinceMs, nowMs);
+            }
+        }
+        entities.publishNow();
+    }
+
+    /**
+     * Whether moves have been accepted and have changed nothing but the motion. A start or a stop is reported at
+     * once, so the tracker knows whether the player stands, and exactly where.
+     */
+    private static boolean canReportLater(EntityState before, EntityState after) {
+        return !after.motion().equals(before.motion())
+                && before.isMovedByClient()
+                && after.isMovedByClient()
+                && after.verifierState().correction() == before.verifierState().correction()
+                && after.gameplay().revision() == before.gameplay().revision()
+                && after.constraintHistory().equals(before.constraintHistory());
     }
 
     /**
@@ -50,7 +99,7 @@ final class TrackerRequests extends ZonePart {
     void deliver(ToZone.Forward batch, long nowMs) {
         OwnedEntity owned = entities.find(batch.id());
         if (owned != null && owned.entity.epoch() == batch.epoch()) {
-            long last = owned.entity.gameplay().timers().lastActorMessage();
+            long last = owned.entity.lastActorMessage();
             for (ActorMessage actorMessage : ReliableReceiver.after(batch.actorMessages(), last)) {
                 if (actorMessage.content() instanceof ActorMessage.ForRule content) {
                     ticker.apply(

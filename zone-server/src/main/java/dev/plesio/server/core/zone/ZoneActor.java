@@ -274,7 +274,9 @@ public final class ZoneActor implements Migratable<ToZone> {
     }
 
     private void handle(ToZone message, long nowMs) {
-        if (message instanceof ToZone.Commands commands) {
+        if (message instanceof ToZone.Moves moves) {
+            trackerRequests.runMoves(moves, nowMs);
+        } else if (message instanceof ToZone.Commands commands) {
             entities.acknowledgeMessages(commands.id(), commands.avatarMessagesAck(), nowMs);
             trackerRequests.runCommands(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {

@@ -207,6 +207,9 @@ class KryoCodecTest {
                         null),
                 new ToZone.Admitted(1, 2),
                 new ToZone.Commands(1, 2, List.of(command), 3),
+                new ToZone.Moves(1, 2, 3, SESSION, List.of(command)),
+                new ToConnection.Moved(1, 2, AVATAR.motion(), new ZoneRange(ZONE, ZONE)),
+                new ToConnection.MovesDeclined(),
                 new ToZone.Commands(
                         1,
                         2,

@@ -1,7 +1,6 @@
 package dev.plesio.server.core.session.inbound;
 
 import dev.plesio.game.Parting;
-import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
@@ -10,7 +9,9 @@ import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.LoginGrant;
+import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.reliable.DelayedAck;
 import dev.plesio.server.core.reliable.ReliableReceiver;
@@ -23,6 +24,7 @@ import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.Limits;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * reliable stream, and receives the client's messages as another. It also keeps the session alive by repeating
  * {@link ToPlayer.Attach}. That carries the avatar's last known state, from which a player actor that has crashed
  * restores it.
+ *
+ * <p>While no other command is under way, moves bypass the player actor as {@link DirectMoves}.
  */
 public final class PlayerLink {
     private static final long RETRY_MS = 500;
@@ -57,6 +61,9 @@ public final class PlayerLink {
     private final MessageBus bus;
     private final Counters counters;
     private final ReliableSender<Command> commands = new ReliableSender<>(COMMANDS);
+    /** Holds moves only while {@link #commands} is empty, so the two never overtake each other. */
+    private final DirectMoves directMoves = new DirectMoves();
+
     private final ReliableReceiver clientMessages = new ReliableReceiver();
     private final DelayedAck delayedAck = new DelayedAck();
 
@@ -64,6 +71,7 @@ public final class PlayerLink {
     private final RetryTimer requestTimer = new RetryTimer(RETRY_MS);
 
     private @Nullable EntityState entity;
+    private ToConnection.@Nullable Status status;
     private ConnectionInfo connectionInfo;
     private LoginGrant grant;
     private Parting parting = Parting.LOST;
@@ -72,6 +80,9 @@ public final class PlayerLink {
     private long keepAliveMs;
     private long loggedOutMs = StateMachine.NEVER;
     private boolean dismissed;
+
+    /** Whether the next command is to carry the acknowledgement of a verdict. */
+    private boolean owesAck;
 
     public PlayerLink(
             LoginGrant grant,
@@ -95,6 +106,11 @@ public final class PlayerLink {
     /** The avatar's last known state; null until the player actor has answered. */
     public @Nullable EntityState entity() {
         return entity;
+    }
+
+    /** The last status, brought up to date with the moves that the zone has accepted since. */
+    public ToConnection.Status latestStatus() {
+        return directMoves.applyTo(Objects.requireNonNull(status));
     }
 
     /** Call for the first status. Returns the grant to put into the client's resume ticket. */
@@ -124,7 +140,7 @@ public final class PlayerLink {
 
     /** The sequence number that the client's next command must have. */
     public long nextCommand() {
-        return (entity == null ? 0 : entity.lastCommand()) + commands.size() + 1;
+        return (entity == null ? 0 : entity.lastCommand()) + directMoves.size() + commands.size() + 1;
     }
 
     /** Whether adding these commands would exceed the limit on the number or size of unacknowledged ones. */
@@ -133,7 +149,7 @@ public final class PlayerLink {
         for (Command command : more) {
             payloadBytes += command.payloadBytes();
         }
-        return commands.size() + more.size() > Limits.UNACKNOWLEDGED_COMMANDS
+        return directMoves.size() + commands.size() + more.size() > Limits.UNACKNOWLEDGED_COMMANDS
                 || payloadBytes > Limits.UNACKNOWLEDGED_BYTES;
     }
 
@@ -143,10 +159,26 @@ public final class PlayerLink {
     }
 
     public void submit(List<Command> more, long nowMs) {
-        for (Command command : more) {
-            commands.add(command);
-        }
         delayedAck.onCommands(nowMs);
+        if (entity != null && commands.isEmpty() && !owesAck && directMoves.canTake(more)) {
+            bus.toZone(
+                    entity.zone(),
+                    new ToZone.Moves(id, entity.epoch(), entity.lastActorMessage(), session, directMoves.add(more)));
+        } else {
+            takeBackMoves();
+            more.forEach(commands::add);
+            sendCommands(commands.poll(nowMs));
+        }
+    }
+
+    /** Takes the zone's acknowledgement. Returns whether it has changed the {@link #latestStatus}. */
+    public boolean onMoved(ToConnection.Moved moved) {
+        return entity != null && directMoves.onMoved(moved, entity);
+    }
+
+    /** Sends the moves that went straight to the zone again, by way of the player actor. */
+    public void rerouteMoves(long nowMs) {
+        takeBackMoves();
         sendCommands(commands.poll(nowMs));
     }
 
@@ -164,14 +196,18 @@ public final class PlayerLink {
     }
 
     /** Takes the avatar's state, which acknowledges its commands. Returns false if a later state is already known. */
-    public boolean onStatus(EntityState reported, long nowMs) {
+    public boolean onStatus(ToConnection.Status latest, long nowMs) {
+        EntityState reported = latest.entity();
         lastStatusMs = nowMs;
         if (entity == null) {
             requestTimer.stop();
         } else if (!reported.isAtLeast(entity) || reported.lastCommand() < entity.lastCommand()) {
             return false;
         }
+        boolean hasNewOwner = entity != null && reported.epoch() != entity.epoch();
         entity = reported;
+        status = latest;
+        directMoves.onStatus(reported);
         long reportedVersion = reported.gameplay().connectionInfo().version();
         if (reportedVersion > connectionInfo.version()) {
             // The avatar has a late update from the previous connection, which this one must override.
@@ -183,8 +219,9 @@ public final class PlayerLink {
                             connectionInfo.silentSinceMs()),
                     nowMs);
         }
-        if (commands.acknowledge(reported.lastCommand(), nowMs)) {
-            sendCommands(commands.poll(nowMs));
+        // After a hand-off or a crash, the avatar lacks any moves that this status does not acknowledge.
+        if (commands.acknowledge(reported.lastCommand(), nowMs) || hasNewOwner) {
+            rerouteMoves(nowMs);
         }
         return true;
     }
@@ -196,10 +233,11 @@ public final class PlayerLink {
     public List<ClientMessage> onMessages(List<ClientMessage> batch, long nowMs) {
         List<ClientMessage> fresh = clientMessages.accept(batch);
         // A batch of three has filled the sender's window, so its acknowledgement must not wait.
-        if (fresh.size() != 1
-                || batch.size() > 2
-                || fresh.get(0).kind() != ClientMessage.Kind.VERDICT
-                || !delayedAck.expectsAnother(nowMs)) {
+        owesAck = fresh.size() == 1
+                && batch.size() <= 2
+                && fresh.get(0).kind() == ClientMessage.Kind.VERDICT
+                && delayedAck.expectsAnother(nowMs);
+        if (!owesAck) {
             bus.toPlayer(id, new ToPlayer.ConnectionAck(session, clientMessages.last()));
         }
         return fresh;
@@ -207,7 +245,10 @@ public final class PlayerLink {
 
     /** Tells the zone that the client has gone silent, if the avatar would otherwise keep running. */
     public void reportSilence(long sinceMs, long nowMs) {
-        if (entity != null && !connectionInfo.isSilent() && !dismissed && isMovedByClient(entity.motion())) {
+        if (entity != null
+                && !connectionInfo.isSilent()
+                && !dismissed
+                && latestStatus().entity().isMovedByClient()) {
             updateConnectionInfo(
                     new ConnectionInfo(nextVersion(nowMs), connectionInfo.peer(), connectionInfo.tamperings(), sinceMs),
                     nowMs);
@@ -228,6 +269,7 @@ public final class PlayerLink {
 
     /** A logout sends all unacknowledged commands one last time, since they decide where the avatar is saved. */
     public void logOut(Parting how, long nowMs) {
+        takeBackMoves();
         List<Command> last = commands.drain();
         parting = how;
         loggedOutMs = nowMs;
@@ -255,7 +297,7 @@ public final class PlayerLink {
         if (!isLoggedOut()) {
             attach(nowMs);
             commands.resend(nowMs);
-            sendCommands(commands.poll(nowMs));
+            rerouteMoves(nowMs);
         } else if (!dismissed) {
             sendLogout();
         }
@@ -271,7 +313,7 @@ public final class PlayerLink {
             }
             requestTimer.start(nowMs);
             recheck(nowMs);
-        } else if (commands.checkTimeout(nowMs)) {
+        } else if (commands.checkTimeout(nowMs) || directMoves.overdueMs(RETRY_MS) <= nowMs) {
             counters.count(Counters.Event.RETRIES);
             recheck(nowMs);
         } else if (isKeepAliveDue(nowMs) && !isLoggedOut()) {
@@ -288,10 +330,8 @@ public final class PlayerLink {
         return nowMs >= (lastStatusMs < sentMs ? sentMs + KEEP_ALIVE_RETRY_MS : keepAliveMs);
     }
 
-    private static boolean isMovedByClient(Motion motion) {
-        return motion.walkMs() == 0
-                && (motion.velocity().groundLength() > 0
-                        || motion.acceleration().groundLength() > 0);
+    private void takeBackMoves() {
+        directMoves.drain().forEach(commands::add);
     }
 
     private long nextVersion(long nowMs) {
@@ -321,6 +361,7 @@ public final class PlayerLink {
 
     private void sendCommands(List<Command> batch) {
         if (!batch.isEmpty()) {
+            owesAck = false;
             bus.toPlayer(id, new ToPlayer.Commands(session, batch, clientMessages.last()));
         }
     }

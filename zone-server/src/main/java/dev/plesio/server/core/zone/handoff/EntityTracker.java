@@ -112,9 +112,8 @@ public final class EntityTracker {
         private final ReliableSender<ActorMessage> actorMessages = new ReliableSender<>(ReliableEndpoint.STREAM);
         private long lastActorMessage;
 
-/** Whether the removal under way is that of a stray copy, for which the game's leave rule does not run. */
-private boolean removesStray;
-
+        /** Whether the removal under way is that of a stray copy, for which the game's leave rule does not run. */
+        private boolean removesStray;
 
         /** The acknowledgement of the avatar's client messages, which each batch of commands carries to the zone. */
         private long avatarMessagesAck;
@@ -182,16 +181,25 @@ private boolean removesStray;
         restore(later, state.entity == null ? 0 : state.entity.epoch(), nowMs);
     }
 
-/** Takes the entity out of the world, wherever it is by then. Commands that have not reached it are dropped. */
-public void remove(long nowMs) { requestRemoval(false, nowMs); }
+    /** Takes the entity out of the world, wherever it is by then. Commands that have not reached it are dropped. */
+    public void remove(long nowMs) {
+        requestRemoval(false, nowMs);
+    }
 
-/** Removes a copy that has turned up after the entity left the world. The leave rule has run already. */
-public void removeStray(long nowMs) { requestRemoval(true, nowMs); }
+    /** Removes a copy that has turned up after the entity left the world. The leave rule has run already. */
+    public void removeStray(long nowMs) {
+        requestRemoval(true, nowMs);
+    }
 
-private void requestRemoval(boolean stray, long nowMs) {
- state.commands.drain(); Location before = state.location; state.location = before.removalRequested();
- if (state.location != before) { state.removesStray = stray; sendPending(nowMs); }
-}
+    private void requestRemoval(boolean stray, long nowMs) {
+        state.commands.drain();
+        Location before = state.location;
+        state.location = before.removalRequested();
+        if (state.location != before) {
+            state.removesStray = stray;
+            sendPending(nowMs);
+        }
+    }
 
     /** Sends on those of the connection's commands that continue the sequence. Returns whether there were any. */
     public boolean submit(List<Command> commands, long nowMs) {
@@ -227,7 +235,7 @@ private void requestRemoval(boolean stray, long nowMs) {
                     "its message is dropped, since 4 MiB wait for the entity " + id);
             endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
         } else {
-            long previous = Math.max(state.lastActorMessage, lastActorMessageOf(state.entity));
+            long previous = Math.max(state.lastActorMessage, state.entity.lastActorMessage());
             state.lastActorMessage = SequenceNumbers.next(previous, nowMs);
             state.actorMessages.add(new ActorMessage(state.lastActorMessage, content));
             sendActorMessages(nowMs);
@@ -444,14 +452,10 @@ private void requestRemoval(boolean stray, long nowMs) {
         state.entity = entity.withInventory(Inventory.EMPTY);
         state.location = location;
         state.commands.acknowledge(entity.lastCommand(), nowMs);
-        if (state.actorMessages.acknowledge(lastActorMessageOf(entity), nowMs)) {
+        if (state.actorMessages.acknowledge(entity.lastActorMessage(), nowMs)) {
             // If part of the batch remains, the zone has skipped it.
             state.actorMessages.resend(nowMs);
         }
-    }
-
-    private static long lastActorMessageOf(EntityState entity) {
-        return entity.gameplay().timers().lastActorMessage();
     }
 
     /** Sends what the zone has yet to confirm: the entity's arrival, its removal, or its commands. */
@@ -493,5 +497,10 @@ private void requestRemoval(boolean stray, long nowMs) {
                 bus.toZone(known.zone(), new ToZone.Forward(id, known.epoch(), batch));
             }
         }
+    }
+
+    /** Whether the entity has taken the message that {@link #sendMarker} sent, or never will. */
+    public boolean hasPassed(long marker) {
+        return state.entity == null || state.entity.lastActorMessage() >= marker || state.actorMessages.isEmpty();
     }
 }

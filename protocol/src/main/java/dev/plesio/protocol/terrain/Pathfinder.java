@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds shortest paths by A*, in eight directions. A diagonal step needs both tiles beside it open. One thread may
- * reuse it. A search costs time and memory in proportion to the tiles that it visits, whatever the terrain's size.
+ * Finds shortest paths by A*, in eight directions. A diagonal step needs both tiles beside it open. Of equally short
+ * paths it follows only the one that takes its diagonal steps first (canonical ordering).
+ *
+ * <p>One thread may reuse it. A search costs time and memory in proportion to the tiles that it visits, whatever the terrain's size.
  */
 public final class Pathfinder {
     /** Integer costs make equally long paths tie exactly. Their ratio is the square root of 2, to 16 digits. */
@@ -74,21 +76,51 @@ public final class Pathfinder {
                 .orElse(List.of());
     }
 
+    /** Leaves out each neighbour that the node's parent reaches as cheaply another way. */
     private void offerNeighbours(int node, Tile goal) {
+        int parent = openSet.parent(node);
+        if (parent == OpenSet.NONE) {
+            for (int quadrant = 0; quadrant < 4; quadrant++) {
+                offerQuadrant(node, (quadrant & 1) * 2 - 1, (quadrant & 2) - 1, goal);
+            }
+            return;
+        }
         int x = openSet.x(node);
         int y = openSet.y(node);
-        for (int dy = -1; dy <= 1; dy++) {
-            for (int dx = -1; dx <= 1; dx++) {
-                boolean diagonal = dx != 0 && dy != 0;
-                if ((dx == 0 && dy == 0)
-                        || terrain.isBlocked(x + dx, y + dy)
-                        || (diagonal && (terrain.isBlocked(x + dx, y) || terrain.isBlocked(x, y + dy)))) {
-                    continue;
-                }
-                long cost = openSet.cost(node) + (diagonal ? DIAGONAL_COST : STRAIGHT_COST);
-                openSet.offer(x + dx, y + dy, node, cost, estimate(x + dx, y + dy, goal));
+        int dx = x - openSet.x(parent);
+        int dy = y - openSet.y(parent);
+        if (dx != 0 && dy != 0) {
+            offerQuadrant(node, dx, dy, goal);
+            return;
+        }
+        offerStep(node, dx, dy, goal);
+        // A straight path turns only where a wall beside it has ended.
+        for (int side = -1; side <= 1; side += 2) {
+            if (terrain.isBlocked(x - dx + side * dy, y - dy + side * dx)) {
+                offerQuadrant(node, dx + side * dy, dy + side * dx, goal);
             }
         }
+    }
+
+    /** Offers a diagonal step, and the two straight ones beside it. */
+    private void offerQuadrant(int node, int dx, int dy, Tile goal) {
+        boolean openInX = offerStep(node, dx, 0, goal);
+        boolean openInY = offerStep(node, 0, dy, goal);
+        if (openInX && openInY) {
+            offerStep(node, dx, dy, goal);
+        }
+    }
+
+    /** Returns whether the tile is open. */
+    private boolean offerStep(int node, int dx, int dy, Tile goal) {
+        int x = openSet.x(node) + dx;
+        int y = openSet.y(node) + dy;
+        if (terrain.isBlocked(x, y)) {
+            return false;
+        }
+        long cost = openSet.cost(node) + (dx != 0 && dy != 0 ? DIAGONAL_COST : STRAIGHT_COST);
+        openSet.offer(x, y, node, cost, estimate(x, y, goal));
+        return true;
     }
 
     /** The heuristic: the cost of the path if nothing blocked it (octile distance). */

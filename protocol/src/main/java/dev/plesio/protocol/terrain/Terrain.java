@@ -26,6 +26,11 @@ public final class Terrain {
     private final boolean flat;
     private final List<Patch> patches;
 
+    /** Bit {@code x % 64} is set if a patch covers column x, so most tiles are tested against no patch. */
+    private final long patchedColumns;
+
+    private final long patchedRows;
+
     /**
      * Makes a terrain whose first tile is ({@code minX}, {@code minY}).
      *
@@ -53,6 +58,8 @@ public final class Terrain {
         this.blocked = (BitSet) blocked.clone();
         this.flat = blocked.isEmpty();
         this.patches = List.of();
+        this.patchedColumns = 0;
+        this.patchedRows = 0;
     }
 
     private Terrain(Terrain ground, List<Patch> patches) {
@@ -62,8 +69,22 @@ public final class Terrain {
         this.height = ground.height;
         this.tileSizeCm = ground.tileSizeCm;
         this.blocked = ground.blocked;
-        this.flat = blocked.isEmpty() && patches.stream().noneMatch(Patch::blocked);
+        boolean open = blocked.isEmpty();
+        long columns = 0;
+        long rows = 0;
+        for (Patch patch : patches) {
+            open &= !patch.blocked();
+            columns |= bitsOf(patch.x(), patch.width());
+            rows |= bitsOf(patch.y(), patch.height());
+        }
+        this.flat = open;
         this.patches = List.copyOf(patches);
+        this.patchedColumns = columns;
+        this.patchedRows = rows;
+    }
+
+    private static long bitsOf(int first, int count) {
+        return count >= Long.SIZE ? -1 : Long.rotateLeft((1L << count) - 1, first);
     }
 
     /** A square of open ground that starts at the origin. */
@@ -165,9 +186,11 @@ public final class Terrain {
         if (!covers(tileX, tileY)) {
             return true;
         }
-        for (int i = patches.size() - 1; i >= 0; i--) {
-            if (patches.get(i).covers(tileX, tileY)) {
-                return patches.get(i).blocked();
+        if (((patchedColumns >>> tileX) & (patchedRows >>> tileY) & 1) != 0) {
+            for (int i = patches.size() - 1; i >= 0; i--) {
+                if (patches.get(i).covers(tileX, tileY)) {
+                    return patches.get(i).blocked();
+                }
             }
         }
         return !flat && blocked.get((tileY - minY) * width + (tileX - minX));

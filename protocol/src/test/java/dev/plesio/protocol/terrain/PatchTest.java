@@ -2,7 +2,12 @@ package dev.plesio.protocol.terrain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.BitSet;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class PatchTest {
@@ -59,5 +64,18 @@ class PatchTest {
                 .isEmpty();
         assertThat(new Pathfinder(ROOMS.with(List.of(GAP_CLOSED, WALL_OPENED))).waypoints(WEST, EAST, 100))
                 .isNotEmpty();
+    }
+
+    @Property
+    void patchBlocksExactlyItsTiles(@ForAll long seed) {
+        Random random = new Random(seed);
+        Patch patch = new Patch(
+                random.nextInt(-100, 30), random.nextInt(-100, 30), random.nextInt(1, 70), random.nextInt(1, 70), true);
+        Terrain terrain = new Terrain(-100, -100, 200, 200, 100, new BitSet()).with(List.of(patch));
+
+        assertThat(IntStream.range(0, 200 * 200)
+                        .filter(i -> terrain.isBlocked(i % 200 - 100, i / 200 - 100)
+                                != patch.covers(i % 200 - 100, i / 200 - 100)))
+                .isEmpty();
     }
 }

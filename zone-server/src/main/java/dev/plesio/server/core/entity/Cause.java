@@ -20,7 +20,11 @@ public final class Cause {
     }
 
     public static long hash(String text) {
-        return text.chars().asLongStream().reduce(0, Cause::hash);
+        long hash = 0;
+        for (int i = 0; i < text.length(); i++) {
+            hash = hash(hash, text.charAt(i));
+        }
+        return hash;
     }
 
     public static long hash(long first, long second) {

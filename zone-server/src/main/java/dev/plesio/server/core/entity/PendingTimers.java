@@ -64,28 +64,28 @@ public record PendingTimers(
         if (list.size() >= MAX_OF_EACH) {
             throw new IllegalStateException("an entity or a group has at most " + MAX_OF_EACH + " " + what);
         }
-        return Stream.concat(list.stream(), Stream.of(more)).toList();
+        List<T> longer = new ArrayList<>(list);
+        longer.add(more);
+        return List.copyOf(longer);
     }
 
     public PendingTimers withoutTimers(Predicate<Timer> which) {
-        return new PendingTimers(
-                timers.stream().filter(which.negate()).toList(), questions, deferred, lastActorMessage);
+        return new PendingTimers(without(timers, which), questions, deferred, lastActorMessage);
     }
 
     public PendingTimers withoutQuestion(long number) {
         return new PendingTimers(
-                timers,
-                questions.stream().filter(asked -> asked.number != number).toList(),
-                deferred,
-                lastActorMessage);
+                timers, without(questions, asked -> asked.number == number), deferred, lastActorMessage);
     }
 
     public PendingTimers withoutDeferred(long command) {
         return new PendingTimers(
-                timers,
-                questions,
-                deferred.stream().filter(action -> action.command != command).toList(),
-                lastActorMessage);
+                timers, questions, without(deferred, action -> action.command == command), lastActorMessage);
+    }
+
+    private static <T> List<T> without(List<T> list, Predicate<T> which) {
+        List<T> rest = new ArrayList<>(list);
+        return rest.removeIf(which) ? List.copyOf(rest) : list;
     }
 
     public PendingTimers withoutTimer(int index) {
@@ -118,11 +118,16 @@ public record PendingTimers(
     }
 
     private PendingTimers requireWithinSize() {
-        int bytes = timers.stream().mapToInt(timer -> timer.message.bytes()).sum()
-                + questions.stream().mapToInt(asked -> asked.message.bytes()).sum()
-                + deferred.stream()
-                        .mapToInt(action -> action.action.payload().length)
-                        .sum();
+        int bytes = 0;
+        for (Timer timer : timers) {
+            bytes += timer.message.bytes();
+        }
+        for (Question asked : questions) {
+            bytes += asked.message.bytes();
+        }
+        for (Deferred action : deferred) {
+            bytes += action.action.payload().length;
+        }
         if (bytes > MAX_BYTES) {
             throw new IllegalStateException(
                     "the timers, questions and deferred actions of one entity or group hold at most " + MAX_BYTES

@@ -7,8 +7,8 @@ import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
-import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,6 +67,10 @@ public final class Handlers<C> {
     private final Map<String, MessageRule<C, EncodedMessage>> forMessages = new HashMap<>();
     private final Map<String, BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>>> forAnswers = new HashMap<>();
 
+    // The rules' names by message type, so that no run has to build one.
+    private final Map<String, String> names = new HashMap<>();
+    private final Map<String, String> answerNames = new HashMap<>();
+
     public Handlers(String kind) {
         this.kind = kind;
     }
@@ -74,6 +78,7 @@ public final class Handlers<C> {
     <M extends Message> void on(Class<M> type, MessageRule<C, M> rule) {
         MessageRule<C, EncodedMessage> decoding =
                 (subject, encoded) -> rule.run(subject, encoded.as(type).orElseThrow());
+        names.put(Prototypes.nameOf(type), kind + " on " + Prototypes.nameOf(type));
         if (forMessages.put(Prototypes.nameOf(type), decoding) != null) {
             throw new DefinitionException(kind + " has two rules for " + Prototypes.nameOf(type));
         }
@@ -85,6 +90,7 @@ public final class Handlers<C> {
                     subject, new ReceivedAnswer<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
             return null;
         };
+        answerNames.put(Prototypes.nameOf(type), kind + " on the answer to " + Prototypes.nameOf(type));
         if (forAnswers.put(Prototypes.nameOf(type), decoding) != null) {
             throw new DefinitionException(kind + " has two rules for the answer to " + Prototypes.nameOf(type));
         }
@@ -109,32 +115,31 @@ public final class Handlers<C> {
             return handle(timers, ruleMessage.message(), 0, ruleMessage.id(), ruleMessage.replyTo());
         }
         ActorMessage.Reply reply = (ActorMessage.Reply) content;
-        return timers.questions().stream()
-                .filter(asked -> asked.number() == reply.question())
-                .findFirst()
-                .map(asked -> answer(timers, asked, reply))
-                .orElseGet(() -> new Step<>(timers, kind, 0, 0, null, null));
+        for (PendingTimers.Question asked : timers.questions()) {
+            if (asked.number() == reply.question()) {
+                return answer(timers, asked, reply);
+            }
+        }
+        return new Step<>(timers, kind, 0, 0, null, null);
     }
 
     /** Finds the rule for the earliest due timer, or else for a question that has timed out. Null if nothing is due. */
     public @Nullable Step<C> due(PendingTimers timers, long nowMs) {
-        Optional<PendingTimers.Timer> timer = timers.timers().stream()
-                .filter(set -> set.dueMs() <= nowMs)
-                .min(Comparator.comparingLong(PendingTimers.Timer::dueMs));
-        if (timer.isPresent()) {
-            return handle(
-                    timers.withoutTimer(timers.timers().indexOf(timer.get())),
-                    timer.get().message(),
-                    timer.get().action(),
-                    timer.get().id(),
-                    null);
+        List<PendingTimers.Timer> all = timers.timers();
+        int earliest = 0;
+        for (int i = 1; i < all.size(); i++) {
+            earliest = all.get(i).dueMs() < all.get(earliest).dueMs() ? i : earliest;
         }
-        return timers.questions().stream()
-                .filter(asked -> asked.dueMs() <= nowMs)
-                .findFirst()
-                .map(asked ->
-                        answer(timers, asked, new ActorMessage.Reply(0, asked.number(), Answer.Outcome.UNKNOWN, null)))
-                .orElse(null);
+        if (!all.isEmpty() && all.get(earliest).dueMs() <= nowMs) {
+            PendingTimers.Timer timer = all.get(earliest);
+            return handle(timers.withoutTimer(earliest), timer.message(), timer.action(), timer.id(), null);
+        }
+        for (PendingTimers.Question asked : timers.questions()) {
+            if (asked.dueMs() <= nowMs) {
+                return answer(timers, asked, new ActorMessage.Reply(0, asked.number(), Answer.Outcome.UNKNOWN, null));
+            }
+        }
+        return null;
     }
 
     public Step<C> handle(
@@ -146,7 +151,7 @@ public final class Handlers<C> {
         MessageRule<C, EncodedMessage> rule = forMessages.get(message.type());
         return new Step<>(
                 timers,
-                kind + " on " + message.type(),
+                names.getOrDefault(message.type(), kind),
                 action,
                 cause,
                 replyTo,
@@ -158,7 +163,7 @@ public final class Handlers<C> {
                 forAnswers.get(asked.message().type());
         return new Step<>(
                 timers.withoutQuestion(asked.number()),
-                kind + " on the answer to " + asked.message().type(),
+                answerNames.getOrDefault(asked.message().type(), kind),
                 asked.action(),
                 asked.id(),
                 null,

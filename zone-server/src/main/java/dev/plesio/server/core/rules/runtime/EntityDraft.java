@@ -46,7 +46,7 @@ public abstract class EntityDraft implements Subject {
     EncodedState encodedState;
     GameplayState.Sent sent;
     /** The command whose deferred verdict this rule may give. */
-    final long action;
+    final long command;
 
     private @Nullable TimersDraft timersDraft;
     private Visibility visibility;
@@ -56,12 +56,12 @@ public abstract class EntityDraft implements Subject {
     private int shownBytes;
 
     /** The rule sees the entity at its position at {@code atMs}. */
-    EntityDraft(ZoneRuleContext context, RuleEntity entity, long action, long atMs) {
+    EntityDraft(ZoneRuleContext context, RuleEntity entity, long command, long atMs) {
         this.context = context;
         this.original = entity;
         this.atMs = atMs;
         this.before = entity.gameplay();
-        this.action = action;
+        this.command = command;
         this.world = entity.world();
         this.track = entity.track();
         this.displaced = entity.displaced();
@@ -236,7 +236,7 @@ public abstract class EntityDraft implements Subject {
     /** Made on demand, since most rules touch no timer. */
     final TimersDraft timersDraft() {
         if (timersDraft == null) {
-            timersDraft = new TimersDraft(context, before.timers(), action);
+            timersDraft = new TimersDraft(context, before.timers(), command);
         }
         return timersDraft;
     }

@@ -141,7 +141,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
             defer(deferral.get(), action);
             return;
         }
-        Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(this.action);
+        Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(command);
         verdict.reply()
                 .ifPresent(reply -> answer.setReply(context.encoder().fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
         Message accepted = verdict.rewritten().orElse(message);
@@ -153,7 +153,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
             addVerdict(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
                     .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
         } else if (verdict.transaction().isPresent()) {
-            context.transact(verdict.transaction().get(), action.idempotencyKey(id(), this.action), answer.build());
+            context.transact(verdict.transaction().get(), action.idempotencyKey(id(), command), answer.build());
             defer(
                     TRANSACTION_LIMIT,
                     action.with(context.encoder()
@@ -182,7 +182,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
     private void defer(Duration limit, ClientAction action) {
         timersDraft().timers = timersDraft()
                 .timers
-                .plus(new PendingTimers.Deferred(this.action, context.nowMs() + limit.toMillis(), action));
+                .plus(new PendingTimers.Deferred(command, context.nowMs() + limit.toMillis(), action));
     }
 
     private void accept(Wire.Route route, Message message, ClientAction action, Wire.Verdict.Builder answer) {
@@ -239,11 +239,14 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     private Optional<PendingTimers.Deferred> takeDeferred() {
         context.requireUnderWay();
-        Optional<PendingTimers.Deferred> waiting = timersDraft().timers.deferred().stream()
-                .filter(action -> action.command() == this.action)
-                .findFirst();
-        timersDraft().timers = timersDraft().timers.withoutDeferred(this.action);
-        return waiting;
+        PendingTimers timers = timersDraft().timers;
+        for (PendingTimers.Deferred waiting : timers.deferred()) {
+            if (waiting.command() == command) {
+                timersDraft().timers = timers.withoutDeferred(command);
+                return Optional.of(waiting);
+            }
+        }
+        return Optional.empty();
     }
 
     private void relay(Wire.Route route, Message message, ClientAction action) {

@@ -215,7 +215,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     String idempotencyPrefix() {
         return subject != null && clientAction != null
-                ? clientAction.idempotencyKey(subject.id(), subject.action)
+                ? clientAction.idempotencyKey(subject.id(), subject.command)
                 : super.idempotencyPrefix();
     }
 

@@ -3,6 +3,7 @@ package dev.plesio.server.core.zone;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -31,6 +32,8 @@ public final class OwnedEntities extends ZonePart {
     /** Each entity is reported to its tracker at least this often, which is how a stray copy is found. */
     private static final long REPORT_MS = 10_000;
 
+    private static final int PREFETCH_BATCH = 32;
+
     public static final class State {
         private final Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
     }
@@ -47,6 +50,10 @@ public final class OwnedEntities extends ZonePart {
 
     /** Only ever compared with what an entity has noted since it was admitted. */
     private transient long flushes;
+
+    /** Never read. Writing it keeps the compiler from dropping {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private transient long prefetched;
     /** A zone ticks right after a migration. */
     private transient long dueMs = StateMachine.NEVER;
 
@@ -191,12 +198,17 @@ public final class OwnedEntities extends ZonePart {
 
     /** Visits the entities for which {@link EntityTicker} has something to do. The action sets their next time. */
     void forEachDue(long nowMs, Consumer<OwnedEntity> action) {
-        schedule.forEachDue(nowMs, owned -> {
-            if (owned.tickDueMs <= nowMs) {
+        List<OwnedEntity> due = schedule.due(nowMs);
+        for (int i = 0; i < due.size(); i++) {
+            if (i % PREFETCH_BATCH == 0) {
+                prefetch(due, i);
+            }
+            OwnedEntity owned = due.get(i);
+            if (!owned.gone && owned.tickDueMs <= nowMs) {
                 action.accept(owned);
                 reschedule(owned);
             }
-        });
+        }
     }
 
     /** Hands over the entities that are past the border, and sends what has changed. */
@@ -297,5 +309,22 @@ public final class OwnedEntities extends ZonePart {
         owned.eventsDueMs = nowMs;
         reschedule(owned);
         dueMs = Math.min(dueMs, nowMs + 1);
+    }
+
+    /**
+     * Loads a batch of entities into the processor's cache. Each is a chain of four objects, whose cache misses were most
+     * of a short rule's time. In a loop this tight, the misses of many chains overlap.
+     */
+    private void prefetch(List<OwnedEntity> batch, int from) {
+        long sum = 0;
+        for (int i = Math.min(batch.size(), from + PREFETCH_BATCH) - 1; i >= from; i--) {
+            OwnedEntity owned = batch.get(i);
+            GameplayState gameplay = owned.entity.gameplay();
+            sum += owned.tickDueMs
+                    + gameplay.revision()
+                    + gameplay.locomotion().legEndMs()
+                    + gameplay.sent().lastNumber();
+        }
+        prefetched = sum;
     }
 }

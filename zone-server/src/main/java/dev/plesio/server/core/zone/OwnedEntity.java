@@ -79,7 +79,7 @@ public final class OwnedEntity extends Schedule.Item {
         this.entity = entity;
         this.kind = entity.gameplay().encodedState().kind();
         this.track = entity.track(world);
-        this.entry = entryOf(entity, world, nowMs);
+        this.entry = entryOf(entity, entity.motion().timeMs(), bodyOf(entity.motion(), world), nowMs);
 
         this.lastBroadcast = entity.gameplay().sent().lastNumber();
         TriggerState carried = entity.gameplay().triggers();
@@ -136,7 +136,9 @@ public final class OwnedEntity extends Schedule.Item {
             borderCheckMs = 0;
         }
         if (forViewers) {
-            entry = entryOf(changed, world, sinceMs);
+            entry = moved
+                    ? entryOf(changed, changed.motion().timeMs(), bodyOf(changed.motion(), world), sinceMs)
+                    : entryOf(changed, entry.motionTimeMs(), entry.body(), sinceMs);
         }
         return new Change(forViewers, forAll || !was.encodedState().isSameAs(is.encodedState()));
     }
@@ -163,22 +165,25 @@ public final class OwnedEntity extends Schedule.Item {
                 gameplay.shownTo());
     }
 
-    private static ToReplica.Entry entryOf(EntityState entity, WorldInfo world, long arrivalMs) {
-        Motion motion = entity.motion();
+    private static ToReplica.Entry entryOf(EntityState entity, long motionTimeMs, byte[] body, long arrivalMs) {
         GameplayState gameplay = entity.gameplay();
-        // A speed that clamps nothing need not take up bytes.
-        boolean unclamped = motion.isStraight()
-                && motion.velocity().groundLength()
-                        <= Math.min(motion.maxSpeed(), world.rules().maxSpeed());
         return new ToReplica.Entry(
                 entity.id(),
                 entity.epoch(),
                 arrivalMs,
-                motion.timeMs(),
-                MotionRecords.encodeBody(unclamped ? motion.withMaxSpeed(0) : motion),
+                motionTimeMs,
+                body,
                 gameplay.encodedState().forAll(),
                 gameplay.connectionInfo().peer(),
                 gameplay.shownTo(),
                 gameplay.sent().events());
+    }
+
+    private static byte[] bodyOf(Motion motion, WorldInfo world) {
+        // A speed that clamps nothing need not take up bytes.
+        boolean unclamped = motion.isStraight()
+                && motion.velocity().groundLength()
+                        <= Math.min(motion.maxSpeed(), world.rules().maxSpeed());
+        return MotionRecords.encodeBody(unclamped ? motion.withMaxSpeed(0) : motion);
     }
 }

@@ -35,4 +35,12 @@ public record Bounds(double minX, double minY, double maxX, double maxY) {
                 Math.max(maxX, other.maxX),
                 Math.max(maxY, other.maxY));
     }
+
+    /** Whether a point is in the box, or within a margin of it on each axis. */
+    @SuppressWarnings("ShortCircuitBoolean")
+    boolean contains(double x, double y, double marginM) {
+        // One branch in place of four, as most points fail and the processor cannot guess at which.
+        return Math.abs(2 * x - minX - maxX) <= maxX - minX + 2 * marginM
+                & Math.abs(2 * y - minY - maxY) <= maxY - minY + 2 * marginM;
+    }
 }

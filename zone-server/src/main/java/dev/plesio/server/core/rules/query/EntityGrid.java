@@ -37,6 +37,9 @@ final class EntityGrid {
         double[] xs = new double[2];
         double[] ys = new double[2];
         long[] kindBits = new long[2];
+        /** The time at which each position is exact. Searches at that time need no slack for it. */
+        long[] exactMs = new long[2];
+
         int size;
 
         void add(Entry entry) {
@@ -45,10 +48,17 @@ final class EntityGrid {
                 xs = Arrays.copyOf(xs, 2 * size);
                 ys = Arrays.copyOf(ys, 2 * size);
                 kindBits = Arrays.copyOf(kindBits, 2 * size);
+                exactMs = Arrays.copyOf(exactMs, 2 * size);
             }
             entry.cell = this;
             entry.index = size;
             entries[size++] = entry;
+        }
+
+        void setPosition(int index, Vec3 position, long timeMs) {
+            xs[index] = position.x();
+            ys[index] = position.y();
+            exactMs[index] = timeMs;
         }
 
         void remove(int index) {
@@ -58,6 +68,7 @@ final class EntityGrid {
             xs[index] = xs[size];
             ys[index] = ys[size];
             kindBits[index] = kindBits[size];
+            exactMs[index] = exactMs[size];
             Arrays.fill(entries, size, size + 1, null);
         }
     }
@@ -113,23 +124,24 @@ final class EntityGrid {
             for (int at = row * side + firstColumn; at <= row * side + lastColumn; at++) {
                 Cell cell = (kindBitsByCell[at] & wanted) == 0 ? null : cells[at];
                 if (cell != null) {
-                    kindBitsByCell[at] = search(cell, wanted, box, visitor);
+                    kindBitsByCell[at] = search(cell, wanted, box, nowMs, visitor);
                 }
             }
         }
     }
 
     /** Returns the bits of the kinds that the cell has. */
-    private static long search(Cell cell, long wanted, Bounds box, Consumer<EntityHistory> visitor) {
-        double x = (box.minX() + box.maxX()) / 2;
-        double y = (box.minY() + box.maxY()) / 2;
-        double reachX = box.maxX() - x + SLACK_M;
-        double reachY = box.maxY() - y + SLACK_M;
+    private static long search(Cell cell, long wanted, Bounds box, long nowMs, Consumer<EntityHistory> visitor) {
         long present = 0;
         for (int i = 0; i < cell.size; i++) {
             present |= cell.kindBits[i];
-            if ((cell.kindBits[i] & wanted) != 0
-                    && Math.max(Math.abs(cell.xs[i] - x) - reachX, Math.abs(cell.ys[i] - y) - reachY) <= 0) {
+            if ((cell.kindBits[i] & wanted) == 0) {
+                continue;
+            }
+            if (cell.exactMs[i] != nowMs && box.contains(cell.xs[i], cell.ys[i], SLACK_M)) {
+                cell.setPosition(i, cell.entries[i].history.positionAt(nowMs), nowMs);
+            }
+            if (box.contains(cell.xs[i], cell.ys[i], 0)) {
                 visitor.accept(cell.entries[i].history);
             }
         }
@@ -155,8 +167,7 @@ final class EntityGrid {
             }
             cell.add(entry);
         }
-        cell.xs[entry.index] = position.x();
-        cell.ys[entry.index] = position.y();
+        cell.setPosition(entry.index, position, StateMachine.NEVER);
         cell.kindBits[entry.index] = bitOf(entry.history.kind());
         kindBitsByCell[at] |= cell.kindBits[entry.index];
         refilings.set(entry, untilMs);

@@ -68,6 +68,9 @@ public final class OutgoingHandoffs extends ZonePart {
 
     private final State state;
 
+    /** No tombstone is due before this. The first tick after a migration sets it again. */
+    private transient long dueMs;
+
     public OutgoingHandoffs(State state, ZoneServices services) {
         super(services);
         this.state = state;
@@ -81,7 +84,7 @@ public final class OutgoingHandoffs extends ZonePart {
         EntityState successor = last.handedTo(to, nowMs);
         ToPlayer report = new ToPlayer.HandedOver(successor, last.epoch());
         counters.count(Counters.Event.HANDOFFS);
-        state.tombstones.put(last.id(), new Tombstone(last.epoch(), report, successor, nowMs + RETRY_MS));
+        put(last.id(), new Tombstone(last.epoch(), report, successor, nowMs + RETRY_MS));
         bus.toZone(to, new ToZone.Admit(successor, key));
         bus.toPlayer(last.id(), report);
         // This zone's subscribers need not wait for an entity that has gone to another world.
@@ -99,7 +102,7 @@ public final class OutgoingHandoffs extends ZonePart {
     }
 
     public void recordRemoval(long id, long epoch, @Nullable EntityState last, long nowMs) {
-        state.tombstones.put(id, new Tombstone(epoch, new ToPlayer.Gone(key, epoch, last), null, nowMs + MEMORY_MS));
+        put(id, new Tombstone(epoch, new ToPlayer.Gone(key, epoch, last), null, nowMs + MEMORY_MS));
     }
 
     /** For an entity that is back with a higher epoch, which proves that its hand-off is over. */
@@ -132,7 +135,10 @@ public final class OutgoingHandoffs extends ZonePart {
 
     /** Repeats unacknowledged offers, drops old tombstones, and returns when either is next due. */
     public long tick(long nowMs) {
-        long nextMs = StateMachine.NEVER;
+        if (nowMs < dueMs) {
+            return dueMs;
+        }
+        dueMs = StateMachine.NEVER;
         for (Iterator<Tombstone> all = state.tombstones.values().iterator(); all.hasNext(); ) {
             Tombstone tombstone = all.next();
             if (tombstone.dueMs <= nowMs && tombstone.unacknowledged == null) {
@@ -144,12 +150,17 @@ public final class OutgoingHandoffs extends ZonePart {
                 bus.toZone(tombstone.unacknowledged.zone(), new ToZone.Admit(tombstone.unacknowledged, key));
                 tombstone.dueMs = nowMs + RETRY_MS;
             }
-            nextMs = Math.min(nextMs, tombstone.dueMs);
+            dueMs = Math.min(dueMs, tombstone.dueMs);
         }
-        return nextMs;
+        return dueMs;
     }
 
     public boolean isEmpty() {
         return state.tombstones.isEmpty();
+    }
+
+    private void put(long id, Tombstone tombstone) {
+        state.tombstones.put(id, tombstone);
+        dueMs = Math.min(dueMs, tombstone.dueMs);
     }
 }

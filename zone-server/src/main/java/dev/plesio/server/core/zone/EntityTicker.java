@@ -58,7 +58,8 @@ final class EntityTicker extends ZonePart {
         }
         owned.tickDueMs =
                 Math.min(owned.eventsDueMs, kindOf(owned).nextPeriodAfter(owned.periodsMs, owned.entity.id()));
-        if (owned.entity.gameplay().revision() != revision && isSaved(owned)) {
+        owned.changedAtLastTick = owned.entity.gameplay().revision() != revision;
+        if (owned.changedAtLastTick && isSaved(owned)) {
             entities.report(owned, nowMs);
         }
     }

@@ -116,7 +116,7 @@ public final class OwnedEntities extends ZonePart {
             players++;
         }
         if (entity.zone().equals(key)) {
-            publish(owned, new OwnedEntity.Change(true, true), nowMs);
+            publish(owned, new OwnedEntity.Change(true, true, true), nowMs);
         } else {
             handOver(owned, entity.zone(), nowMs);
         }
@@ -302,7 +302,11 @@ public final class OwnedEntities extends ZonePart {
         }
         if (change.forQueries() && environment.hasQueries()) {
             Ghost ghost = owned.ghost();
-            ghostPublisher.changed(ghost, owned.track);
+            if (change.moved()) {
+                ghostPublisher.moved(ghost, owned.track);
+            } else {
+                ghostPublisher.changed(ghost);
+            }
             environment.index().put(ghost, key, world(), nowMs);
         }
         owned.tickDueMs = nowMs;
@@ -312,7 +316,7 @@ public final class OwnedEntities extends ZonePart {
     }
 
     /**
-     * Loads a batch of entities into the processor's cache. Each is a chain of four objects, whose cache misses were most
+     * Loads a batch of entities into the processor's cache. Each is a tree of small objects, whose cache misses were most
      * of a short rule's time. In a loop this tight, the misses of many chains overlap.
      */
     private void prefetch(List<OwnedEntity> batch, int from) {
@@ -324,6 +328,11 @@ public final class OwnedEntities extends ZonePart {
                     + gameplay.revision()
                     + gameplay.locomotion().legEndMs()
                     + gameplay.sent().lastNumber();
+            if (owned.changedAtLastTick) {
+                sum += gameplay.encodedState().whole().length
+                        + owned.entity.motion().timeMs()
+                        + owned.track.motion().walkMs();
+            }
         }
         prefetched = sum;
     }

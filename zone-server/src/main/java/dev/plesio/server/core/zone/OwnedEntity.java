@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OwnedEntity extends Schedule.Item {
     /** Who can tell that an entity has changed: the clients that see it, or the rules that find it. */
-    record Change(boolean forViewers, boolean forQueries) {}
+    record Change(boolean moved, boolean forViewers, boolean forQueries) {}
 
     private static final long DISPATCH_RETRY_MS = 300;
 
@@ -65,6 +65,9 @@ public final class OwnedEntity extends Schedule.Item {
 
     /** A copy of the number of its kind, which saves a tick two cache misses. */
     transient int kind;
+
+    /** A guess at whether its next tick will change it too. It decides only how much is prefetched. */
+    transient boolean changedAtLastTick;
 
     /** Local events up to this sequence number have gone out in a delta. */
     long lastBroadcast;
@@ -140,7 +143,7 @@ public final class OwnedEntity extends Schedule.Item {
                     ? entryOf(changed, changed.motion().timeMs(), bodyOf(changed.motion(), world), sinceMs)
                     : entryOf(changed, entry.motionTimeMs(), entry.body(), sinceMs);
         }
-        return new Change(forViewers, forAll || !was.encodedState().isSameAs(is.encodedState()));
+        return new Change(moved, forViewers, forAll || !was.encodedState().isSameAs(is.encodedState()));
     }
 
     private static long lastLocalEvent(GameplayState gameplay) {

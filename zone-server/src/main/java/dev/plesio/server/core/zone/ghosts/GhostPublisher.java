@@ -77,7 +77,16 @@ public final class GhostPublisher extends ZonePart {
         state.leases.forEach(zone -> sendSnapshot(zone, entities, nowMs));
     }
 
-    public void changed(Ghost ghost, Track track) {
+    /** For a change that leaves the entity's track as it was. */
+    public void changed(Ghost ghost) {
+        for (Neighbour neighbour : neighbours.values()) {
+            if (neighbour.ghostIds.contains(ghost.id())) {
+                neighbour.stream.changed(ghost.id(), ghost);
+            }
+        }
+    }
+
+    public void moved(Ghost ghost, Track track) {
         Bounds path = Bounds.of(track);
         for (Neighbour neighbour : neighbours.values()) {
             if (!path.overlaps(neighbour.area)) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.persistence;
 
+import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
@@ -93,6 +94,11 @@ public abstract class SaveWriter extends ActorPart {
 
     /** Called when the store has a newer inventory than the version in the saved contents. */
     protected void onInventory(Inventory inventory, long nowMs) {}
+
+    /** Sends the {@link TransactionResults}. */
+    protected void announce(List<Envelope> results, long nowMs) {
+        results.forEach(envelope -> endpoint.send(envelope, nowMs));
+    }
 
     /**
      * Claims and reads the save. It may be called again for another login, but only the first read can be newer than
@@ -271,7 +277,7 @@ if (storeQueue.isFull()) {
             state.written = new byte[0];
             onPatchCommitted(transact, nowMs);
         }
-        TransactionResults.of(transact, result).forEach(envelope -> endpoint.send(envelope, nowMs));
+        announce(TransactionResults.of(transact, result), nowMs);
     }
 
     private boolean hasChanged(Contents contents) {

@@ -1,5 +1,7 @@
 package dev.plesio.server.core.player;
 
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
@@ -190,9 +192,30 @@ final class CharacterPersistence extends SaveWriter {
 
     @Override
     public void onInventory(Inventory inventory, long nowMs) {
-        if (tracker.updateInventory(inventory, nowMs)) {
+        onInventory(inventory, null, nowMs);
+    }
+
+    private void onInventory(Inventory inventory, ActorMessage.@Nullable Reply answer, long nowMs) {
+        if (tracker.updateInventory(inventory, answer, nowMs)) {
             sendInventory(nowMs);
         }
+    }
+
+    /** What is for this character needs no stream to its own actor, and reaches the avatar as one message. */
+    @Override
+    protected void announce(List<Envelope> results, long nowMs) {
+        Inventory inventory = tracker.inventory();
+        ActorMessage.Reply answer = null;
+        for (Envelope result : results) {
+            if (!(result.to() instanceof ActorAddress.OfPlayer player && player.id() == id)) {
+                endpoint.send(result, nowMs);
+            } else if (result.content() instanceof ActorMessage.InventoryUpdate update) {
+                inventory = update.inventory();
+            } else {
+                answer = (ActorMessage.Reply) result.content();
+            }
+        }
+        onInventory(inventory, answer, nowMs);
     }
 
     @Override

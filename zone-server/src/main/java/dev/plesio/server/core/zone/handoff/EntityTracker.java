@@ -156,14 +156,22 @@ public final class EntityTracker {
         return state.inventory;
     }
 
-    /** If this inventory is newer than the known one, sends it to the entity and returns true. */
-    public boolean updateInventory(Inventory inventory, long nowMs) {
-        if (inventory.version() <= state.inventory.version()) {
-            return false;
+    /**
+     * If this inventory is newer than the known one, sends it to the entity and returns true.
+     *
+     * @param answer the answer of the transaction that has changed it, which follows in the same batch
+     */
+    public boolean updateInventory(Inventory inventory, ActorMessage.@Nullable Reply answer, long nowMs) {
+        boolean newer = inventory.version() > state.inventory.version();
+        if (newer) {
+            state.inventory = inventory;
+            enqueue(new ActorMessage.InventoryUpdate(id, inventory), nowMs);
         }
-        state.inventory = inventory;
-        forward(new ActorMessage.InventoryUpdate(id, inventory), nowMs);
-        return true;
+        if (answer != null) {
+            enqueue(answer, nowMs);
+        }
+        sendActorMessages(nowMs);
+        return newer;
     }
 
     /** Puts the entity into the zone that it names. If that zone has it already, nothing changes there. */
@@ -226,6 +234,9 @@ public final class EntityTracker {
 
     /** Sends a message to the entity's rules. It takes effect once, or else whoever awaits a reply is told why not. */
     public void forward(ActorMessage.ForRule content, long nowMs) {
+enqueue(content, nowMs); sendActorMessages(nowMs); }
+
+private void enqueue(ActorMessage.ForRule content, long nowMs) {
         if (state.entity == null || !isInWorld() || state.location.isLeaving()) {
             endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
         } else if (state.actorMessages.isFull()) {
@@ -238,7 +249,6 @@ public final class EntityTracker {
             long previous = Math.max(state.lastActorMessage, state.entity.lastActorMessage());
             state.lastActorMessage = SequenceNumbers.next(previous, nowMs);
             state.actorMessages.add(new ActorMessage(state.lastActorMessage, content));
-            sendActorMessages(nowMs);
         }
     }
 

@@ -54,13 +54,13 @@ CREATE TABLE plesio.deleted_characters (
 );
 CREATE TABLE plesio.flyway_schema_history (
     installed_rank integer NOT NULL,
-    version character varying(50),
-    description character varying(200) NOT NULL,
-    type character varying(20) NOT NULL,
-    script character varying(1000) NOT NULL,
+    version text,
+    description text NOT NULL,
+    type text NOT NULL,
+    script text NOT NULL,
     checksum integer,
-    installed_by character varying(100) NOT NULL,
-    installed_on timestamp without time zone DEFAULT now() NOT NULL,
+    installed_by text NOT NULL,
+    installed_on timestamp without time zone DEFAULT CURRENT_TIMESTAMP NOT NULL,
     execution_time integer NOT NULL,
     success boolean NOT NULL
 );
@@ -158,9 +158,8 @@ INSERT INTO plesio.commands VALUES ('refund-1', 'game.Refund', '{"gold":1}', 400
 INSERT INTO plesio.deals VALUES (1, 'loot', 1, 'for loot', 1000);
 INSERT INTO plesio.deals VALUES (2, 'dues', 1, 'for dues', 1000);
 INSERT INTO plesio.deals VALUES (3, 'refund', 1, 'for refund', 1000);
-INSERT INTO plesio.flyway_schema_history VALUES (0, NULL, '<< Flyway Schema Creation >>', 'SCHEMA', '"plesio"', NULL, 'game', '2026-01-01 00:00:00', 0, true);
-INSERT INTO plesio.flyway_schema_history VALUES (1, '1', 'store', 'SQL', 'V1__store.sql', -173249912, 'game', '2026-01-01 00:00:00', 0, true);
-INSERT INTO plesio.flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', 805607815, 'game', '2026-01-01 00:00:00', 0, true);
+INSERT INTO plesio.flyway_schema_history VALUES (1, '1', 'store', 'SQL', 'V1__store.sql', -173249912, '', '2026-01-01 00:00:00', 0, true);
+INSERT INTO plesio.flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', 805607815, '', '2026-01-01 00:00:00', 0, true);
 INSERT INTO plesio.items VALUES (1, 'character:1', 'game.Sword', '\x00ff27');
 INSERT INTO plesio.items VALUES (2, 'group:guild/Owls', 'game.Sword', '\x00ff27');
 INSERT INTO plesio.ledger VALUES (1, 0, NULL, 'character:1', 'gold', 5000000030, NULL);
@@ -209,7 +208,7 @@ ALTER TABLE ONLY plesio.deals
 ALTER TABLE ONLY plesio.deleted_characters
     ADD CONSTRAINT deleted_characters_pkey PRIMARY KEY (owner);
 ALTER TABLE ONLY plesio.flyway_schema_history
-    ADD CONSTRAINT flyway_schema_history_pk PRIMARY KEY (installed_rank);
+    ADD CONSTRAINT flyway_schema_history_pkey PRIMARY KEY (installed_rank);
 ALTER TABLE ONLY plesio.game
     ADD CONSTRAINT game_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY plesio.items
@@ -241,7 +240,6 @@ CREATE INDEX characters_by_name ON plesio.characters USING btree (lower(name), i
 CREATE INDEX commands_by_time ON plesio.commands USING btree (time_ms);
 CREATE INDEX deleted_characters_by_account ON plesio.deleted_characters USING btree (account);
 CREATE INDEX deleted_characters_by_time ON plesio.deleted_characters USING btree (time_ms, owner);
-CREATE INDEX flyway_schema_history_s_idx ON plesio.flyway_schema_history USING btree (success);
 CREATE INDEX items_by_owner ON plesio.items USING btree (owner);
 CREATE INDEX ledger_by_giver ON plesio.ledger USING btree (giver, deal) WHERE (giver IS NOT NULL);
 CREATE INDEX ledger_by_item ON plesio.ledger USING btree (item, deal) WHERE (item IS NOT NULL);

@@ -1,16 +1,15 @@
-CREATE TABLE "flyway_schema_history" (
-    "installed_rank" INT NOT NULL PRIMARY KEY,
-    "version" VARCHAR(50),
-    "description" VARCHAR(200) NOT NULL,
-    "type" VARCHAR(20) NOT NULL,
-    "script" VARCHAR(1000) NOT NULL,
-    "checksum" INT,
-    "installed_by" VARCHAR(100) NOT NULL,
-    "installed_on" TEXT NOT NULL DEFAULT (strftime('%Y-%m-%d %H:%M:%f','now')),
-    "execution_time" INT NOT NULL,
-    "success" BOOLEAN NOT NULL
+CREATE TABLE flyway_schema_history (
+  installed_rank integer PRIMARY KEY,
+  version        text,
+  description    text NOT NULL,
+  type           text NOT NULL,
+  script         text NOT NULL,
+  checksum       integer,
+  installed_by   text NOT NULL,
+  installed_on   timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  execution_time integer NOT NULL,
+  success        boolean NOT NULL
 );
-CREATE INDEX "flyway_schema_history_s_idx" ON "flyway_schema_history" ("success");
 CREATE TABLE store (
   id     INTEGER PRIMARY KEY CHECK (id = 1),
   secret BLOB NOT NULL
@@ -115,8 +114,6 @@ CREATE TABLE ledger (
   item  INTEGER,
   PRIMARY KEY (deal, step)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX ledger_by_giver ON ledger (giver, deal) WHERE giver IS NOT NULL;
-CREATE INDEX ledger_by_taker ON ledger (taker, deal) WHERE taker IS NOT NULL;
 CREATE INDEX ledger_by_item ON ledger (item, deal) WHERE item IS NOT NULL;
 CREATE TABLE game (
   id        INTEGER PRIMARY KEY CHECK (id = 1),
@@ -150,10 +147,16 @@ CREATE TABLE search_terms (
   PRIMARY KEY (term, character_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX search_terms_by_character ON search_terms (character_id);
+CREATE TABLE holder_deals (
+  holder TEXT NOT NULL,
+  deal   INTEGER NOT NULL,
+  PRIMARY KEY (holder, deal)
+) STRICT, WITHOUT ROWID;
 INSERT INTO flyway_schema_history VALUES (1, '1', 'store', 'SQL', 'V1__store.sql', -1202646169, '', '2026-01-01 00:00:00', 0, 1);
-INSERT INTO flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', -87822982, '', '2026-01-01 00:00:00', 0, 1);
+INSERT INTO flyway_schema_history VALUES (2, '2', 'identity', 'SQL', 'V2__identity.sql', -1033230017, '', '2026-01-01 00:00:00', 0, 1);
 INSERT INTO store VALUES (1, X'7468697274792D74776F2062797465732C20616E64206E6F207365637265742E');
 INSERT INTO counters VALUES ('deal_ids', 3);
+INSERT INTO counters VALUES ('indexed_deals', 0);
 INSERT INTO counters VALUES ('item_ids', 2);
 INSERT INTO accounts VALUES ('guest:bob', 200, 'guest:bob');
 INSERT INTO accounts VALUES ('token:ann', 100, 'token:ann');

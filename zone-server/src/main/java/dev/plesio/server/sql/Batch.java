@@ -11,6 +11,7 @@ import dev.plesio.server.sql.accounts.AccountNames;
 import dev.plesio.server.sql.accounts.Accounts;
 import dev.plesio.server.sql.accounts.DeletedCharacters;
 import dev.plesio.server.sql.dialect.SqlSession;
+import dev.plesio.server.sql.inventory.InventoryCache;
 import dev.plesio.server.sql.inventory.InventoryTable;
 import dev.plesio.server.sql.inventory.Ledger;
 import dev.plesio.server.sql.inventory.RefusalTable;
@@ -42,6 +43,7 @@ public final class Batch {
     private static final class Scope {
         final Set<Owner> saves = new HashSet<>();
         final Set<Owner> inventories = new HashSet<>();
+        final Set<Owner> owners = new HashSet<>();
         final Set<String> keys = new HashSet<>();
         final Set<String> accounts = new HashSet<>();
 
@@ -69,49 +71,52 @@ public final class Batch {
             }
         }
 
-        Set<Owner> owners() {
-            Set<Owner> owners = new HashSet<>(saves);
-            owners.addAll(inventories);
-            return owners;
-        }
-
         List<String> locks() {
             List<String> names = new ArrayList<>(keys);
             names.addAll(accounts);
-            names.addAll(Owners.keys(owners()));
+            names.addAll(Owners.keys(owners));
             return names;
         }
     }
 
-    private Batch(SqlSession session, List<Request> requests) throws SQLException {
+    private Batch(SqlSession session, List<Request> requests, InventoryCache cache) throws SQLException {
         this.session = session;
         accounts = new Accounts(session);
         Scope scope = new Scope();
         for (Request request : requests) {
             scope.add(request, accounts);
         }
+        scope.owners.addAll(scope.saves);
+        scope.owners.addAll(scope.inventories);
         session.lock(scope.locks());
-        deleted = new DeletedCharacters(session, scope.owners());
+        deleted = new DeletedCharacters(session, scope.owners);
         saveTable = new SaveTable(session, scope.saves);
         ledger = new Ledger(session, scope.keys);
         refusalTable = new RefusalTable(session, scope.keys);
-        inventoryTable = new InventoryTable(session, scope.owners());
+        inventoryTable = new InventoryTable(session, scope.owners, cache);
         inventoryTable.load(scope.inventories);
     }
 
+    /** A result for each request, and the inventories that have changed. Both are valid only once the caller has committed. */
+    record Outcome(List<Result> results, List<Result.Held> written) {}
+
     /** Returns a result for each request. The results are valid only once the caller has committed. */
     public static List<Result> run(SqlSession session, List<Request> requests) throws SQLException {
-        Batch batch = new Batch(session, requests);
+        return run(session, requests, new InventoryCache()).results;
+    }
+
+    static Outcome run(SqlSession session, List<Request> requests, InventoryCache cache) throws SQLException {
+        Batch batch = new Batch(session, requests, cache);
         List<Result> results = new ArrayList<>();
         for (Request request : requests) {
             results.add(batch.execute(request));
         }
         batch.saveTable.flush();
-        batch.inventoryTable.write();
+        List<Result.Held> written = batch.inventoryTable.write();
         batch.ledger.write();
         batch.refusalTable.write();
         session.flush();
-        return results;
+        return new Outcome(results, written);
     }
 
     private Result execute(Request request) throws SQLException {
@@ -218,9 +223,10 @@ public final class Batch {
         if (stale != null) {
             return stale;
         }
-        int newItems = (int) transaction.steps().stream()
-                .filter(StoreTransaction.NewItem.class::isInstance)
-                .count();
+        int newItems = 0;
+        for (StoreTransaction.Step step : transaction.steps()) {
+            newItems += step instanceof StoreTransaction.NewItem ? 1 : 0;
+        }
         TransactionTrial trial =
                 new TransactionTrial(before, newItems == 0 ? List.of() : session.nextIds("item_ids", newItems));
         Result result = trial.take(transaction.steps());

@@ -11,6 +11,7 @@ import dev.plesio.server.sql.dialect.Sqlite;
 import dev.plesio.server.sql.fencing.CommitCounts;
 import dev.plesio.server.sql.fencing.FencingTable;
 import dev.plesio.server.sql.fencing.WriteGuard;
+import dev.plesio.server.sql.inventory.InventoryCache;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.sql.SQLException;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +31,7 @@ public final class Database implements AutoCloseable {
 
     private final SqlDialect dialect;
     private final byte[] secret;
+    private final InventoryCache inventories = new InventoryCache();
     private final AtomicBoolean unavailable = new AtomicBoolean();
     private final long rollbacks;
     private final long lastRollbackMs;
@@ -72,7 +73,7 @@ public final class Database implements AutoCloseable {
             fillIn(dialect, AccountNames::fillInSome);
             fillIn(dialect, SearchTerms::fillInSome);
             return new Database(dialect, new SecureRandom());
-        } catch (SQLException | IOException | FlywayException e) {
+        } catch (SQLException | IOException e) {
             dialect.close();
             throw StoreException.cannot("open", settings, e);
         } catch (StoreException e) {
@@ -95,7 +96,7 @@ public final class Database implements AutoCloseable {
     public static Database inMemory() {
         try {
             return new Database(Sqlite.inMemory(), new Random(0));
-        } catch (SQLException | IOException e) {
+        } catch (SQLException e) {
             throw new IllegalStateException("SQLite does not start", e);
         }
     }
@@ -115,7 +116,9 @@ public final class Database implements AutoCloseable {
      */
     public List<Result> execute(List<Request> requests) {
         try {
-            return guarded(session -> Batch.run(session, requests));
+            Batch.Outcome outcome = guarded(session -> Batch.run(session, requests, inventories));
+            inventories.putAll(outcome.written());
+            return outcome.results();
         } catch (SQLException | RuntimeException e) {
             if (e instanceof SQLException failure && !dialect.isCausedByValues(failure)) {
                 noteFailure(failure);

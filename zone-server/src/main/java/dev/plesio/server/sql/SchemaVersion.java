@@ -1,29 +1,47 @@
 package dev.plesio.server.sql;
 
 import dev.plesio.server.sql.dialect.SqlDialect;
+import dev.plesio.server.sql.dialect.SqlSession;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.zip.CRC32;
 import org.apache.commons.io.IOUtils;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.configuration.FluentConfiguration;
 
 /** The version of the tables, which is the number of migrations that a store has had. */
 public final class SchemaVersion {
     /** Each migration exists twice: for SQLite and for PostgreSQL. */
-    public static final List<String> MIGRATIONS = List.of("V1__store.sql", "V2__identity.sql");
+    private static final List<String> MIGRATIONS = List.of("V1__store.sql", "V2__identity.sql");
 
     public static final int CURRENT = MIGRATIONS.size();
 
+    /** Has Flyway's layout, since that wrote it for format 1, and every release looks here for a newer format. */
     private static final String HISTORY = "flyway_schema_history";
+
+    private static final String CREATE_HISTORY = """
+            CREATE TABLE flyway_schema_history (
+              installed_rank integer PRIMARY KEY,
+              version        text,
+              description    text NOT NULL,
+              type           text NOT NULL,
+              script         text NOT NULL,
+              checksum       integer,
+              installed_by   text NOT NULL,
+              installed_on   timestamp NOT NULL DEFAULT CURRENT_TIMESTAMP,
+              execution_time integer NOT NULL,
+              success        boolean NOT NULL
+            )""";
+
+    private static final String RECORD = """
+            INSERT INTO flyway_schema_history
+              (installed_rank, version, description, script, checksum, type, installed_by, execution_time, success)
+            VALUES (?, ?, ?, ?, ?, 'SQL', '', 0, TRUE)""";
 
     private SchemaVersion() {}
 
-    /**
-     * The store's version, which is zero if it is empty. A store from a newer Plesio is refused. This avoids Flyway,
-     * which takes half a second to start and may write.
-     */
+    /** The store's version, which is zero if it is empty. A store from a newer Plesio is refused. */
     public static long of(SqlDialect dialect) throws SQLException, StoreException {
         long format = dialect.read(session -> session.hasTable(HISTORY)
                 ? session.number("SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + HISTORY)
@@ -37,16 +55,45 @@ public final class SchemaVersion {
         return format;
     }
 
-    public static FluentConfiguration flyway(String folder) {
-        return Flyway.configure(SchemaVersion.class.getClassLoader())
-                .locations("classpath:dev/plesio/server/sql/" + folder)
-                .failOnMissingLocations(true)
-                .table(HISTORY)
-                .placeholderReplacement(false)
-                .loggers("slf4j");
+    /**
+     * Runs and records the migrations that a store of this format lacks, in the caller's transaction.
+     *
+     * @param folder has the scripts for the session's database
+     */
+    public static int upgrade(SqlSession session, String folder, long format) throws SQLException {
+        if (!session.hasTable(HISTORY)) {
+            if (!session.tables().isEmpty()) {
+                throw new SQLException("it has tables that are not Plesio's");
+            }
+            session.runScript(CREATE_HISTORY);
+        }
+        for (int version = (int) format + 1; version <= CURRENT; version++) {
+            String name = MIGRATIONS.get(version - 1);
+            String script = script(folder + "/" + name);
+            session.runScript(script);
+            session.update(
+                    RECORD,
+                    version,
+                    Integer.toString(version),
+                    name.substring(name.indexOf("__") + 2, name.lastIndexOf('.')),
+                    name,
+                    checksum(script));
+        }
+        return CURRENT;
     }
 
-    public static String script(String folder, String migration) throws IOException {
-        return IOUtils.toString(SchemaVersion.class.getResource(folder + "/" + migration), StandardCharsets.UTF_8);
+    private static String script(String path) {
+        try {
+            return IOUtils.toString(SchemaVersion.class.getResource(path), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The same for any line endings. */
+    private static int checksum(String script) {
+        CRC32 sum = new CRC32();
+        script.lines().forEach(line -> sum.update(line.getBytes(StandardCharsets.UTF_8)));
+        return (int) sum.getValue();
     }
 }

@@ -25,7 +25,7 @@ public final class StoreException extends Exception {
         return new StoreException("cannot " + verb + " the store (" + store + "): " + driverMessage(e), e);
     }
 
-    /** The driver's own message, without the exceptions that the pool or Flyway have wrapped it in. */
+    /** The driver's own message, without the exceptions that the pool has wrapped it in. */
     static String driverMessage(Exception failure) {
         Throwable rootCause = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

@@ -2,7 +2,6 @@ package dev.plesio.server.sql;
 
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
-import dev.plesio.server.core.persistence.store.StoreTransaction;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,8 +16,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A bounded queue of store requests, and the threads that run them in batches. Requests that arrive during one commit
- * share the next, so batches grow with the load, and an idle store adds no delay. Thread-safe.
+ * A bounded queue of store requests, and the threads that run them in batches. A batch starts when the {@link CommitPacer}
+ * says so, and takes all that has arrived by then, so batches grow with the load. Thread-safe.
  */
 final class WriterQueue {
     private static final int MAX_WAITING = 32_768;
@@ -50,6 +49,10 @@ final class WriterQueue {
     private final Queue<Job> waiting = new ArrayDeque<>();
     private long waitingBytes;
     private boolean closed;
+    private final CommitPacer pacer = new CommitPacer(System.nanoTime());
+
+    /** When the waiting requests must be run, if there are any. */
+    private long dueNs;
 
     private record Job(Request request, Consumer<Result> then, long bytes, long sinceNs) {}
 
@@ -91,16 +94,25 @@ final class WriterQueue {
         if (closed || waiting.size() == MAX_WAITING || waitingBytes + job.bytes > MAX_WAITING_BYTES) {
             return false;
         }
+        long jobDueNs = waiting.size() + 1 >= MAX_BATCH ? job.sinceNs : pacer.dueNs(job.request, job.sinceNs);
+        // Waking a writer costs more than a request, so it is woken only to start sooner.
+        if (waiting.isEmpty() || (jobDueNs - dueNs < 0 && dueNs - job.sinceNs > 0)) {
+            dueNs = jobDueNs;
+            notify();
+        }
         waiting.add(job);
         waitingBytes += job.bytes;
-        notify();
         return true;
     }
 
     /** Empty once the store is closed and the queue is empty. */
     private synchronized List<Job> nextBatch() throws InterruptedException {
-        while (waiting.isEmpty() && !closed) {
-            wait();
+        while (!closed && (waiting.isEmpty() || dueNs - System.nanoTime() > 0)) {
+            if (waiting.isEmpty()) {
+                wait();
+            } else {
+                TimeUnit.NANOSECONDS.timedWait(this, dueNs - System.nanoTime());
+            }
         }
         List<Job> batch = new ArrayList<>();
         long bytes = 0;
@@ -110,6 +122,10 @@ final class WriterQueue {
             bytes += job.bytes;
         }
         waitingBytes -= bytes;
+        pacer.onBatch(batch.size(), System.nanoTime());
+        if (!waiting.isEmpty()) {
+            notify();
+        }
         return batch;
     }
 
@@ -159,14 +175,9 @@ final class WriterQueue {
         if (request instanceof Request.PutSnapshot put) {
             return put.data().length;
         }
-        long bytes = 0;
-        if (request instanceof Request.Transact transact) {
-            for (StoreTransaction.Step step : transact.transaction().steps()) {
-                bytes += step instanceof StoreTransaction.NewItem item ? item.data().length : 0;
-            }
-            bytes += transact.save() == null ? 0 : bytes(transact.save());
-        }
-        return bytes;
+        return request instanceof Request.Transact transact
+                ? transact.transaction().newItemBytes() + (transact.save() == null ? 0 : bytes(transact.save()))
+                : 0;
     }
 
     static Thread daemon(Runnable task, String name) {

@@ -132,4 +132,17 @@ class MaintenanceTest extends OnBothStores {
                 .filter(line -> !line.matches("\\\\(un)?restrict .*"))
                 .toList();
     }
+
+    @Test
+    void databaseWithOtherTablesAndNoRecordOfMigrationsIsRefusedUntouched() throws Exception {
+        storeRig.close();
+        storeRig.tamper("DROP TABLE flyway_schema_history");
+        List<String> before = contents();
+
+        assertThatThrownBy(storeRig::open)
+                .isInstanceOf(StoreException.class)
+                .hasMessageContaining("tables that are not Plesio's");
+
+        assertThat(contents()).isEqualTo(before);
+    }
 }

@@ -1,17 +1,17 @@
 package dev.plesio.server.core.persistence;
 
-import dev.plesio.server.core.messages.Envelope;
-import dev.plesio.server.core.rules.runtime.RuleLog;
 import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.reliable.SequenceNumbers;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.ActorPart;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
@@ -34,7 +34,7 @@ public abstract class SaveWriter extends ActorPart {
     private static final long TRANSACTION_WAIT_MS = 20_000;
 
     /** Save times are rounded to this many slots in an interval, so that many actors' saves share one commit. */
-    private static final int SLOTS_PER_INTERVAL = 16;
+    private static final int SLOTS_PER_INTERVAL = 8;
 
     /** The fields of a {@link Request.Save} that the subclass supplies. They are described there. */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.
@@ -141,10 +141,13 @@ public abstract class SaveWriter extends ActorPart {
     }
 
     public void transact(ActorMessage.Transact transact, long nowMs) {
-if (storeQueue.isFull()) {
- counters.logOverLimit(RuleLog.sourceOf(transact.rule()), "its transaction has failed, since too many of " + owner + " wait for the store");
- transacted(transact, new Result.Unavailable(), nowMs); return;
-}
+        if (storeQueue.isFull()) {
+            counters.logOverLimit(
+                    RuleLog.sourceOf(transact.rule()),
+                    "its transaction has failed, since too many of " + owner + " wait for the store");
+            transacted(transact, new Result.Unavailable(), nowMs);
+            return;
+        }
 
         storeQueue.add(
                 turnMs -> requestFor(transact, turnMs),
@@ -252,7 +255,7 @@ if (storeQueue.isFull()) {
     private @Nullable Request requestFor(ActorMessage.Transact transact, long nowMs) {
         String refusal = transact.statePatch() == null ? null : refusalOf(transact);
         if (refusal == null) {
-            return new Request.Transact(transact.transaction(), patchedSave(transact, nowMs));
+            return new Request.Transact(transact.transaction(), patchedSave(transact, nowMs), storeQueue.hasWaiting());
         }
         counters.count(Counters.Event.TRANSACTIONS_REFUSED);
         if (transact.replyTo() != null) {

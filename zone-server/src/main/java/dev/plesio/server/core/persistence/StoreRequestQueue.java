@@ -41,20 +41,23 @@ final class StoreRequestQueue extends ActorPart {
     }
 
     /**
- * Queues a request.
- *
- * @param request builds it, given the time; null if nothing need be sent after all
- * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
- * @param expiryMs when it is given up, unless its turn has come
- */
-void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs, long nowMs) {
- waiting.add(new PendingRequest(request, then, expiryMs)); sendNext(nowMs);
-}
+     * Queues a request.
+     *
+     * @param request builds it, given the time; null if nothing need be sent after all
+     * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
+     * @param expiryMs when it is given up, unless its turn has come
+     */
+    void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs, long nowMs) {
+        waiting.add(new PendingRequest(request, then, expiryMs));
+        sendNext(nowMs);
+    }
 
-/** Whether no more transactions may be added. */
-boolean isFull() { return waiting.size() >= MAX_WAITING; }
+    /** Whether no more transactions may be added. */
+    boolean isFull() {
+        return waiting.size() >= MAX_WAITING;
+    }
 
-/** For the callback of a request: has that request built and sent again, ahead of all others. */
+    /** For the callback of a request: has that request built and sent again, ahead of all others. */
     void repeat() {
         waiting.addFirst(Objects.requireNonNull(attempt).pendingRequest);
     }
@@ -96,6 +99,11 @@ boolean isFull() { return waiting.size() >= MAX_WAITING; }
             }
         }
         return retryMs;
+    }
+
+    /** Whether any request waits for its turn. */
+    boolean hasWaiting() {
+        return !waiting.isEmpty();
     }
 
     boolean isIdle() {

@@ -10,6 +10,7 @@ import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.rules.definition.GameDefinition;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,21 +25,19 @@ public final class TransactionMapper {
      * another prefix, so none can equal it.
      */
     public static StoreTransaction of(Transaction transaction, GameDefinition game, String occasion, long nowMs) {
-        List<StoreTransaction.Step> steps =
-                transaction.steps().stream().map(step -> stepOf(step, game)).toList();
-        if (steps.stream()
-                        .mapToInt(step -> step instanceof StoreTransaction.NewItem item ? item.data().length : 0)
-                        .sum()
-                > MAX_NEW_ITEMS_BYTES) {
-            throw new IllegalArgumentException(
-                    "one transaction mints at most " + MAX_NEW_ITEMS_BYTES + " bytes of items");
-        }
-        return new StoreTransaction(
-                transaction.key().map(key -> "game:" + key).orElse("rule:" + occasion),
+        List<StoreTransaction.Step> steps = new ArrayList<>(transaction.steps().size());
+        transaction.steps().forEach(step -> steps.add(stepOf(step, game)));
+        StoreTransaction mapped = new StoreTransaction(
+                transaction.key().isPresent() ? "game:" + transaction.key().get() : "rule:" + occasion,
                 Cause.hash(occasion),
                 transaction.reason(),
                 nowMs,
-                steps);
+                List.copyOf(steps));
+        if (mapped.newItemBytes() > MAX_NEW_ITEMS_BYTES) {
+            throw new IllegalArgumentException(
+                    "one transaction mints at most " + MAX_NEW_ITEMS_BYTES + " bytes of items");
+        }
+        return mapped;
     }
 
     private static StoreTransaction.Step stepOf(Transaction.Step step, GameDefinition game) {

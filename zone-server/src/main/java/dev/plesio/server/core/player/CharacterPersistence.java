@@ -1,7 +1,5 @@
 package dev.plesio.server.core.player;
 
-import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneGrid;
@@ -10,6 +8,7 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.SaveCodec;
@@ -19,6 +18,7 @@ import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.reliable.SequenceNumbers;
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.zone.handoff.EntityTracker;

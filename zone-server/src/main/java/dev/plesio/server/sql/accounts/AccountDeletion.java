@@ -8,6 +8,7 @@ import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.sql.Batch;
 import dev.plesio.server.sql.Owners;
 import dev.plesio.server.sql.dialect.SqlSession;
+import dev.plesio.server.sql.inventory.InventoryCache;
 import dev.plesio.server.sql.inventory.InventoryTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class AccountDeletion {
 
     /** Uses a transaction, so that the ledger still explains every inventory. */
     private void burnInventory(Owner character) throws SQLException {
-        Inventory inventory = new InventoryTable(session, List.of(character)).get(character);
+        Inventory inventory = new InventoryTable(session, List.of(character), new InventoryCache()).get(character);
         List<StoreTransaction.Step> steps = new ArrayList<>();
         inventory
                 .stacks()

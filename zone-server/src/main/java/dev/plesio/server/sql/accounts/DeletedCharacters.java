@@ -21,7 +21,9 @@ public final class DeletedCharacters {
     /** The caller has locked the owners. */
     public DeletedCharacters(SqlSession session, Collection<Owner> owners) throws SQLException {
         session.visitAny(
-                "SELECT owner FROM deleted_characters WHERE owner",
+                "owner",
+                "deleted_characters",
+                "owner",
                 owners.stream().filter(Owners::isCharacter).map(Owners::key).toList(),
                 row -> deleted.add(Owners.parse(row.getString(1))));
     }

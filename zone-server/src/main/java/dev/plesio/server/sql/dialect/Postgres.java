@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
-import org.flywaydb.core.api.configuration.FluentConfiguration;
-import org.flywaydb.database.postgresql.PostgreSQLConfigurationExtension;
 import org.postgresql.Driver;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -105,7 +103,7 @@ public final class Postgres implements SqlDialect {
         return write(work);
     }
 
-    /** Flyway's own lock does not cover making the schema, nor the check for a newer format. */
+    /** The lock is held until the connection closes. */
     @Override
     public void migrate(Reading<?, StoreException> check) throws SQLException, StoreException {
         try (Connection lockHolder = source.getConnection();
@@ -121,12 +119,13 @@ public final class Postgres implements SqlDialect {
             long format = SchemaVersion.of(this);
             read(check);
             if (format < SchemaVersion.CURRENT) {
-                FluentConfiguration flyway =
-                        SchemaVersion.flyway("postgresql").dataSource(source).schemas(SCHEMA);
-                // Flyway then uses one connection, and commits a migration together with its record of it.
-                flyway.getConfigurationExtension(PostgreSQLConfigurationExtension.class)
-                        .setTransactionalLock(false);
-                flyway.load().migrate();
+                lockHolder.setAutoCommit(false);
+                // IF NOT EXISTS would need the right to make a schema, even where an administrator has made it.
+                if (!session.exists("SELECT 1 FROM pg_namespace WHERE nspname = ?", SCHEMA)) {
+                    statement.execute("CREATE SCHEMA " + SCHEMA);
+                }
+                SchemaVersion.upgrade(session, "postgresql", format);
+                lockHolder.commit();
             }
         }
     }
@@ -220,17 +219,19 @@ public final class Postgres implements SqlDialect {
         }
 
         @Override
-        public void visitAny(String select, Collection<String> keys, Visitor visitor) throws SQLException {
-            if (!keys.isEmpty()) {
-                keys.forEach(SqlSession::requireText);
-                visit(select + " = ANY (?)", visitor, connection.createArrayOf("text", keys.toArray()));
-            }
+        String selectAny(String columns, String table, String by) {
+            return "SELECT " + columns + " FROM " + table + " WHERE " + by + " = ANY (?)";
+        }
+
+        @Override
+        Object asOneValue(Collection<String> keys) throws SQLException {
+            return connection.createArrayOf("text", keys.toArray());
         }
 
         /** The catalog lists a table even for a user who may not read it, who then gets an error that says so. */
         @Override
-        public boolean hasTable(String name) throws SQLException {
-            return exists("SELECT 1 FROM pg_tables WHERE schemaname = ? AND tablename = ?", SCHEMA, name);
+        public List<String> tables() throws SQLException {
+            return texts("SELECT tablename FROM pg_tables WHERE schemaname = ?", SCHEMA);
         }
     }
 }

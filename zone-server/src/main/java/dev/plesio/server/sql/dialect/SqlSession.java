@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -48,10 +49,33 @@ public abstract class SqlSession implements AutoCloseable {
     /** Takes ascending ids above zero from a sequence. No committed transaction has had them. */
     public abstract List<Long> nextIds(String sequence, int count) throws SQLException;
 
-    /** Visits the rows for many keys. The query must end with the key's column, as in {@code ... WHERE owner}. */
-    public abstract void visitAny(String select, Collection<String> keys, Visitor visitor) throws SQLException;
+    /** Visits these columns of the rows that have any of these keys in the column {@code by}. No key may come twice. */
+    public final void visitAny(String columns, String table, String by, Collection<String> keys, Visitor visitor)
+            throws SQLException {
+        if (!keys.isEmpty()) {
+            keys.forEach(SqlSession::requireText);
+            visit(selectAny(columns, table, by), visitor, asOneValue(keys));
+        }
+    }
 
-    public abstract boolean hasTable(String name) throws SQLException;
+    /** The query for {@link #visitAny}, whose one value is made by {@link #asOneValue}. */
+    abstract String selectAny(String columns, String table, String by);
+
+    abstract Object asOneValue(Collection<String> keys) throws SQLException;
+
+    /** The names of the store's tables. */
+    public abstract List<String> tables() throws SQLException;
+
+    public final boolean hasTable(String name) throws SQLException {
+        return tables().contains(name);
+    }
+
+    /** Runs any number of statements that have no values. */
+    public final void runScript(String script) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.executeUpdate(script);
+        }
+    }
 
     /** Streams the rows, so there may be any number. */
     public final void visit(String select, Visitor visitor, @Nullable Object... values) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.plesio.server.sql.dialect;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.plesio.server.sql.SchemaVersion;
 import dev.plesio.server.sql.StoreException;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -20,19 +20,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.BusyHandler;
 import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteDataSource;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
 
 /** One connection to a file that the nodes of a host share, or to memory. One process writes at a time. */
 public final class Sqlite implements SqlDialect {
     private static final Logger LOG = LoggerFactory.getLogger(Sqlite.class);
     private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
 
+    private static final int CACHE_KIB = 16 << 10;
+
+    /** A checkpoint copies a page once, however often the log has it, so a longer log saves writes. */
+    private static final int CHECKPOINT_PAGES = 8_000;
+
     /** A file lock belongs to the whole process, so its threads must take turns by other means. */
     private static final Object MIGRATING = new Object();
 
     private final @Nullable Path folder;
-    private final SQLiteDataSource source;
+
     private final SqlSession session;
     private volatile @Nullable OpenFiles files;
 
@@ -46,10 +51,12 @@ public final class Sqlite implements SqlDialect {
         config.setBusyTimeout((int) LOCK_WAIT.toMillis());
         // The driver otherwise runs a query after each insert.
         config.setGetGeneratedKeys(false);
+        config.setCacheSize(-CACHE_KIB);
+        // The driver locks the connection for each call already.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+
         this.folder = folder;
-        source = new SQLiteDataSource(config);
-        source.setUrl("jdbc:sqlite:" + uri);
-        session = new SqliteSession(source.getConnection());
+        session = new SqliteSession(config.createConnection("jdbc:sqlite:" + uri));
         BusyHandler.setHandler(session.connection, new Polling());
     }
 
@@ -64,14 +71,10 @@ public final class Sqlite implements SqlDialect {
         return folder.resolve(DataFolder.FILE).toUri().toString();
     }
 
-    /**
-     * An in-memory store with its tables. It runs the scripts itself, in a millisecond or two; Flyway is far slower.
-     */
-    public static Sqlite inMemory() throws SQLException, IOException {
+    /** An in-memory store with its tables. */
+    public static Sqlite inMemory() throws SQLException {
         Sqlite sqlite = new Sqlite(null, ":memory:", false);
-        for (String migration : SchemaVersion.MIGRATIONS) {
-            sqlite.run(SchemaVersion.script("sqlite", migration));
-        }
+        sqlite.upgrade(0);
         return sqlite;
     }
 
@@ -93,7 +96,7 @@ public final class Sqlite implements SqlDialect {
         return read(work::run);
     }
 
-    /** Flyway has no lock on SQLite. */
+    /** A lock file makes nodes take turns, since a migration may outlast the wait for the database's own lock. */
     @Override
     public void migrate(Reading<?, StoreException> check) throws SQLException, IOException, StoreException {
         if (folder == null) {
@@ -106,10 +109,10 @@ public final class Sqlite implements SqlDialect {
                 long format = SchemaVersion.of(this);
                 read(check);
                 if (format < SchemaVersion.CURRENT) {
-                    SchemaVersion.flyway("sqlite").dataSource(source).load().migrate();
+                    upgrade(format);
                 }
                 // Readers and the writer then never wait for each other. A backup comes without this mode.
-                run("PRAGMA journal_mode = WAL");
+                run("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
                 // The first read in that mode opens the log.
                 SchemaVersion.of(this);
                 files = new OpenFiles(folder);
@@ -172,6 +175,10 @@ public final class Sqlite implements SqlDialect {
         }
     }
 
+    private void upgrade(long format) throws SQLException {
+        write(session -> SchemaVersion.upgrade(session, "sqlite", format));
+    }
+
     private Optional<Path> missingFile() {
         return Optional.ofNullable(files).flatMap(OpenFiles::missing);
     }
@@ -192,9 +199,7 @@ public final class Sqlite implements SqlDialect {
     }
 
     private synchronized void run(String script) throws SQLException {
-        try (Statement statement = session.connection.createStatement()) {
-            statement.executeUpdate(script);
-        }
+        session.runScript(script);
     }
 
     /** SQLite's own handler backs off to 100 ms, and so hardly ever finds the gap between a busy node's commits. */
@@ -244,17 +249,26 @@ public final class Sqlite implements SqlDialect {
             return LongStream.rangeClosed(last - count + 1, last).boxed().toList();
         }
 
+        /** The cross join fixes the order of the loops, and needs no temporary index as {@code IN} would. */
         @Override
-        public void visitAny(String select, Collection<String> keys, Visitor visitor) throws SQLException {
-            String query = select + " = ?";
-            for (String key : keys) {
-                visit(query, visitor, key);
-            }
+        String selectAny(String columns, String table, String by) {
+            return "SELECT " + columns + " FROM (SELECT value AS wanted FROM json_each(?)) CROSS JOIN " + table + " ON "
+                    + by + " = wanted";
         }
 
         @Override
-        public boolean hasTable(String name) throws SQLException {
-            return exists("SELECT 1 FROM sqlite_schema WHERE name = ?", name);
+        Object asOneValue(Collection<String> keys) {
+            StringBuilder json = new StringBuilder();
+            for (String key : keys) {
+                json.append(json.isEmpty() ? "[\"" : "\",\"");
+                JsonStringEncoder.getInstance().quoteAsString(key, json);
+            }
+            return json.append("\"]").toString();
+        }
+
+        @Override
+        public List<String> tables() throws SQLException {
+            return texts("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'");
         }
     }
 }

@@ -2,11 +2,13 @@ package dev.plesio.server.sql.inventory;
 
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
+import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.Owners;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,112 +22,139 @@ import java.util.Objects;
  */
 public final class InventoryTable {
     private final SqlSession session;
-    private final Map<String, Long> versions = new HashMap<>();
-    private final Map<String, Inventory> stored = new HashMap<>();
-    private final Map<String, Inventory> changed = new LinkedHashMap<>();
+
+    /** An owner that is absent has an empty inventory, or one in {@link #unread}. */
+    private final Map<Owner, Inventory> stored = new HashMap<>();
+
+    /** The versions of the inventories whose contents are not known yet. */
+    private final Map<Owner, Long> unread = new HashMap<>();
+
+    private final Map<Owner, Inventory> changed = new LinkedHashMap<>();
 
     /** Reads only the versions, which is all that most saves need. */
-    public InventoryTable(SqlSession session, Collection<Owner> owners) throws SQLException {
+    public InventoryTable(SqlSession session, Collection<Owner> owners, InventoryCache cache) throws SQLException {
         this.session = session;
-        session.visitAny(
-                "SELECT owner, version FROM purses WHERE owner",
-                Owners.keys(owners),
-                row -> versions.put(row.getString(1), row.getLong(2)));
+        Map<String, Owner> byKey = new HashMap<>(2 * owners.size());
+        owners.forEach(owner -> byKey.put(Owners.key(owner), owner));
+        session.visitAny("owner, version", "purses", "owner", byKey.keySet(), row -> {
+            Owner owner = Objects.requireNonNull(byKey.get(row.getString(1)));
+            long version = row.getLong(2);
+            Inventory known = cache.get(owner, version);
+            if (known == null) {
+                unread.put(owner, version);
+            } else {
+                stored.put(owner, known);
+            }
+        });
     }
 
     /** Reads in bulk what {@link #get} would read one by one. */
     public void load(Collection<Owner> owners) throws SQLException {
-        List<String> keys = owners.stream()
-                .map(Owners::key)
-                .filter(key -> versions.containsKey(key) && !stored.containsKey(key))
-                .toList();
+        List<Owner> wanted = owners.stream().filter(unread::containsKey).toList();
+        List<String> keys = Owners.keys(wanted);
         Map<String, List<Inventory.Stack>> stacks = new HashMap<>();
         session.visitAny(
-                "SELECT owner, name, count FROM stacks WHERE owner",
+                "owner, name, count",
+                "stacks",
+                "owner",
                 keys,
                 row -> stacks.computeIfAbsent(row.getString(1), key -> new ArrayList<>())
                         .add(new Inventory.Stack(row.getString(2), row.getLong(3))));
         Map<String, List<Inventory.Item>> items = new HashMap<>();
         session.visitAny(
-                "SELECT owner, id, type, data FROM items WHERE owner",
+                "owner, id, type, data",
+                "items",
+                "owner",
                 keys,
                 row -> items.computeIfAbsent(row.getString(1), key -> new ArrayList<>())
                         .add(new Inventory.Item(row.getLong(2), row.getString(3), row.getBytes(4))));
-        for (String key : keys) {
+        for (Owner owner : wanted) {
+            String key = Owners.key(owner);
             stored.put(
-                    key,
+                    owner,
                     new Inventory(
-                            Objects.requireNonNull(versions.get(key)),
-                            sorted(stacks.getOrDefault(key, List.of()), Comparator.comparing(Inventory.Stack::name)),
-                            sorted(items.getOrDefault(key, List.of()), Comparator.comparingLong(Inventory.Item::id))));
+                            Objects.requireNonNull(unread.remove(owner)),
+                            sorted(stacks.getOrDefault(key, List.of()), Inventory.BY_NAME),
+                            sorted(items.getOrDefault(key, List.of()), Inventory.BY_ID)));
         }
     }
 
     public long version(Owner owner) {
-        String key = Owners.key(owner);
-        Inventory inventory = changed.get(key);
-        return inventory == null ? versions.getOrDefault(key, 0L) : inventory.version();
+        Long version = unread.get(owner);
+        return version == null ? current(owner).version() : version;
     }
 
     public Inventory get(Owner owner) throws SQLException {
-        String key = Owners.key(owner);
-        if (versions.containsKey(key) && !stored.containsKey(key)) {
+        if (unread.containsKey(owner)) {
             load(List.of(owner));
         }
-        return changed.getOrDefault(key, stored.getOrDefault(key, Inventory.EMPTY));
+        return current(owner);
     }
 
     /** Replaces an inventory that {@link #get} returned. */
     public void put(Owner owner, Inventory inventory) {
-        changed.put(Owners.key(owner), inventory);
+        changed.put(owner, inventory);
     }
 
-    /** Writes the changes, at the end of the batch. */
-    public void write() throws SQLException {
-        Map<Long, String> formerHolders = new HashMap<>();
-        for (String owner : changed.keySet()) {
-            stored.getOrDefault(owner, Inventory.EMPTY).items().forEach(item -> formerHolders.put(item.id(), owner));
-        }
-        for (Map.Entry<String, Inventory> entry : changed.entrySet()) {
-            String owner = entry.getKey();
-            Inventory inventory = entry.getValue();
+    /** Writes the changes, at the end of the batch, and returns the inventories that have changed. */
+    public List<Result.Held> write() throws SQLException {
+        List<Result.Held> written = new ArrayList<>(changed.size());
+        Map<Long, Owner> formerHolders = new HashMap<>();
+        changed.forEach((owner, inventory) -> {
+            written.add(new Result.Held(owner, inventory));
+            stored(owner).items().forEach(item -> formerHolders.put(item.id(), owner));
+        });
+        for (Result.Held held : written) {
+            String key = Owners.key(held.owner());
+            Inventory inventory = held.inventory();
             session.defer("""
                     INSERT INTO purses (owner, version) VALUES (?, ?)
-                    ON CONFLICT (owner) DO UPDATE SET version = excluded.version""", owner, inventory.version());
-            writeStacks(owner, inventory);
+                    ON CONFLICT (owner) DO UPDATE SET version = excluded.version""", key, inventory.version());
+            writeStacks(key, stored(held.owner()).stacks(), inventory.stacks());
             for (Inventory.Item item : inventory.items()) {
-                String former = formerHolders.remove(item.id());
+                Owner former = formerHolders.remove(item.id());
                 if (former == null) {
                     session.defer(
                             "INSERT INTO items (id, owner, type, data) VALUES (?, ?, ?, ?)",
                             item.id(),
-                            owner,
+                            key,
                             item.type(),
                             item.data());
-                } else if (!former.equals(owner)) {
-                    session.defer("UPDATE items SET owner = ? WHERE id = ?", owner, item.id());
+                } else if (!former.equals(held.owner())) {
+                    session.defer("UPDATE items SET owner = ? WHERE id = ?", key, item.id());
                 }
             }
         }
         for (long burnt : formerHolders.keySet()) {
             session.defer("DELETE FROM items WHERE id = ?", burnt);
         }
+        return written;
     }
 
-    private void writeStacks(String owner, Inventory inventory) throws SQLException {
-        Map<String, Long> former = new HashMap<>();
-        stored.getOrDefault(owner, Inventory.EMPTY).stacks().forEach(stack -> former.put(stack.name(), stack.count()));
-        for (Inventory.Stack stack : inventory.stacks()) {
-            Long count = former.remove(stack.name());
-            if (count == null || count != stack.count()) {
+    private void writeStacks(String owner, List<Inventory.Stack> before, List<Inventory.Stack> after)
+            throws SQLException {
+        for (Inventory.Stack stack : after) {
+            int index = Collections.binarySearch(before, stack, Inventory.BY_NAME);
+            if (index < 0 || before.get(index).count() != stack.count()) {
                 session.defer("""
                         INSERT INTO stacks (owner, name, count) VALUES (?, ?, ?)
                         ON CONFLICT (owner, name) DO UPDATE SET count = excluded.count""", owner, stack.name(), stack.count());
             }
         }
-        for (String spent : former.keySet()) {
-            session.defer("DELETE FROM stacks WHERE owner = ? AND name = ?", owner, spent);
+        for (Inventory.Stack stack : before) {
+            if (Collections.binarySearch(after, stack, Inventory.BY_NAME) < 0) {
+                session.defer("DELETE FROM stacks WHERE owner = ? AND name = ?", owner, stack.name());
+            }
         }
+    }
+
+    private Inventory stored(Owner owner) {
+        return stored.getOrDefault(owner, Inventory.EMPTY);
+    }
+
+    private Inventory current(Owner owner) {
+        Inventory inventory = changed.get(owner);
+        return inventory == null ? stored(owner) : inventory;
     }
 
     private static <T> List<T> sorted(List<T> list, Comparator<T> order) {

@@ -24,10 +24,7 @@ public final class Ledger {
 
     public Ledger(SqlSession session, Collection<String> keys) throws SQLException {
         this.session = session;
-        session.visitAny(
-                "SELECT key, attempt FROM deals WHERE key",
-                keys,
-                row -> attempts.put(row.getString(1), row.getLong(2)));
+        session.visitAny("key, attempt", "deals", "key", keys, row -> attempts.put(row.getString(1), row.getLong(2)));
     }
 
     /** The attempt that committed with this key, if one has. */
@@ -45,7 +42,8 @@ public final class Ledger {
         if (unwritten.isEmpty()) {
             return;
         }
-        Iterator<Long> ids = session.nextIds("deal_ids", unwritten.size()).iterator();
+        List<Long> newIds = session.nextIds("deal_ids", unwritten.size());
+        Iterator<Long> ids = newIds.iterator();
         for (Entry entry : unwritten) {
             long id = ids.next();
             StoreTransaction transaction = entry.transaction;
@@ -69,5 +67,6 @@ public final class Ledger {
                         line.item());
             }
         }
+        HolderIndex.extendIfDue(session, newIds);
     }
 }

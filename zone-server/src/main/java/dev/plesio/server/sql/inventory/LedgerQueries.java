@@ -19,6 +19,8 @@ import java.util.TreeSet;
 /** Reads the ledger for one holder or item, as an operator names it. */
 public final class LedgerQueries {
 
+    private static final String OF_ITEM = "ledger WHERE item = ?";
+
     private final SqlSession session;
 
     public LedgerQueries(SqlSession session) {
@@ -58,16 +60,18 @@ public final class LedgerQueries {
         SortedMap<Long, String> items = new TreeMap<>();
         session.visit(
                 "SELECT id, type FROM items WHERE owner = ?", row -> items.put(row.getLong(1), row.getString(2)), key);
-        SortedSet<Long> transactions = lastTransactions("giver", key, before, limit + 1);
-        transactions.addAll(lastTransactions("taker", key, before, limit + 1));
+        SortedSet<Long> transactions = new TreeSet<>();
+        for (String source : HolderIndex.sources(session)) {
+            transactions.addAll(lastTransactions(source, key, before, limit + 1));
+        }
         return new LedgerHistory(key, stacks, items, last(transactions, limit), transactions.size() > limit);
     }
 
     private LedgerHistory ofItem(long id, long before, int limit) throws SQLException, StoreException {
-        if (lastTransactions("item", id, Long.MAX_VALUE, 1).isEmpty()) {
+        if (lastTransactions(OF_ITEM, id, Long.MAX_VALUE, 1).isEmpty()) {
             throw unknown("item:" + id);
         }
-        SortedSet<Long> transactions = lastTransactions("item", id, before, limit + 1);
+        SortedSet<Long> transactions = lastTransactions(OF_ITEM, id, before, limit + 1);
         return new LedgerHistory(
                 "item:" + id, new TreeMap<>(), new TreeMap<>(), last(transactions, limit), transactions.size() > limit);
     }
@@ -97,9 +101,9 @@ public final class LedgerQueries {
         return characters.get(0);
     }
 
-    private SortedSet<Long> lastTransactions(String column, Object value, long before, int count) throws SQLException {
+    private SortedSet<Long> lastTransactions(String source, Object value, long before, int count) throws SQLException {
         return new TreeSet<>(session.numbers(
-                "SELECT DISTINCT deal FROM ledger WHERE " + column + " = ? AND deal < ? ORDER BY deal DESC LIMIT ?",
+                "SELECT DISTINCT deal FROM " + source + " AND deal < ? ORDER BY deal DESC LIMIT ?",
                 value,
                 before,
                 count));

@@ -31,7 +31,9 @@ public final class RefusalTable {
     public RefusalTable(SqlSession session, Collection<String> keys) throws SQLException {
         this.session = session;
         session.visitAny(
-                "SELECT key, attempt, step, shortfall FROM refusals WHERE key",
+                "key, attempt, step, shortfall",
+                "refusals",
+                "key",
                 keys,
                 row -> refused.put(
                         new Attempt(row.getString(1), row.getLong(2)),

@@ -7,12 +7,12 @@ import dev.plesio.server.core.persistence.store.Result.Shortfall;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.sql.Owners;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a transaction to copies of the inventories that it names, so a refusal leaves nothing to undo. */
@@ -23,22 +23,50 @@ public final class TransactionTrial {
 
     private static final class Copy {
         final Inventory before;
-        final TreeMap<String, Long> stacks = new TreeMap<>();
-        final TreeMap<Long, Inventory.Item> items = new TreeMap<>();
+        final List<Inventory.Stack> stacks;
+        final List<Inventory.Item> items;
 
-        /** The last step that added an entry. It is reported if the inventory ends up too large. */
-        int grownAt;
+        /** The last step that added an entry, if any has. It is reported if the inventory ends up too large. */
+        int grownAt = -1;
 
         Copy(Inventory before) {
             this.before = before;
-            before.stacks().forEach(stack -> stacks.put(stack.name(), stack.count()));
-            before.items().forEach(item -> items.put(item.id(), item));
+            stacks = new ArrayList<>(before.stacks());
+            items = new ArrayList<>(before.items());
+        }
+
+        long count(String name) {
+            int index = Collections.binarySearch(stacks, new Inventory.Stack(name, 0), Inventory.BY_NAME);
+            return index < 0 ? 0 : stacks.get(index).count();
+        }
+
+        void setCount(String name, long count) {
+            Inventory.Stack stack = new Inventory.Stack(name, count);
+            int index = Collections.binarySearch(stacks, stack, Inventory.BY_NAME);
+            if (index < 0) {
+                stacks.add(-index - 1, stack);
+            } else if (count == 0) {
+                stacks.remove(index);
+            } else {
+                stacks.set(index, stack);
+            }
+        }
+
+        Inventory.@Nullable Item removeItem(long id) {
+            for (int index = 0; index < items.size(); index++) {
+                if (items.get(index).id() == id) {
+                    return items.remove(index);
+                }
+            }
+            return null;
+        }
+
+        void addItem(Inventory.Item item) {
+            items.add(-Collections.binarySearch(items, item, Inventory.BY_ID) - 1, item);
         }
 
         Inventory after() {
-            List<Inventory.Stack> list = new ArrayList<>();
-            stacks.forEach((name, count) -> list.add(new Inventory.Stack(name, count)));
-            return new Inventory(before.version() + 1, List.copyOf(list), List.copyOf(items.values()));
+            return new Inventory(before.version() + 1, List.copyOf(stacks), List.copyOf(items));
         }
     }
 
@@ -60,8 +88,7 @@ public final class TransactionTrial {
         for (Map.Entry<Owner, Copy> entry : copies.entrySet()) {
             Copy copy = entry.getValue();
             Inventory after = copy.after();
-            int bytes = after.bytes();
-            if (bytes > Inventory.MAX_BYTES && bytes > copy.before.bytes()) {
+            if (copy.grownAt >= 0 && after.bytes() > Math.max(Inventory.MAX_BYTES, copy.before.bytes())) {
                 return new Result.Refused(copy.grownAt, Shortfall.NO_ROOM);
             }
             inventories.add(new Result.Held(entry.getKey(), after));
@@ -79,7 +106,7 @@ public final class TransactionTrial {
             return moveStack(index, stack);
         }
         if (step instanceof StoreTransaction.OfItem moved) {
-            Inventory.Item item = copy(moved.from()).items.remove(moved.item());
+            Inventory.Item item = copy(moved.from()).removeItem(moved.item());
             return item == null ? Shortfall.NOT_HELD : giveItem(index, moved.from(), moved.to(), item);
         }
         StoreTransaction.NewItem made = (StoreTransaction.NewItem) step;
@@ -94,20 +121,21 @@ public final class TransactionTrial {
             return Shortfall.NOT_HELD;
         }
         if (from != null) {
-            Map<String, Long> stacks = copy(from).stacks;
-            long left = stacks.getOrDefault(step.name(), 0L) - step.count();
+            Copy giver = copy(from);
+            long left = giver.count(step.name()) - step.count();
             if (left < 0) {
                 return Shortfall.NOT_HELD;
             }
-            stacks.compute(step.name(), (name, count) -> left == 0 ? null : left);
+            giver.setCount(step.name(), left);
         }
         if (to != null) {
             Copy taker = copy(to);
-            long held = taker.stacks.getOrDefault(step.name(), 0L);
+            long held = taker.count(step.name());
             if (to.type() == Owner.Type.ZONE || held > Long.MAX_VALUE - step.count()) {
                 return Shortfall.NO_ROOM;
             }
-            if (taker.stacks.put(step.name(), held + step.count()) == null) {
+            taker.setCount(step.name(), held + step.count());
+            if (held == 0) {
                 taker.grownAt = index;
             }
         }
@@ -121,7 +149,7 @@ public final class TransactionTrial {
             if (to.type() == Owner.Type.ZONE) {
                 return Shortfall.NO_ROOM;
             }
-            copy(to).items.put(item.id(), item);
+            copy(to).addItem(item);
             copy(to).grownAt = index;
         }
         lines.add(new LedgerHistory.Step(Owners.keyOrNull(from), Owners.keyOrNull(to), item.type(), 1, item.id()));

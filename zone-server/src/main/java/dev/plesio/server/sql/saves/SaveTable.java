@@ -30,7 +30,9 @@ public final class SaveTable {
     public SaveTable(SqlSession session, Collection<Owner> owners) throws SQLException {
         this.session = session;
         session.visitAny(
-                "SELECT owner, epoch, revision FROM saves WHERE owner",
+                "owner, epoch, revision",
+                "saves",
+                "owner",
                 Owners.keys(owners),
                 row -> fences.put(
                         row.getString(1), new Fence(row.getLong(2), row.getObject(3) == null ? null : row.getLong(3))));
@@ -111,7 +113,7 @@ public final class SaveTable {
         }
         unwritten.clear();
         // A guild is saved far more often than anyone joins or leaves it, so only the difference is written.
-        session.visitAny("SELECT owner, member FROM members WHERE owner", joining.keySet(), row -> {
+        session.visitAny("owner, member", "members", "owner", joining.keySet(), row -> {
             Set<Long> members = joining.get(row.getString(1));
             if (members != null && !members.remove(row.getLong(2))) {
                 session.defer("DELETE FROM members WHERE owner = ? AND member = ?", row.getString(1), row.getLong(2));

@@ -39,3 +39,17 @@ CREATE TABLE search_terms (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX search_terms_by_character ON search_terms (character_id);
 INSERT INTO search_terms SELECT '', id FROM characters;
+
+-- Only here: the deals of each giver and taker, up to the deal in counters.indexed_deals. It is extended in bulk, since an
+-- index on the ledger has each commit write a page for each of its givers and takers.
+CREATE TABLE holder_deals (
+  holder TEXT NOT NULL,
+  deal   INTEGER NOT NULL,
+  PRIMARY KEY (holder, deal)
+) STRICT, WITHOUT ROWID;
+INSERT INTO holder_deals
+  SELECT giver, deal FROM ledger WHERE giver IS NOT NULL UNION SELECT taker, deal FROM ledger WHERE taker IS NOT NULL
+  ORDER BY 1, 2;
+INSERT INTO counters SELECT 'indexed_deals', last FROM counters WHERE name = 'deal_ids';
+DROP INDEX ledger_by_giver;
+DROP INDEX ledger_by_taker;

@@ -5,6 +5,7 @@ import static dev.plesio.server.core.persistence.store.Result.Shortfall.NO_ROOM;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
@@ -12,6 +13,8 @@ import dev.plesio.server.sql.Inspection;
 import dev.plesio.server.sql.OnBothStores;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class TransactionsTest extends OnBothStores {
@@ -163,5 +166,51 @@ class TransactionsTest extends OnBothStores {
         assertThat(transact(pay(ANN, GUILD, 1), pay(ANN, BOB, 1))).isEqualTo(new Result.Refused(1, NO_ROOM));
         commit(pay(ANN, ANN, 5));
         assertThat(gold(ANN)).isEqualTo(Long.MAX_VALUE);
+    }
+
+    @Test
+    void historyHasEachTransactionOnceBeforeAndAfterItIsIndexed() throws Exception {
+        int count = HolderIndex.STEP + 3;
+        commit(pay(null, ANN, count));
+        store.execute(IntStream.range(1, count - 2)
+                .<Request>mapToObj(i -> transaction("pay " + i, 1, null, pay(ANN, i % 2 == 0 ? GUILD : null, 1)))
+                .toList());
+        commit(pay(ANN, BOB, 1));
+        commit(pay(BOB, GUILD, 1), pay(GUILD, ANN, 1));
+
+        assertThat(historyOf("character:1", Long.MAX_VALUE, count))
+                .isEqualTo(LongStream.rangeClosed(1, count).boxed().toList());
+        assertThat(historyOf("group:guild/Owls", Long.MAX_VALUE, 2)).containsExactly(count - 2L, (long) count);
+        assertThat(historyOf("group:guild/Owls", 7, 9)).containsExactly(3L, 5L);
+    }
+
+    private List<Long> historyOf(String holder, long before, int limit) throws Exception {
+        return Inspection.history(storeRig.settings(), holder, before, limit).transactions().stream()
+                .map(LedgerHistory.Transaction::id)
+                .toList();
+    }
+
+    @Test
+    void keysAndOwnersWithQuotesAndEscapesAreFoundAgain() throws Exception {
+        String text = "a\",\"b\\u0041\n\t{🦉}";
+        Owner group = new Owner(Owner.Type.GROUP, text);
+        store.execute(transaction(text, 1, null, pay(null, group, 5)));
+
+        reopen();
+
+        assertThat(store.execute(transaction(text, 2, null, pay(null, group, 5))))
+                .isEqualTo(new Result.Repeated());
+        assertThat(gold(group)).isEqualTo(5);
+    }
+
+    @Test
+    void inventoryFromAFailedCommitIsNotTakenForAnotherNodesOfTheSameVersion() throws Exception {
+        storeRig.tamper("CREATE UNIQUE INDEX once ON ledger (count)");
+        commit(pay(null, ANN, 10));
+        as(Result.Unavailable.class, transact(pay(null, ANN, 10)));
+
+        storeRig.open().execute(transaction("elsewhere", 1, null, pay(null, ANN, 3)));
+
+        assertThat(gold(ANN)).isEqualTo(13);
     }
 }

@@ -3,6 +3,7 @@ package dev.plesio.server.core.persistence.store;
 import com.google.protobuf.ByteString;
 import dev.plesio.protocol.v1.Wire;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -21,6 +22,9 @@ public record Inventory(long version, List<Stack> stacks, List<Item> items) {
     /** What a stack or an item counts for, besides its text and its data. */
     public static final int ENTRY_BYTES = 16;
 
+    public static final Comparator<Stack> BY_NAME = Comparator.comparing(Stack::name);
+    public static final Comparator<Item> BY_ID = Comparator.comparingLong(Item::id);
+
     public record Stack(String name, long count) {}
 
     /** The id is above zero, and is never used again. */
@@ -28,12 +32,14 @@ public record Inventory(long version, List<Stack> stacks, List<Item> items) {
     public record Item(long id, String type, byte[] data) {}
 
     public int bytes() {
-        return stacks.stream()
-                        .mapToInt(stack -> ENTRY_BYTES + stack.name.getBytes(StandardCharsets.UTF_8).length)
-                        .sum()
-                + items.stream()
-                        .mapToInt(item -> ENTRY_BYTES + item.type.length() + item.data.length)
-                        .sum();
+        int bytes = ENTRY_BYTES * (stacks.size() + items.size());
+        for (int i = 0; i < stacks.size(); i++) {
+            bytes += stacks.get(i).name.getBytes(StandardCharsets.UTF_8).length;
+        }
+        for (int i = 0; i < items.size(); i++) {
+            bytes += items.get(i).type.length() + items.get(i).data.length;
+        }
+        return bytes;
     }
 
     /** As clients are told it, and as rules read it. */

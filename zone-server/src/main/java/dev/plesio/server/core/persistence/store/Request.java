@@ -70,8 +70,14 @@ public sealed interface Request {
      * Commits a transaction, and with it a save. Answered with {@link Result.Committed}, also if this very attempt has
      * committed before. Neither takes effect if the answer is {@link Result.Repeated}, {@link Result.Refused}, or
      * {@link Result.Stale} for the save. An attempt that was refused is refused again for at least an hour.
+     *
+     * @param urgent whether its sender has more requests waiting for this one, so that it must not wait for a fuller batch
      */
-    record Transact(StoreTransaction transaction, @Nullable Save save) implements Request {}
+    record Transact(StoreTransaction transaction, @Nullable Save save, boolean urgent) implements Request {
+        public Transact(StoreTransaction transaction, @Nullable Save save) {
+            this(transaction, save, false);
+        }
+    }
 
     /**
      * Stores a migrating actor's snapshot for its successor, replacing any earlier one. Answered with {@link

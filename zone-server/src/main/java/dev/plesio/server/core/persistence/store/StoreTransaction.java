@@ -41,9 +41,15 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
 
     /** Bounds its size between nodes. */
     public int bytes() {
-        return TEXT_BYTES
-                + steps.stream()
-                        .mapToInt(step -> TEXT_BYTES + (step instanceof NewItem item ? item.data.length : 0))
-                        .sum();
+        return TEXT_BYTES * (1 + steps.size()) + newItemBytes();
+    }
+
+    /** The size of the data of the items that it mints. */
+    public int newItemBytes() {
+        int bytes = 0;
+        for (int i = 0; i < steps.size(); i++) {
+            bytes += steps.get(i) instanceof NewItem item ? item.data.length : 0;
+        }
+        return bytes;
     }
 }

@@ -234,9 +234,11 @@ public final class EntityTracker {
 
     /** Sends a message to the entity's rules. It takes effect once, or else whoever awaits a reply is told why not. */
     public void forward(ActorMessage.ForRule content, long nowMs) {
-enqueue(content, nowMs); sendActorMessages(nowMs); }
+        enqueue(content, nowMs);
+        sendActorMessages(nowMs);
+    }
 
-private void enqueue(ActorMessage.ForRule content, long nowMs) {
+    private void enqueue(ActorMessage.ForRule content, long nowMs) {
         if (state.entity == null || !isInWorld() || state.location.isLeaving()) {
             endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
         } else if (state.actorMessages.isFull()) {

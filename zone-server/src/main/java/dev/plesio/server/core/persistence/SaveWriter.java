@@ -34,7 +34,7 @@ public abstract class SaveWriter extends ActorPart {
     private static final long TRANSACTION_WAIT_MS = 20_000;
 
     /** Save times are rounded to this many slots in an interval, so that many actors' saves share one commit. */
-    private static final int SLOTS_PER_INTERVAL = 8;
+    private static final int SLOTS_PER_INTERVAL = 16;
 
     /** The fields of a {@link Request.Save} that the subclass supplies. They are described there. */
     @SuppressWarnings("ArrayRecordComponent") // Never written to.

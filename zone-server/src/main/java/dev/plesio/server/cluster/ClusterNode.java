@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
@@ -178,6 +179,11 @@ public final class ClusterNode {
         if (!answered.getAsBoolean()) {
             throw new JoinException("lost contact with every node of the cluster while joining it");
         }
+    }
+
+    /** Runs a short task on one of the threads that run the actors. */
+    public Executor actorThreads() {
+        return system.executionContext();
     }
 
     /** World time. It may be read once {@link #join} has returned. */

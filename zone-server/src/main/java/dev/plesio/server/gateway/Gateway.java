@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
@@ -71,20 +72,28 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
         }
     }
 
-    public void open(WorldConfig config, long node, MessageBus bus, Authenticator authenticator, LongSupplier clock) {
+    public void open(
+            WorldConfig config,
+            long node,
+            MessageBus bus,
+            Executor actorThreads,
+            Authenticator authenticator,
+            LongSupplier clock) {
         Hmacs.prepare();
         for (EventExecutor thread : threads) {
             loops.add(new LoopThread(
                     thread,
-                    new GatewayLoop(
+                    outbox -> new GatewayLoop(
                             config,
                             node,
                             loops.size(),
-                            bus,
+                            outbox,
                             authenticator,
                             admissionControl,
                             counters,
                             new SecureRandom()),
+                    bus,
+                    actorThreads,
                     clock,
                     counters));
         }

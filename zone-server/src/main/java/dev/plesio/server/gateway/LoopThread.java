@@ -1,6 +1,7 @@
 package dev.plesio.server.gateway;
 
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.session.Connection;
 import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
@@ -11,9 +12,11 @@ import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.slf4j.Logger;
@@ -32,7 +35,11 @@ final class LoopThread {
     /** A loop whose packets are later than this is not keeping up. */
     private static final int MAX_LAG_MS = 100;
 
+    /** Messages for actors leave this long before a tick, so that it usually finds their answers and deltas. */
+    private static final int SEND_LEAD_MS = 2;
+
     private final EventExecutor thread;
+    private final BatchingBus outbox;
     private final GatewayLoop loop;
     private final LongSupplier clock;
     private final Counters counters;
@@ -45,9 +52,17 @@ final class LoopThread {
     private long sentBytes;
     private long receivedBytes;
 
-    LoopThread(EventExecutor thread, GatewayLoop loop, LongSupplier clock, Counters counters) {
+    /** @param newLoop makes the loop, which is to use the bus that it is given */
+    LoopThread(
+            EventExecutor thread,
+            Function<MessageBus, GatewayLoop> newLoop,
+            MessageBus bus,
+            Executor actorThreads,
+            LongSupplier clock,
+            Counters counters) {
         this.thread = thread;
-        this.loop = loop;
+        this.outbox = new BatchingBus(bus, actorThreads, this::runShortlyBeforeTick);
+        this.loop = newLoop.apply(outbox);
         this.clock = clock;
         this.counters = counters;
         scheduleTick(GatewayLoop.TICK_MS);
@@ -99,7 +114,11 @@ final class LoopThread {
     }
 
     void shutDown() {
-        thread.submit(() -> loop.shutDown(nowMs())).awaitUninterruptibly();
+        thread.submit(() -> {
+                    loop.shutDown(nowMs());
+                    outbox.sendNow();
+                })
+                .awaitUninterruptibly();
     }
 
     private void tick() {
@@ -146,6 +165,16 @@ final class LoopThread {
     private void scheduleTick(long delayMs) {
         if (!thread.isShuttingDown()) {
             thread.schedule(this::tick, delayMs, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Messages may be lost.
+    private void runShortlyBeforeTick(Runnable task) {
+        if (!thread.isShuttingDown()) {
+            thread.schedule(
+                    task,
+                    GatewayLoop.TICK_MS - Math.floorMod(nowMs() + SEND_LEAD_MS, GatewayLoop.TICK_MS),
+                    TimeUnit.MILLISECONDS);
         }
     }
 }

@@ -117,7 +117,8 @@ public final class Node implements AutoCloseable {
                     store,
                     logins::start,
                     counters);
-            gateway.open(settings.worldConfig(), cluster.uid(), bus, authenticator, cluster.clock());
+            gateway.open(
+                    settings.worldConfig(), cluster.uid(), bus, cluster.actorThreads(), authenticator, cluster.clock());
             open = true;
         } catch (JoinException | StoreException e) {
             close();

@@ -3,24 +3,20 @@ package dev.plesio.server.cluster.actors;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.runtime.Migration;
 import dev.plesio.server.core.runtime.StateMachine;
-import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
-import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.Behavior;
 import org.apache.pekko.actor.typed.ExtensibleBehavior;
 import org.apache.pekko.actor.typed.PostStop;
-import org.apache.pekko.actor.typed.Scheduler;
 import org.apache.pekko.actor.typed.Signal;
 import org.apache.pekko.actor.typed.TypedActorContext;
 import org.apache.pekko.actor.typed.javadsl.ActorContext;
 import org.apache.pekko.actor.typed.javadsl.Adapter;
 import org.apache.pekko.actor.typed.javadsl.Behaviors;
 import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
-import scala.concurrent.ExecutionContext;
 
 /**
  * The Pekko actor around one sharded {@link StateMachine}. It passes that its messages and the time, and keeps its one
@@ -40,6 +36,11 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         Class<M> messages();
 
         long nowMs();
+
+        Alarms alarms();
+
+        /** When to wake an actor that has work at this time, which may be a little later. */
+        long alarmMs(long wakeMs);
 
         /**
          * Registers a Pekko actor to receive messages, and returns its state machine, started. Any thread may ask
@@ -65,19 +66,14 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         PASSIVATING
     }
 
-    /** An alarm only sends a message, so it runs on the scheduler's own thread, which saves a change of threads. */
-    private static final ExecutionContext ON_SCHEDULER = ExecutionContext.fromExecutor(Runnable::run);
-
     private final ActorRef<Object> self;
     private final Kind<M> kind;
     private final String id;
     private final Migration<M, ?> actor;
     private final ActorRef<ClusterSharding.ShardCommand> shard;
-    private final Scheduler scheduler;
+    private final Runnable alarm;
     private final LoadMeter loadMeter = new LoadMeter();
     private final AtomicLong dueMs = new AtomicLong(StateMachine.NEVER);
-    /** Scheduled directly: Pekko's {@code TimerScheduler} would intercept every message, and set up logging for each timer. */
-    private Cancellable alarm = Cancellable.alreadyCancelled();
 
     private long alarmMs = StateMachine.NEVER;
     private Stage stage = Stage.RUNNING;
@@ -85,7 +81,7 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
     private ActorAdapter(
             ActorContext<Object> context, Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
         this.self = context.getSelf();
-        this.scheduler = context.getSystem().scheduler();
+        this.alarm = () -> self.tell(WakeUp.TIMER);
         this.kind = kind;
         this.shard = shard;
         this.id = id;
@@ -121,7 +117,7 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
     @Override
     public Behavior<Object> receiveSignal(TypedActorContext<Object> context, Signal signal) {
         if (signal instanceof PostStop) {
-            alarm.cancel();
+            kind.alarms().cancel(alarm, alarmMs);
             kind.unregister(id, self);
             actor.stop(kind.nowMs());
         }
@@ -176,11 +172,10 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
             }
             stage = Stage.PASSIVATING;
             shard.tell(new ClusterSharding.Passivate<>(self));
-        } else if (wakeMs < alarmMs) {
-            alarmMs = wakeMs;
-            alarm.cancel();
-            alarm = scheduler.scheduleOnce(
-                    Duration.ofMillis(Math.max(0, alarmMs - nowMs)), () -> self.tell(WakeUp.TIMER), ON_SCHEDULER);
+        } else if (wakeMs < alarmMs && kind.alarmMs(wakeMs) < alarmMs) {
+            kind.alarms().cancel(alarm, alarmMs);
+            alarmMs = kind.alarmMs(wakeMs);
+            kind.alarms().set(alarm, alarmMs, nowMs);
         }
         dueMs.setRelease(alarmMs);
         return this;

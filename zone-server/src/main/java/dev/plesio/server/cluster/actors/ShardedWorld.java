@@ -42,6 +42,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
@@ -59,6 +60,9 @@ import org.jspecify.annotations.Nullable;
 public final class ShardedWorld implements MessageBus {
     /** A sharded actor's id cannot be empty, and a channel's name can. */
     private static final String CHANNEL_PREFIX = "#";
+
+    /** A player actor's timers are for retries, leases and saves. Rounded up to this, many share one alarm. */
+    private static final long PLAYER_ALARM_STEP_MS = 50;
 
     /**
      * After a node's removal, Cluster Sharding holds messages for its shards. The second time is for any that it lost.
@@ -111,6 +115,16 @@ public final class ShardedWorld implements MessageBus {
         @Override
         public long nowMs() {
             return clock.getAsLong();
+        }
+
+        @Override
+        public Alarms alarms() {
+            return alarms;
+        }
+
+        @Override
+        public long alarmMs(long wakeMs) {
+            return messages == ToPlayer.class ? wakeMs + Math.floorMod(-wakeMs, PLAYER_ALARM_STEP_MS) : wakeMs;
         }
 
         @Override
@@ -200,6 +214,7 @@ public final class ShardedWorld implements MessageBus {
     private final NodeActorRefs<NodeInbox.Message> inboxes;
     private final Map<Long, NodeBatcher> batchers = new ConcurrentHashMap<>();
     private final ShardLocations locations = new ShardLocations(this::announceArrival);
+    private final Alarms alarms = new Alarms(this::after);
     private final StallMonitor stallMonitor = new StallMonitor();
     private final Supervisor supervisor;
     private final RebalanceThrottle throttle = new RebalanceThrottle();
@@ -402,11 +417,12 @@ public final class ShardedWorld implements MessageBus {
                 .add(KryoSerializer.codec().encode(item));
     }
 
-    private void after(Duration delay, Runnable action) {
+    private Cancellable after(Duration delay, Runnable action) {
         try {
-            system.scheduler().scheduleOnce(delay, action, system.executionContext());
+            return system.scheduler().scheduleOnce(delay, action, system.executionContext());
         } catch (IllegalStateException stopped) {
             // Pekko has ended, and nothing could be sent any more.
+            return Cancellable.alreadyCancelled();
         }
     }
 }

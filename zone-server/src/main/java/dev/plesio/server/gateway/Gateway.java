@@ -60,7 +60,9 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
         this.counters = counters;
         this.acceptor = new SocketAcceptor(settings, tls, counters);
         this.admissionControl = new AdmissionControl(
-                settings.capacity().maxPlayers(), settings.capacity().loginsPerS());
+                settings.capacity().maxPlayers(),
+                settings.capacity().loginsPerS(),
+                settings.capacity().overloadAfterS() > 0);
         this.page = new PlayPage(this::playUrls, settings.publicUrl().isLocal());
         this.threads = Listeners.threads(settings.gatewayThreads(), "plesio-gateway");
         try {

@@ -33,7 +33,7 @@ public final class SimNode implements MessageBus {
     private static final int LOOPS = 2;
     private static final long WORK_MS = 100;
 
-    public final AdmissionControl admissionControl = new AdmissionControl(10_000, 250);
+    public final AdmissionControl admissionControl = new AdmissionControl(10_000, 250, true);
 
     private final SimCluster cluster;
     private final SimScheduler scheduler;

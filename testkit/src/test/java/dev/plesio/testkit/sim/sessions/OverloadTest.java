@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import java.time.Duration;
@@ -33,6 +34,29 @@ class OverloadTest {
             sim.runUntil(bob::isPlaying);
             sim.settle();
             assertThat(ann.recorder().corrections()).isEmpty();
+        });
+    }
+
+    @Test
+    void loginWaitsWhileTheNodeIsBehindAndIsRefusedIfThatLasts() {
+        Setup.DEFAULT.nodes(1).run(5, sim -> {
+            AdmissionControl control = sim.cluster.node(0).admissionControl;
+            control.nextTurnMs(sim.nowMs() + 3_000, Long.MAX_VALUE);
+            SimPlayer ann = sim.connect("ann", HOME);
+            ann.link().setReconnectAllowed(true);
+            sim.run(ofSeconds(2));
+            assertThat(ann.isPlaying()).isFalse();
+
+            control.setOverloaded(true);
+            sim.run(ofSeconds(7));
+            assertThat(ann.isPlaying()).isFalse();
+            assertThat(sim.count(LOGINS_REFUSED_OVERLOADED)).isZero();
+
+            sim.run(ofSeconds(3));
+            assertThat(sim.count(LOGINS_REFUSED_OVERLOADED)).isOne();
+
+            control.setOverloaded(false);
+            sim.runUntil(ann::isPlaying);
         });
     }
 }

@@ -241,7 +241,9 @@ public final class Connection {
             frameSender.pingIfDue(nowMs);
         }
         // Poll for the authenticator's result, since its thread cannot schedule a tick.
-        return stage == Stage.MEASURING && clockSync.isMeasured() ? nowMs : nowMs + MAX_TICK_INTERVAL_MS;
+        return stage == Stage.MEASURING && clockSync.isMeasured()
+                ? Math.min(login.nextCheckMs(nowMs), nowMs + MAX_TICK_INTERVAL_MS)
+                : nowMs + MAX_TICK_INTERVAL_MS;
     }
 
     TimerWheel<Connection>.Entry entry() {
@@ -336,7 +338,7 @@ public final class Connection {
         }
     }
 
-    /** Sends the welcome once both authentication and clock measurement have finished. They run in parallel. */
+    /** Sends the welcome in the login's turn, after authentication and clock measurement, which run in parallel. */
     private void welcomeIfAdmitted(long nowMs) {
         Authenticator.Outcome outcome = login.outcome();
         if (stage == Stage.MEASURING && outcome instanceof Authenticator.Refused refused) {
@@ -344,6 +346,8 @@ public final class Connection {
         } else if (stage == Stage.MEASURING
                 && outcome instanceof Authenticator.Admitted admitted
                 && clockSync.isMeasured()
+                && !refuseIf(login.checkWait(), nowMs)
+                && login.hasTurn(admitted.grant(), nowMs)
                 && !refuseIf(login.checkCharacter(admitted.grant(), nowMs), nowMs)) {
             stage = Stage.AWAITING_ENTER;
             welcomedMs = nowMs;

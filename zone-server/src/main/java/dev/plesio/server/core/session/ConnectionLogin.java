@@ -16,11 +16,22 @@ import org.jspecify.annotations.Nullable;
  * goodbye for the client.
  */
 final class ConnectionLogin {
+    /** A login that gets no turn for this long is refused, well before it would time out. */
+    private static final int MAX_WAIT_MS = 10_000;
+
+    /** The least wait of a login whose turn came while the node was behind. */
+    private static final int RETRY_MS = 50;
+
     private final GatewayLoop loop;
     private final Socket socket;
     private volatile Authenticator.@Nullable Outcome outcome;
     private volatile Authenticator.@Nullable Outcome lateOutcome;
     private boolean lateRuleStarted;
+
+    /** When the client may be welcomed, and the latest that this may be. Zero until it has asked. */
+    private long turnMs;
+
+    private long deadlineMs;
 
     ConnectionLogin(GatewayLoop loop, Socket socket) {
         this.loop = loop;
@@ -40,6 +51,35 @@ final class ConnectionLogin {
     /** Null until the authenticator has answered. */
     Authenticator.@Nullable Outcome outcome() {
         return outcome;
+    }
+
+    /** Whether the client may be welcomed now. The first call queues it. A resume never waits. */
+    boolean hasTurn(LoginGrant grant, long nowMs) {
+        if (grant.isResume()) {
+            return true;
+        }
+        AdmissionControl control = loop.admissionControl();
+        if (turnMs == 0) {
+            deadlineMs = nowMs + MAX_WAIT_MS;
+            turnMs = control.nextTurnMs(nowMs, deadlineMs);
+        }
+        if (nowMs >= turnMs && !control.keepsUp(loop.lagMs(nowMs))) {
+            turnMs = control.nextTurnMs(nowMs + RETRY_MS, deadlineMs);
+        }
+        return nowMs >= turnMs;
+    }
+
+    /** Refuses a client whose turn would come too late. */
+    Optional<Goodbye> checkWait() {
+        return goodbyeFor(
+                turnMs > deadlineMs
+                        ? Optional.of(AdmissionControl.Rejection.LOGINS_REFUSED_OVERLOADED)
+                        : Optional.empty());
+    }
+
+    /** When a client that waits for its welcome should next be looked at. */
+    long nextCheckMs(long nowMs) {
+        return Math.max(nowMs, turnMs);
     }
 
     /** Checks that the character does not connect too often. */

@@ -6,12 +6,21 @@ import dev.plesio.protocol.v1.Wire.Goodbye;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 
-/** Limits a node's players and its rate of logins. All gateway loops share one instance. Thread-safe. */
+/** Limits a node's players and its rate of logins, and spreads a burst of logins over time. All gateway loops share one instance. Thread-safe. */
 public final class AdmissionControl {
     /** Resumes may fill a node to this multiple of its limit, so that it can take over all players of a failed node. */
     private static final int RESUME_HEADROOM = 2;
 
-    private static final int BURST_S = 4;
+    private static final int BURST_S = 6;
+
+    /** The part of the burst that only addresses within their guaranteed rate may use. */
+    private static final int RESERVE_S = 2;
+
+    /** The turns of this long may be taken at once. */
+    private static final int TURNS_AT_ONCE_MS = 200;
+
+    /** A loop whose packets are this late takes no new player. */
+    private static final int MAX_LAG_MS = 50;
 
     /** The rate that each address and each character is guaranteed. An honest client needs less. */
     private static final double GUARANTEED_PER_S = 1;
@@ -46,18 +55,24 @@ public final class AdmissionControl {
 
     private final int maxPlayers;
     private final int reserve;
+    private final double turnMs;
+    private final boolean yieldsToLoad;
     private final TokenBucket logins;
     private final KeyedRateLimiter addresses = new KeyedRateLimiter(GUARANTEED_PER_S, GUARANTEED_BURST);
     private final KeyedRateLimiter characters = new KeyedRateLimiter(GUARANTEED_PER_S, GUARANTEED_BURST);
     private int players;
     private boolean overloaded;
+    private double lastTurnMs;
 
     /** Each loop reads the clock separately, and a token bucket's time must not go backwards. */
     private long latestMs;
 
-    public AdmissionControl(int maxPlayers, int loginsPerS) {
+    /** @param yieldsToLoad whether logins wait while the node is behind */
+    public AdmissionControl(int maxPlayers, int loginsPerS, boolean yieldsToLoad) {
+        this.yieldsToLoad = yieldsToLoad;
+        this.turnMs = 1_000.0 / loginsPerS;
         this.maxPlayers = maxPlayers;
-        this.reserve = loginsPerS * BURST_S / 2;
+        this.reserve = loginsPerS * RESERVE_S;
         this.logins = new TokenBucket(loginsPerS, loginsPerS * BURST_S, 0);
     }
 
@@ -70,7 +85,7 @@ public final class AdmissionControl {
     }
 
     /**
-     * Checks a hello before any work is done for it. One address may use the node's whole login rate, but half of the
+     * Checks a hello before any work is done for it. One address may use the node's whole login rate, but part of the
      * burst is reserved for addresses that stay within their guaranteed rate.
      */
     public synchronized Optional<Rejection> checkHello(boolean resumes, byte[] address, long nowMs) {
@@ -87,6 +102,20 @@ public final class AdmissionControl {
         }
         logins.take(1, latestMs);
         return Optional.empty();
+    }
+
+    /** Returns when the next login may be welcomed, and takes that turn unless it is past the deadline. Entering costs most, and a burst of it would delay every player. */
+    public synchronized long nextTurnMs(long earliestMs, long deadlineMs) {
+        double nextMs = Math.max(lastTurnMs + turnMs, (double) (earliestMs - TURNS_AT_ONCE_MS));
+        if (nextMs <= deadlineMs) {
+            lastTurnMs = nextMs;
+        }
+        return Math.max(earliestMs, (long) Math.ceil(nextMs));
+    }
+
+    /** Whether a login may take its turn on a loop that has this lag. */
+    public synchronized boolean keepsUp(long lagMs) {
+        return !overloaded && (!yieldsToLoad || lagMs < MAX_LAG_MS);
     }
 
     /** Checks a login or resume against its character's rate, once the character is known. */

@@ -12,7 +12,7 @@ class AdmissionControlTest {
     private static final byte[] HOME = {10, 0, 0, 1};
     private static final long T0 = 1_000_000;
 
-    private final AdmissionControl admissionControl = new AdmissionControl(2, 100);
+    private final AdmissionControl admissionControl = new AdmissionControl(2, 100, true);
 
     @Test
     void lastSlotGoesToTheFirstEnterAndResumesMayDoubleTheLimit() {
@@ -54,7 +54,7 @@ class AdmissionControlTest {
             }
         }
 
-        assertThat(admitted).isBetween(1_150, 1_250);
+        assertThat(admitted).isBetween(1_350, 1_450);
     }
 
     @Test
@@ -65,5 +65,33 @@ class AdmissionControlTest {
 
         assertThat(admitted).isBetween(29L, 30L);
         assertThat(admissionControl.checkCharacter(8, T0 + 10_000)).isEmpty();
+    }
+
+    @Test
+    void burstFromOneAddressIsAdmittedAndWelcomedAtTheRate() {
+        AdmissionControl usual = new AdmissionControl(10_000, 500, true);
+        long[] turnsMs = new long[1_500];
+        for (int i = 0; i < turnsMs.length; i++) {
+            assertThat(usual.checkHello(false, HOME, T0)).isEmpty();
+            turnsMs[i] = usual.nextTurnMs(T0, T0 + 10_000);
+        }
+        assertThat(turnsMs[100]).isEqualTo(T0);
+        assertThat(turnsMs[600]).isEqualTo(T0 + 1_000);
+        assertThat(usual.nextTurnMs(T0 + 3_000, T0 + 10_000)).isEqualTo(T0 + 3_000);
+    }
+
+    @Test
+    void laggingLoopTakesNoPlayerUnlessOverloadIsIgnored() {
+        assertThat(admissionControl.keepsUp(49)).isTrue();
+        assertThat(admissionControl.keepsUp(50)).isFalse();
+        assertThat(new AdmissionControl(2, 100, false).keepsUp(5_000)).isTrue();
+    }
+
+    @Test
+    void turnThatWouldComeTooLateIsLeftForOthers() {
+        for (int i = 0; i < 5_000; i++) {
+            admissionControl.nextTurnMs(T0, T0 + 1_000);
+        }
+        assertThat(admissionControl.nextTurnMs(T0, T0 + 1_000)).isEqualTo(T0 + 1_010);
     }
 }

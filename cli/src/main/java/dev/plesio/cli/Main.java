@@ -9,6 +9,7 @@ import dev.plesio.cli.map.MapCommand;
 import dev.plesio.cli.newgame.NewCommand;
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.cli.options.OptionErrors;
+import dev.plesio.cli.server.ClassArchive;
 import dev.plesio.cli.server.ServerCommand;
 import dev.plesio.cli.store.StoreCommand;
 import dev.plesio.cli.token.TokenCommand;
@@ -62,6 +63,7 @@ public final class Main {
     boolean version;
 
     public static void main(String[] args) {
+        ClassArchive.openClassList();
         // Logback would go on without any log.
         String format = System.getenv().getOrDefault("PLESIO_LOG_FORMAT", "text");
         if (!format.equals("text") && !format.equals("json")) {

@@ -3,21 +3,25 @@ package dev.plesio.cli.server;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
  * Makes the class-data archive from which later JVMs start. The launcher names the file. If that is missing or stale, it
  * has the JVM list the classes that it loads, and another process archives those while the node runs.
  */
-final class ClassArchive {
+public final class ClassArchive {
     /**
      * Its arguments are the archive, the class list, and the command that dumps. It outlives a node that stops at once.
      * The archive appears whole or not at all, also after a power cut. The four newest archives are kept.
@@ -30,28 +34,45 @@ final class ClassArchive {
               ls -t -- *.jsa | tail -n +5 | xargs rm -f
             """;
 
+    private static @Nullable InputStream loadedClasses;
+
     private ClassArchive() {}
 
-    /** Call it once the node is ready. A node runs just as well if this fails. */
-    static void update() {
+    /** Opens the JVM's list of classes and removes its name, so that no file stays however this process ends. */
+    public static void openClassList() {
+        String name = System.getProperty("launcher.classes");
+        if (name != null) {
+            try {
+                loadedClasses = Files.newInputStream(Path.of(name));
+                Files.delete(Path.of(name));
+            } catch (IOException e) {
+                logFailure(e);
+            }
+        }
+    }
+
+    public static void update() {
         String archive = System.getProperty("launcher.archive");
-        String loaded = System.getProperty("launcher.classes");
-        try {
+        try (InputStream loaded = loadedClasses) {
             if (archive != null && loaded != null) {
-                startDump(archive, Path.of(loaded));
+                startDump(archive, new String(loaded.readAllBytes(), StandardCharsets.UTF_8));
             } else if (archive != null
                     && !System.getProperty("java.vm.info", "").contains("sharing")) {
                 // The JVM has refused it, so the next node makes another.
                 Files.deleteIfExists(Path.of(archive));
             }
+        } catch (FileAlreadyExistsException e) {
+            // Another node is making it.
         } catch (IOException | IllegalArgumentException e) {
-            LoggerFactory.getLogger(ClassArchive.class).info("This node makes no class-data archive: {}", e.toString());
+            logFailure(e);
         }
     }
 
-    private static void startDump(String archive, Path loaded) throws IOException {
-        String text = Files.readString(loaded);
-        Files.delete(loaded);
+    private static void logFailure(Exception e) {
+        LoggerFactory.getLogger(ClassArchive.class).info("This node makes no class-data archive: {}", e.toString());
+    }
+
+    private static void startDump(String archive, String text) throws IOException {
         // The JVM is still writing the last line. Classes with a source are a game's, which may change.
         List<String> classes = text.substring(0, text.lastIndexOf('\n') + 1)
                 .lines()

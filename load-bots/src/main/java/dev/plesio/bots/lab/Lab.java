@@ -7,6 +7,7 @@ import dev.plesio.protocol.motion.Motion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -35,8 +36,11 @@ public final class Lab {
 
     /** Sends the trace by dead reckoning once, and draws the received motions with every smoother. */
     public LabReport run(Setup setup) {
-        Function<TruePath, List<Motion>> sent =
-                truePath -> SendStrategies.deadReckoning(truePath, setup.model(), setup.thresholdM());
+        Function<TruePath, List<Motion>> sent = truePath -> {
+            List<Motion> motions = new ArrayList<>();
+            SendStrategies.deadReckoning(truePath, setup.model(), setup.thresholdM(), motions::add);
+            return motions;
+        };
         List<ReceivedMotions> receivedMotions = deliver(setup, sent);
         List<ReceivedMotions> held = deliver(setup, sent.andThen(SendStrategies::positionsOf));
         List<ReceivedMotions> spaced = deliver(
@@ -64,12 +68,13 @@ public final class Lab {
         return moverS;
     }
 
+    /** It only counts the motions, so that none outlives a young collection. */
     double updatesPerMoverS(Model model, double thresholdM) {
-        return truePaths.parallelStream()
-                        .mapToLong(truePath -> SendStrategies.deadReckoning(truePath, model, thresholdM)
-                                .size())
-                        .sum()
-                / moverS;
+        LongAdder updates = new LongAdder();
+        truePaths.parallelStream()
+                .forEach(truePath ->
+                        SendStrategies.deadReckoning(truePath, model, thresholdM, motion -> updates.increment()));
+        return updates.sum() / moverS;
     }
 
     private List<ReceivedMotions> deliver(Setup setup, Function<TruePath, List<Motion>> sender) {

@@ -4,8 +4,8 @@ import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Chooses the motions that a mover sends: by dead reckoning, or by one of the two baselines without it. */
@@ -16,15 +16,13 @@ final class SendStrategies {
     private SendStrategies() {}
 
     /** Tests the threshold at every sample, on the trace's own values: neither times nor lengths are rounded. */
-    static List<Motion> deadReckoning(TruePath truePath, Model model, double thresholdM) {
-        List<Motion> sent = new ArrayList<>();
+    static void deadReckoning(TruePath truePath, Model model, double thresholdM, Consumer<Motion> send) {
         int i = 0;
         while (i < truePath.size()) {
             Motion motion = truePath.state(i).toMotion(truePath.timeMs(i), model);
-            sent.add(motion);
+            send.accept(motion);
             i = nextDue(truePath, i, motion, thresholdM);
         }
-        return sent;
     }
 
     /** The same motions, with nothing but their positions. */

@@ -3,10 +3,9 @@ package dev.plesio.server.core.interest;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
 
 /**
- * Sorts entities by their distance from a point, nearest first. In a crowd that is hundreds of entities for every packet,
+ * Sorts slots by their distance from a point, nearest first. In a crowd that is hundreds of entities for every packet,
  * so this is a counting sort, which leaves distances that differ by less than a tenth in their order.
  */
 final class DistanceSorter {
@@ -25,7 +24,7 @@ final class DistanceSorter {
         this.slots = slots;
     }
 
-    void sort(IntArrayList list, IntUnaryOperator slotOf, double x, double y) {
+    void sort(IntArrayList list, double x, double y) {
         int count = list.size();
         if (count < 2) {
             return;
@@ -36,7 +35,7 @@ final class DistanceSorter {
         Arrays.fill(starts, 0);
         for (int i = 0; i < count; i++) {
             unsorted[i] = sorted[i];
-            int bits = Float.floatToRawIntBits(1 + (float) slots.distanceSquared(slotOf.applyAsInt(sorted[i]), x, y));
+            int bits = Float.floatToRawIntBits(1 + (float) slots.distanceSquared(sorted[i], x, y));
             buckets[i] = Math.min(BUCKETS - 1, (bits & Integer.MAX_VALUE) / (1 << SHIFT) - NEAREST);
             starts[buckets[i] + 1]++;
         }

@@ -75,13 +75,15 @@ final class EntitySlots {
         return changeCount;
     }
 
-    /** Whether the changes after an earlier {@link #changeCount} are all remembered, and are at most this many. */
-    boolean remembers(long earlierCount, int most) {
-        return changeCount - earlierCount <= Math.min(most, REMEMBERED_CHANGES);
-    }
-
-    int slotOfChange(long change) {
-        return changes[(int) change & (REMEMBERED_CHANGES - 1)];
+    /** Adds the slots of all changes after an earlier {@link #changeCount}. False if there are more than {@code most}. */
+    boolean addChangesSince(long earlierCount, int most, IntArrayList out) {
+        if (changeCount - earlierCount > Math.min(most, REMEMBERED_CHANGES)) {
+            return false;
+        }
+        for (long change = earlierCount; change < changeCount; change++) {
+            out.add(changes[(int) change & (REMEMBERED_CHANGES - 1)]);
+        }
+        return true;
     }
 
     void locate(int slot, double x, double y) {

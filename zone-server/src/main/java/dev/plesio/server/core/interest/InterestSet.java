@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class InterestSet {
     static final int UNKNOWN = -1;
 
-    /** A set of more entities than this has its own index, and looks at the replica's latest changes instead of at them all. */
+    /** A set of more entities than this has its own index, since filling the shared one would take too long. */
     private static final int CROWDED = 256;
 
     /**
@@ -117,28 +117,14 @@ final class InterestSet {
         }
     }
 
-    /**
-     * Adds to {@code out} at least the handles that have changed since the replica had this {@link EntitySlots#changeCount}.
-     * One may be added more than once.
-     *
-     * @return true if it has also added the unsent changes that are older
-     */
-    boolean findChanges(long changeCount, IntArrayList out) {
-        if (crowded && entities.remembers(changeCount, handleCount)) {
-            for (long change = changeCount; change < entities.changeCount(); change++) {
-                int handle = handleOf(entities.slotOfChange(change));
-                if (handle != UNKNOWN && isChanged(handle)) {
-                    out.add(handle);
-                }
-            }
-            return false;
-        }
+    /** Replaces the contents of {@code changed} with the handles whose entities have changed since they were last sent. */
+    void findChanges(IntArrayList changed) {
+        changed.clear();
         for (int handle = 0; handle < handleCount; handle++) {
             if (isChanged(handle)) {
-                out.add(handle);
+                changed.add(handle);
             }
         }
-        return true;
     }
 
     @SuppressWarnings("ReferenceEquality")

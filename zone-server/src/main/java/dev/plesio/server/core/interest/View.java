@@ -12,7 +12,6 @@ import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.Consumer;
-import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
 
 /**
@@ -111,7 +110,8 @@ public final class View {
     public long pull(long nowMs) {
         readEvents(nowMs);
         if (pendingSinceMs == StateMachine.NEVER) {
-            IntArrayList changed = writer.findChanges();
+            IntArrayList changed = replica.changedHandles;
+            interestSet.findChanges(changed);
             for (int i = 0; i < changed.size(); i++) {
                 notePending(unsentSinceMs(changed.getInt(i)));
             }
@@ -215,7 +215,7 @@ public final class View {
         IntArrayList found = replica.foundSlots;
         replica.grid.findWithin(scannedFromX, scannedFromY, replica.world().viewRadiusM(), found);
         interestSet.removeKnownFrom(found);
-        replica.sorter.sort(found, IntUnaryOperator.identity(), scannedFromX, scannedFromY);
+        replica.sorter.sort(found, scannedFromX, scannedFromY);
         for (int i = 0; i < found.size(); i++) {
             ReplicatedEntity entity = slots.entity(found.getInt(i));
             if (entity.id != selfId && entity.visibility.includes(selfId)) {
@@ -225,7 +225,7 @@ public final class View {
     }
 
     private void add(int slot, long sinceMs) {
-        writer.add(slot);
+        interestSet.add(slot);
         notePending(sinceMs);
     }
 

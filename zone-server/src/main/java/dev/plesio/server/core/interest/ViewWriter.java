@@ -55,11 +55,8 @@ final class ViewWriter {
     /** The replica's {@link EntitySlots#changeCount} at the last packet. */
     private long changeCount;
 
-    /** Whether {@link #findChanges} has last found every unsent change. */
-    private boolean foundAll;
-
-    /** Whether anything is unsent that is not among the changes since the last packet. */
-    private boolean hasOlderChanges;
+    /** Whether the last packet had no room for all changes. */
+    private boolean isBehind;
 
     private int nextInTurn;
     private int unchargedBytes;
@@ -75,11 +72,6 @@ final class ViewWriter {
         this.ownPeer = own.connectionInfo().peer();
         this.ownVisibility = own.visibility();
         this.ownVisibilitySent = ownVisibility;
-    }
-
-    void add(int slot) {
-        interestSet.add(slot);
-        hasOlderChanges = true;
     }
 
     void remove(int handle) {
@@ -112,13 +104,6 @@ final class ViewWriter {
         return ownPeer != null && !visibility.equals(ownVisibilitySent);
     }
 
-    /** The handles that have changed since the last packet, and maybe earlier. The list is shared, so use it at once. */
-    IntArrayList findChanges() {
-        replica.changedHandles.clear();
-        foundAll = interestSet.findChanges(changeCount, replica.changedHandles) || !hasOlderChanges;
-        return replica.changedHandles;
-    }
-
     /**
      * Returns whether all changes fitted. Local events get only half of the budget if motions need the rest.
      *
@@ -128,10 +113,12 @@ final class ViewWriter {
     boolean write(FrameWriter frame, Consumer<ClientMessage> writeEvent, Track ownTrack, long nowMs) {
         int reliableBytes = frame.size();
         writeLeavesAndPeers(frame);
-        IntArrayList changed = findChanges();
-        changeCount = slots.changeCount();
-        double enough = allowedBytes(nowMs) + reliableBytes;
-        double changedBytes = foundAll ? estimateBytes(changed, enough) : enough;
+        IntArrayList changed = replica.changedHandles;
+        double changedBytes = allowedBytes(nowMs) + reliableBytes;
+        if (!isBehind) {
+            interestSet.findChanges(changed);
+            changedBytes = estimateBytes(changed, changedBytes);
+        }
         if (budget.available(nowMs) > changedBytes + HEADER_BYTES) {
             eventQueue.clearExcess();
         }
@@ -139,25 +126,25 @@ final class ViewWriter {
                 ? 0
                 : (int) Math.max(0, reliableBytes - Math.max(0, allowedBytes(nowMs)) / 2);
         double room = allowedBytes(nowMs) + unchargedBytes - frame.size();
-        boolean fits = foundAll && changedBytes + eventQueue.bytes() <= room;
+        boolean fits = !isBehind && changedBytes + eventQueue.bytes() <= room;
         int droppedBytes = eventQueue.bytes() + frame.size();
         eventQueue.drain(Math.max(room / 2, room - changedBytes), nowMs, writeEvent);
         droppedBytes -= frame.size();
 
         if (fits) {
-            writeUntil(Double.POSITIVE_INFINITY, changed, frame);
-            hasOlderChanges = false;
-            return true;
+            for (int i = 0; i < changed.size(); i++) {
+                writeEntity(changed.getInt(i), frame);
+            }
+        } else {
+            double limit = allowedBytes(nowMs) + unchargedBytes;
+            writeNearestUntil(frame.size() + SHARE_OF_NEAREST * (limit - frame.size()), ownTrack, frame);
+            isBehind = !writeInTurnUntil(limit, frame);
+            if (isBehind || droppedBytes > 0) {
+                counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
+            }
         }
-        double limit = allowedBytes(nowMs) + unchargedBytes;
-        Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
-        replica.sorter.sort(changed, interestSet::slot, centre.x(), centre.y());
-        writeUntil(frame.size() + SHARE_OF_NEAREST * (limit - frame.size()), changed, frame);
-        hasOlderChanges = !writeInTurnUntil(limit, frame);
-        if (hasOlderChanges || droppedBytes > 0) {
-            counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
-        }
-        return !hasOlderChanges;
+        changeCount = slots.changeCount();
+        return !isBehind;
     }
 
     void charge(int bytes, long nowMs) {
@@ -203,10 +190,19 @@ final class ViewWriter {
         return bytes;
     }
 
-    private void writeUntil(double limit, IntArrayList changed, FrameWriter frame) {
-        for (int i = 0; i < changed.size() && frame.size() < limit; i++) {
-            int handle = changed.getInt(i);
-            if (interestSet.isChanged(handle)) {
+    /** In a crowd most entities are waiting for their turn, so only those that have changed since the last packet compete. */
+    private void writeNearestUntil(double limit, Track ownTrack, FrameWriter frame) {
+        IntArrayList candidates = replica.foundSlots;
+        candidates.clear();
+        if (!isBehind || !slots.addChangesSince(changeCount, interestSet.handleCount(), candidates)) {
+            interestSet.findChanges(candidates);
+            candidates.replaceAll((int handle) -> interestSet.slot(handle));
+        }
+        Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
+        replica.sorter.sort(candidates, centre.x(), centre.y());
+        for (int i = 0; i < candidates.size() && frame.size() < limit; i++) {
+            int handle = interestSet.handleOf(candidates.getInt(i));
+            if (handle != InterestSet.UNKNOWN && interestSet.isChanged(handle)) {
                 writeEntity(handle, frame);
             }
         }

@@ -2,9 +2,10 @@ package dev.plesio.server.watchdog;
 
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -17,6 +18,10 @@ public final class Watchdog {
 
     private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
     private static final long LONG_RUN_MS = 100;
+
+    /** After this many samples between which no run began, the thread sleeps until one does. */
+    private static final int IDLE_SAMPLES = 100;
+
     private static final Queue<Slot> SLOTS = new ConcurrentLinkedQueue<>();
     private static final ThreadLocal<Slot> OWN = new ThreadLocal<>();
 
@@ -32,13 +37,20 @@ public final class Watchdog {
 
         void setRun(@Nullable WatchedRun current) {
             run.setRelease(current);
+            Sampler.noteActivity();
         }
     }
 
     /** Starts the thread at the first run. */
     private static final class Sampler {
+        private static final Thread THREAD = new Thread(Sampler::run, "plesio-watchdog");
+
+        /** How many samples have been taken since a run was last under way. */
+        private static final AtomicInteger IDLE = new AtomicInteger();
+
         static {
-            start();
+            THREAD.setDaemon(true);
+            THREAD.start();
         }
 
         private Sampler() {}
@@ -47,14 +59,20 @@ public final class Watchdog {
             SLOTS.add(slot);
         }
 
-        @SuppressWarnings("FutureReturnValueIgnored") // It runs for as long as the JVM does.
-        private static void start() {
-            Executors.newSingleThreadScheduledExecutor(task -> {
-                        Thread thread = new Thread(task, "plesio-watchdog");
-                        thread.setDaemon(true);
-                        return thread;
-                    })
-                    .scheduleWithFixedDelay(Watchdog::sampleAll, 0, PERIOD_MS, TimeUnit.MILLISECONDS);
+        static void noteActivity() {
+            if (IDLE.get() > 0 && IDLE.getAndSet(0) >= IDLE_SAMPLES) {
+                LockSupport.unpark(THREAD);
+            }
+        }
+
+        private static void run() {
+            while (true) {
+                if (sampleAll() || IDLE.incrementAndGet() < IDLE_SAMPLES) {
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PERIOD_MS));
+                } else {
+                    LockSupport.park();
+                }
+            }
         }
     }
 
@@ -97,20 +115,24 @@ public final class Watchdog {
         return count;
     }
 
-    private static void sampleAll() {
+    /** Returns whether any run is under way. */
+    private static boolean sampleAll() {
+        boolean found = false;
         SLOTS.removeIf(slot -> !slot.thread.isAlive());
         long retainedBytes = -1;
         for (Slot slot : SLOTS) {
             WatchedRun run = slot.run();
             if (run != null) {
+                found = true;
                 try {
                     retainedBytes = retainedBytes < 0 ? Heap.retainedBytes() : retainedBytes;
                     run.sample(retainedBytes);
                 } catch (RuntimeException | Error e) {
-                    // Otherwise the executor would silently stop all sampling.
+                    // Otherwise all sampling would stop.
                     LOG.error("The watchdog could not sample the rule for {}", run.rule, e);
                 }
             }
         }
+        return found;
     }
 }

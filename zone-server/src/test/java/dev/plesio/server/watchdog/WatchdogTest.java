@@ -81,6 +81,19 @@ class WatchdogTest implements RuleLog {
     }
 
     @Test
+    void watchdogSleepsWhileNoRuleRunsAndTheNextRuleWakesIt() throws Exception {
+        putOnProbation();
+        await().forever()
+                .until(() -> Thread.getAllStackTraces().keySet().stream()
+                        .anyMatch(thread -> thread.getName().equals("plesio-watchdog")
+                                && thread.getState() == Thread.State.WAITING));
+
+        assertThat(sandbox.runUntimed("rule", code("loop"))).isNull();
+
+        assertThat(counted).containsExactly(RuleSandbox.Fault.RULES_STOPPED);
+    }
+
+    @Test
     void garbageIsNotHeldAgainstARule() throws Exception {
         assertThat(sandbox.runUntimed("rule", code("garbage"))).isNotNull();
     }

@@ -5,8 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.function.BiFunction;
-import org.apache.pekko.actor.Cancellable;
 
 /**
  * The alarms of a node's actors. All that are due at the same time share one task of the scheduler, which runs on the
@@ -14,13 +14,13 @@ import org.apache.pekko.actor.Cancellable;
  * Thread-safe.
  */
 final class Alarms {
-    private record Slot(Set<Runnable> alarms, Cancellable task) {}
+    private record Slot(Set<Runnable> alarms, Future<?> task) {}
 
-    private final BiFunction<Duration, Runnable, Cancellable> scheduler;
+    private final BiFunction<Duration, Runnable, Future<?>> scheduler;
     private final Map<Long, Slot> byTimeMs = new ConcurrentHashMap<>();
 
     /** @param scheduler runs a task after a delay, and never within the call */
-    Alarms(BiFunction<Duration, Runnable, Cancellable> scheduler) {
+    Alarms(BiFunction<Duration, Runnable, Future<?>> scheduler) {
         this.scheduler = scheduler;
     }
 
@@ -42,7 +42,7 @@ final class Alarms {
             if (!slot.alarms.isEmpty()) {
                 return slot;
             }
-            slot.task.cancel();
+            slot.task.cancel(false);
             return null;
         });
     }

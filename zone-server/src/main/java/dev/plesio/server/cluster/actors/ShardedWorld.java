@@ -39,10 +39,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import org.apache.pekko.actor.Cancellable;
 import org.apache.pekko.actor.typed.ActorRef;
 import org.apache.pekko.actor.typed.ActorSystem;
 import org.apache.pekko.cluster.sharding.typed.ShardingEnvelope;
@@ -214,6 +217,10 @@ public final class ShardedWorld implements MessageBus {
     private final NodeActorRefs<NodeInbox.Message> inboxes;
     private final Map<Long, NodeBatcher> batchers = new ConcurrentHashMap<>();
     private final ShardLocations locations = new ShardLocations(this::announceArrival);
+    /** Pekko's scheduler wakes at each of its ticks and is only as exact as those. This wakes only when a task is due. */
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
+            1, Workers.daemonThreads("plesio-timer"), new ThreadPoolExecutor.DiscardPolicy());
+
     private final Alarms alarms = new Alarms(this::after);
     private final StallMonitor stallMonitor = new StallMonitor();
     private final Supervisor supervisor;
@@ -237,6 +244,7 @@ public final class ShardedWorld implements MessageBus {
             MemberStates others,
             @Nullable URI playUrl,
             Counters counters) {
+        timer.setRemoveOnCancelPolicy(true);
         this.store = store;
         this.system = system;
         this.self = Cluster.get(system).selfMember().uniqueAddress().longUid();
@@ -277,7 +285,10 @@ public final class ShardedWorld implements MessageBus {
                 .scheduleWithFixedDelay(
                         Duration.ZERO, ShardLocations.ANNOUNCE_EVERY, this::announce, system.executionContext());
         stallMonitor.start(system, clock, counters);
-        system.classicSystem().registerOnTermination(workers::stop);
+        system.classicSystem().registerOnTermination(() -> {
+            workers.stop();
+            timer.shutdownNow();
+        });
     }
 
     /** The names under which Cluster Sharding knows the kinds of actor. */
@@ -313,6 +324,7 @@ public final class ShardedWorld implements MessageBus {
     }
 
     /** Has every actor and connection here find out what was lost with a node, sooner than its own retries would. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Never cancelled.
     public void recoverFrom(long node) {
         locations.learn(node, List.of(), clock.getAsLong());
         RECHECKS.forEach(delay -> after(delay, () -> {
@@ -412,17 +424,14 @@ public final class ShardedWorld implements MessageBus {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Never cancelled.
     private void send(long node, NodeInbox.Item item) {
         batchers.computeIfAbsent(node, to -> new NodeBatcher(batch -> inboxes.tell(to, batch), this::after))
                 .add(KryoSerializer.codec().encode(item));
     }
 
-    private Cancellable after(Duration delay, Runnable action) {
-        try {
-            return system.scheduler().scheduleOnce(delay, action, system.executionContext());
-        } catch (IllegalStateException stopped) {
-            // Pekko has ended, and nothing could be sent any more.
-            return Cancellable.alreadyCancelled();
-        }
+    /** Runs an action on the dispatcher. Once Pekko has ended nothing could be sent any more, and it never runs. */
+    private Future<?> after(Duration delay, Runnable action) {
+        return timer.schedule(() -> system.executionContext().execute(action), delay.toMillis(), TimeUnit.MILLISECONDS);
     }
 }

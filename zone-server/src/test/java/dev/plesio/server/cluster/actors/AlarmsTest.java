@@ -4,27 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.pekko.actor.Cancellable;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class AlarmsTest {
-    private final List<Runnable> tasks = new ArrayList<>();
+    private final List<FutureTask<?>> tasks = new ArrayList<>();
     private final List<String> rung = new ArrayList<>();
     private final Runnable first = alarm("first");
     private final Runnable second = alarm("second");
     private final Alarms alarms = new Alarms((delay, task) -> {
-        tasks.add(task);
-        return new Cancellable() {
-            @Override
-            public boolean cancel() {
-                return tasks.remove(task);
-            }
-
-            @Override
-            public boolean isCancelled() {
-                return !tasks.contains(task);
-            }
-        };
+        FutureTask<?> scheduled = new FutureTask<>(task, null);
+        tasks.add(scheduled);
+        return scheduled;
     });
 
     @Test
@@ -49,7 +40,7 @@ class AlarmsTest {
         alarms.cancel(first, 100);
         alarms.cancel(first, 200);
 
-        assertThat(tasks).hasSize(1);
+        assertThat(tasks).extracting(FutureTask::isCancelled).containsExactly(false, true);
         tasks.get(0).run();
         assertThat(rung).containsExactly("second");
     }

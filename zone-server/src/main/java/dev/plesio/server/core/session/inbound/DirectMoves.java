@@ -26,6 +26,9 @@ final class DirectMoves {
     /** The zone's latest acknowledgement, while it is newer than the player actor's. */
     private ToConnection.@Nullable Moved moved;
 
+    /** Kept up to date, since it is read far more often than it changes. */
+    private long dueMs = StateMachine.NEVER;
+
     /** Whether these commands are all moves, and there is room for them. */
     boolean canTake(List<Command> more) {
         for (int i = 0; i < more.size(); i++) {
@@ -39,6 +42,7 @@ final class DirectMoves {
     /** Returns the batch to send. It repeats what the zone has not acknowledged, and so makes up for a lost one. */
     List<Command> add(List<Command> more) {
         moves.addAll(more);
+        updateDueMs();
         return List.copyOf(unacknowledged());
     }
 
@@ -48,6 +52,7 @@ final class DirectMoves {
                 && latest.lastCommand() > (moved == null ? reported.lastCommand() : moved.lastCommand());
         if (isNew) {
             moved = latest;
+            updateDueMs();
         }
         return isNew;
     }
@@ -58,6 +63,7 @@ final class DirectMoves {
         if (moved != null && (moved.epoch() != reported.epoch() || moved.lastCommand() <= reported.lastCommand())) {
             moved = null;
         }
+        updateDueMs();
     }
 
     /** The player actor's status, with the motion and the local list that the zone has acknowledged since. */
@@ -70,21 +76,16 @@ final class DirectMoves {
                 entity.with(entity.verifierState().with(moved.motion())), moved.zones(), status.attachResult());
     }
 
-    /** When an acknowledgement counts as lost, if it is given this long to arrive. */
-    long overdueMs(long waitMs) {
-        if (moves.isEmpty()) {
-            return StateMachine.NEVER;
-        }
-        List<Command> open = unacknowledged();
-        long reportMs = moves.get(0).arrivalMs() + ToZone.Moves.REPORT_DELAY_MS;
-        return waitMs
-                + (open.isEmpty() ? reportMs : Math.min(reportMs, open.get(0).arrivalMs()));
+    /** When the zone should have sent the next acknowledgement or report, or {@link StateMachine#NEVER}. */
+    long dueMs() {
+        return dueMs;
     }
 
     /** Returns all the moves, and forgets them. */
     List<Command> drain() {
         List<Command> all = List.copyOf(moves);
         moves.clear();
+        updateDueMs();
         return all;
     }
 
@@ -94,5 +95,13 @@ final class DirectMoves {
 
     private List<Command> unacknowledged() {
         return moved == null ? moves : ReliableReceiver.after(moves, moved.lastCommand());
+    }
+
+    private void updateDueMs() {
+        List<Command> open = unacknowledged();
+        dueMs = moves.isEmpty() ? StateMachine.NEVER : moves.get(0).arrivalMs() + ToZone.Moves.REPORT_DELAY_MS;
+        if (!open.isEmpty()) {
+            dueMs = Math.min(dueMs, open.get(0).arrivalMs());
+        }
     }
 }

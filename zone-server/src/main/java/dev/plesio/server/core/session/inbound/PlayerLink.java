@@ -313,7 +313,7 @@ public final class PlayerLink {
             }
             requestTimer.start(nowMs);
             recheck(nowMs);
-        } else if (commands.checkTimeout(nowMs) || directMoves.overdueMs(RETRY_MS) <= nowMs) {
+        } else if (commands.checkTimeout(nowMs) || directMoves.dueMs() <= nowMs - RETRY_MS) {
             counters.count(Counters.Event.RETRIES);
             recheck(nowMs);
         } else if (isKeepAliveDue(nowMs) && !isLoggedOut()) {

@@ -79,7 +79,7 @@ public final class Batch {
         }
     }
 
-    private Batch(SqlSession session, List<Request> requests, InventoryCache cache) throws SQLException {
+    private Batch(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
         this.session = session;
         accounts = new Accounts(session);
         Scope scope = new Scope();
@@ -102,10 +102,10 @@ public final class Batch {
 
     /** Returns a result for each request. The results are valid only once the caller has committed. */
     public static List<Result> run(SqlSession session, List<Request> requests) throws SQLException {
-        return run(session, requests, new InventoryCache()).results;
+        return run(session, requests, InventoryCache.Lookup.NONE).results;
     }
 
-    static Outcome run(SqlSession session, List<Request> requests, InventoryCache cache) throws SQLException {
+    static Outcome run(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
         Batch batch = new Batch(session, requests, cache);
         List<Result> results = new ArrayList<>();
         for (Request request : requests) {

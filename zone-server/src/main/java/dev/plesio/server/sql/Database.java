@@ -116,7 +116,8 @@ public final class Database implements AutoCloseable {
      */
     public List<Result> execute(List<Request> requests) {
         try {
-            Batch.Outcome outcome = guarded(session -> Batch.run(session, requests, inventories));
+            InventoryCache.Lookup cached = inventories.asOfNow();
+            Batch.Outcome outcome = guarded(session -> Batch.run(session, requests, cached));
             inventories.putAll(outcome.written());
             return outcome.results();
         } catch (SQLException | RuntimeException e) {

@@ -1,12 +1,12 @@
 package dev.plesio.server.core.messages;
 
-import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.SenderTable;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.runtime.Effects;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
@@ -90,10 +90,7 @@ public final class ReliableEndpoint {
     public void receive(ToAnyActor message, long nowMs, Consumer<ActorMessage.Content> recipient) {
         state.lingerUntilMs = nowMs + LINGER_MS;
         if (message instanceof ToAnyActor.Messages batch) {
-            for (ActorMessage fresh : state.receivers.accept(batch.from(), batch.actorMessages(), nowMs)) {
-                recipient.accept(fresh.content());
-            }
-            bus.to(batch.from(), new ToAnyActor.Ack(self, state.receivers.lastFrom(batch.from())));
+            bus.to(batch.from(), new ToAnyActor.Ack(self, deliver(batch, nowMs, recipient)));
         } else if (message instanceof ToAnyActor.Ack ack) {
             state.senders.acknowledge(ack.by(), ack.number(), nowMs, this::transmit);
         } else if (message instanceof ToAnyActor.ReloadInventory reload) {
@@ -125,10 +122,12 @@ public final class ReliableEndpoint {
         return state.senders.isEmpty() && state.lingerUntilMs == StateMachine.NEVER;
     }
 
-/** Names a message's sender in the log. */
-public static String senderOf(ActorMessage.Content content) {
- return content instanceof ActorMessage.FromRule fromRule ? RuleLog.sourceOf(fromRule.rule()) : "An answer or an update";
-}
+    /** Names a message's sender in the log. */
+    public static String senderOf(ActorMessage.Content content) {
+        return content instanceof ActorMessage.FromRule fromRule
+                ? RuleLog.sourceOf(fromRule.rule())
+                : "An answer or an update";
+    }
 
     /** Names an actor in the log. */
     public static String nameOf(ActorAddress address) {
@@ -139,8 +138,6 @@ public static String senderOf(ActorMessage.Content content) {
         }
         return address instanceof ActorAddress.OfChannel of ? "the channel " + of.name() : "the group " + address;
     }
-
-
 
     /** Returns null if the message is queued, and otherwise why it is dropped. */
     private @Nullable String offer(Envelope envelope, long nowMs) {
@@ -161,5 +158,19 @@ public static String senderOf(ActorMessage.Content content) {
 
     private void transmit(ActorAddress to, List<ActorMessage> batch) {
         bus.to(to, new ToAnyActor.Messages(self, batch));
+    }
+
+    /** Returns the number to acknowledge. */
+    private long deliver(ToAnyActor.Messages batch, long nowMs, Consumer<ActorMessage.Content> recipient) {
+        List<ActorMessage> messages = batch.actorMessages();
+        // An inventory has a version, so a duplicate does no harm, and a trader need not remember each of its partners.
+        if (messages.size() == 1 && messages.get(0).content() instanceof ActorMessage.InventoryUpdate update) {
+            recipient.accept(update);
+            return messages.get(0).number();
+        }
+        for (ActorMessage fresh : state.receivers.accept(batch.from(), messages, nowMs)) {
+            recipient.accept(fresh.content());
+        }
+        return state.receivers.lastFrom(batch.from());
     }
 }

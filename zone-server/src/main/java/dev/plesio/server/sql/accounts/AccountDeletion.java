@@ -62,7 +62,8 @@ final class AccountDeletion {
 
     /** Uses a transaction, so that the ledger still explains every inventory. */
     private void burnInventory(Owner character) throws SQLException {
-        Inventory inventory = new InventoryTable(session, List.of(character), new InventoryCache()).get(character);
+        Inventory inventory =
+                new InventoryTable(session, List.of(character), InventoryCache.Lookup.NONE).get(character);
         List<StoreTransaction.Step> steps = new ArrayList<>();
         inventory
                 .stacks()

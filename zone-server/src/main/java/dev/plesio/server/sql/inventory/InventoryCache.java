@@ -18,27 +18,49 @@ public final class InventoryCache {
     private static final int MAX_BYTES = 4 << 20;
     private static final int OVERHEAD_BYTES = 256;
 
-    private final Map<Owner, Inventory> byOwner = new LinkedHashMap<>(16, 0.75f, true);
+    /** Finds the contents of an inventory of which the store has this version. */
+    public interface Lookup {
+        Lookup NONE = (owner, version) -> null;
+
+        @Nullable
+        Inventory find(Owner owner, long version);
+    }
+
+    private record Entry(Inventory inventory, long commit, int bytes) {}
+
+    private final Map<Owner, Entry> byOwner = new LinkedHashMap<>(16, 0.75f, true);
     private long bytes;
+    private long commits;
 
     /** Call only once they have been committed. */
     public synchronized void putAll(List<Result.Held> written) {
+        commits++;
         for (Result.Held held : written) {
-            bytes += weight(held.inventory()) - weight(byOwner.put(held.owner(), held.inventory()));
+            Entry entry = new Entry(
+                    held.inventory(), commits, OVERHEAD_BYTES + held.inventory().bytes());
+            Entry former = byOwner.put(held.owner(), entry);
+            bytes += entry.bytes - (former == null ? 0 : former.bytes);
         }
-        Iterator<Inventory> leastRecent = byOwner.values().iterator();
+        Iterator<Entry> leastRecent = byOwner.values().iterator();
         while (bytes > MAX_BYTES) {
-            bytes -= weight(leastRecent.next());
+            bytes -= leastRecent.next().bytes;
             leastRecent.remove();
         }
     }
 
-    synchronized @Nullable Inventory get(Owner owner, long version) {
-        Inventory known = byOwner.get(owner);
-        return known != null && known.version() == version ? known : null;
+    /**
+     * Call before a database transaction begins. That checks only that this node's earlier commits are still there. One
+     * that another thread makes meanwhile may have gone to a primary that has just been replaced.
+     */
+    public synchronized Lookup asOfNow() {
+        long lastCommit = commits;
+        return (owner, version) -> find(owner, version, lastCommit);
     }
 
-    private static int weight(@Nullable Inventory inventory) {
-        return inventory == null ? 0 : OVERHEAD_BYTES + inventory.bytes();
+    private synchronized @Nullable Inventory find(Owner owner, long version, long lastCommit) {
+        Entry known = byOwner.get(owner);
+        return known != null && known.commit <= lastCommit && known.inventory.version() == version
+                ? known.inventory
+                : null;
     }
 }

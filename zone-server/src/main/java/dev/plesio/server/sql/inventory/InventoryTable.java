@@ -32,14 +32,15 @@ public final class InventoryTable {
     private final Map<Owner, Inventory> changed = new LinkedHashMap<>();
 
     /** Reads only the versions, which is all that most saves need. */
-    public InventoryTable(SqlSession session, Collection<Owner> owners, InventoryCache cache) throws SQLException {
+    public InventoryTable(SqlSession session, Collection<Owner> owners, InventoryCache.Lookup cache)
+            throws SQLException {
         this.session = session;
         Map<String, Owner> byKey = new HashMap<>(2 * owners.size());
         owners.forEach(owner -> byKey.put(Owners.key(owner), owner));
         session.visitAny("owner, version", "purses", "owner", byKey.keySet(), row -> {
             Owner owner = Objects.requireNonNull(byKey.get(row.getString(1)));
             long version = row.getLong(2);
-            Inventory known = cache.get(owner, version);
+            Inventory known = cache.find(owner, version);
             if (known == null) {
                 unread.put(owner, version);
             } else {

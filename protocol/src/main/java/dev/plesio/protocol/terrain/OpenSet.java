@@ -10,7 +10,8 @@ final class OpenSet {
     static final int NONE = -1;
 
     private static final int FIRST_CAPACITY = 64;
-    private static final int VISITED = -1;
+    /** In place of a position in the heap, for a node to which no cheaper path can be found. */
+    private static final int FINAL = -1;
 
     private int nodes;
     private long[] keys = new long[FIRST_CAPACITY];
@@ -26,13 +27,19 @@ final class OpenSet {
     private int waiting;
     private int[] heap = new int[FIRST_CAPACITY];
 
+    /** New nodes whose total is that of their parent. None can be lower, so they need no place in the heap. */
+    private int[] next = new int[FIRST_CAPACITY];
+
+    private int nextCount;
+
     void clear() {
         nodes = 0;
         waiting = 0;
+        nextCount = 0;
     }
 
     boolean isEmpty() {
-        return waiting == 0;
+        return waiting == 0 && nextCount == 0;
     }
 
     int x(int node) {
@@ -59,24 +66,34 @@ final class OpenSet {
         long key = ((long) x << 32) | Integer.toUnsignedLong(y);
         int slot = slotOf(key);
         if (!isTaken(slot)) {
-            heapPlaces[nodes] = waiting++;
+            if (parent != NONE && cost + remaining == totals[parent]) {
+                next[nextCount++] = nodes;
+                heapPlaces[nodes] = FINAL;
+            } else {
+                heapPlaces[nodes] = waiting++;
+            }
             add(key, slot);
-        } else if (cost >= costs[table[slot]] || heapPlaces[table[slot]] == VISITED) {
+        } else if (cost >= costs[table[slot]] || heapPlaces[table[slot]] == FINAL) {
             return;
         }
         int node = table[slot];
         parents[node] = parent;
         costs[node] = cost;
         totals[node] = cost + remaining;
-        siftUp(node, heapPlaces[node]);
+        if (heapPlaces[node] != FINAL) {
+            siftUp(node, heapPlaces[node]);
+        }
     }
 
     /** Removes and returns the unvisited node with the lowest estimated total cost. */
     int visitNext() {
+        if (nextCount > 0) {
+            return next[--nextCount];
+        }
         int first = heap[0];
         waiting--;
         siftDown(heap[waiting], 0);
-        heapPlaces[first] = VISITED;
+        heapPlaces[first] = FINAL;
         return first;
     }
 
@@ -108,6 +125,7 @@ final class OpenSet {
         parents = Arrays.copyOf(parents, capacity);
         heapPlaces = Arrays.copyOf(heapPlaces, capacity);
         heap = Arrays.copyOf(heap, capacity);
+        next = Arrays.copyOf(next, capacity);
         slots = new int[capacity];
         table = new int[2 * capacity];
         nodes = 0;

@@ -1,6 +1,7 @@
 package dev.plesio.protocol.motion;
 
 import dev.plesio.protocol.terrain.Vec3;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dead-reckoning update: an entity's state at one time, from which everyone extrapolates until the next update. IEEE
@@ -136,5 +137,26 @@ public record Motion(
                 inBodyAxes,
                 walkMs,
                 maxSpeed);
+    }
+
+    // Written out to compare the time first. It nearly always decides, and the other parts are objects of their own.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Motion that
+                        && timeMs == that.timeMs
+                        && walkMs == that.walkMs
+                        && inBodyAxes == that.inBodyAxes
+                        && Double.compare(maxSpeed, that.maxSpeed) == 0
+                        && position.equals(that.position)
+                        && velocity.equals(that.velocity)
+                        && acceleration.equals(that.acceleration)
+                        && orientation.equals(that.orientation)
+                        && angularVelocity.equals(that.angularVelocity));
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Long.hashCode(timeMs) + position.hashCode();
     }
 }

@@ -76,6 +76,9 @@ public final class TerrainPatches extends ZonePart {
     /** Records the patches that a zone reports, and returns whether that is a change. */
     boolean set(ZoneKey zone, List<Patch> patches, boolean known) {
         ZonePatches old = of(zone);
+        if (known && old.known && old.patches.equals(patches)) {
+            return false;
+        }
         List<Patch> assumed = known ? List.of() : old.known ? old.patches : old.assumed;
         return put(new ZonePatches(zone, patches, known, assumed));
     }

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,12 @@ final class EntityHistory extends Replica {
         private final WorldInfo world;
         private @Nullable Track track;
 
-        TimedTrack(Motion motion, WorldInfo world, long sinceMs) {
+        /** The motion before this one, until that is forgotten. */
+        @Nullable
+        TimedTrack previous;
+
+        TimedTrack(Motion motion, WorldInfo world, long sinceMs, @Nullable TimedTrack previous) {
+            this.previous = previous;
             this.motion = motion;
             this.world = world;
             this.sinceMs = sinceMs;
@@ -43,8 +47,10 @@ final class EntityHistory extends Replica {
         }
     }
 
-    /** Oldest first. The last is the current one. */
-    private final List<TimedTrack> timedTracks = new ArrayList<>(2);
+    private TimedTrack current;
+
+    /** When old motions were last forgotten. That reads the whole list, so it is not done for every new one. */
+    private long trimmedMs;
 
     Ghost ghost;
 
@@ -54,7 +60,7 @@ final class EntityHistory extends Replica {
     private int kind;
     private @Nullable Track track;
     private @Nullable Bounds pastBounds;
-    private long positionMs;
+    private long positionMs = Long.MIN_VALUE;
     private double x;
     private double y;
     private double z;
@@ -63,21 +69,22 @@ final class EntityHistory extends Replica {
         super(ghost.id());
         this.ghost = ghost;
         this.kind = ghost.kind();
-        append(ghost.motion(), world, nowMs);
+        this.current = new TimedTrack(ghost.motion(), world, nowMs, null);
     }
 
     /** Returns whether its motion or its kind has changed. */
     boolean update(Ghost newer, WorldInfo world, long nowMs, long forgetBeforeMs) {
-        boolean moved = !newer.motion().equals(ghost.motion());
+        boolean moved = !newer.motion().equals(current.motion);
         if (moved) {
-            while (timedTracks.size() > 1 && timedTracks.get(1).sinceMs < forgetBeforeMs) {
-                timedTracks.remove(0);
+            if (trimmedMs < forgetBeforeMs) {
+                currentAt(forgetBeforeMs - 1).previous = null;
+                trimmedMs = nowMs;
             }
-            if (isTeleport(newer.motion())) {
-                // Otherwise a client could claim to have seen it anywhere between the two places.
-                timedTracks.clear();
-            }
-            append(newer.motion(), world, nowMs);
+            // After a teleport, a client could otherwise claim to have seen it anywhere between the two places.
+            current = new TimedTrack(newer.motion(), world, nowMs, isTeleport(newer.motion()) ? null : current);
+            track = null;
+            pastBounds = null;
+            positionMs = Long.MIN_VALUE;
         }
         boolean changed = moved || kind != newer.kind();
         ghost = newer;
@@ -91,7 +98,7 @@ final class EntityHistory extends Replica {
 
     Track track() {
         if (track == null) {
-            track = timedTracks.get(timedTracks.size() - 1).track();
+            track = current.track();
         }
         return track;
     }
@@ -111,7 +118,7 @@ final class EntityHistory extends Replica {
     /** Before the time that this returns, the entity is surely within this distance of where it is at {@code fromMs}. */
     long staysWithinUntil(double distanceM, long fromMs) {
         Motion motion = ghost.motion();
-        WorldInfo world = timedTracks.get(timedTracks.size() - 1).world;
+        WorldInfo world = current.world;
         boolean steady = motion.isStraight() && !motion.inBodyAxes();
         double speed = steady
                 ? motion.velocity().groundLength()
@@ -124,10 +131,10 @@ final class EntityHistory extends Replica {
     /** A box around every position that {@link #drawnAt} and {@link #clampClaim} can return. */
     Bounds pastBounds() {
         if (pastBounds == null) {
-            pastBounds = timedTracks.stream()
-                    .map(timedTrack -> Bounds.of(timedTrack.track()))
-                    .reduce(Bounds::union)
-                    .orElseThrow();
+            pastBounds = Bounds.of(track());
+            for (TimedTrack earlier = current.previous; earlier != null; earlier = earlier.previous) {
+                pastBounds = pastBounds.union(Bounds.of(earlier.track()));
+            }
         }
         return pastBounds;
     }
@@ -137,20 +144,20 @@ final class EntityHistory extends Replica {
      * way.
      */
     Vec3 drawnAt(long timeMs, long lagMs) {
-        return drawnAt(timedTracks.size() - 1, timeMs, lagMs);
+        return drawnAt(current, timeMs, lagMs);
     }
 
-    private Vec3 drawnAt(int index, long timeMs, long lagMs) {
-        TimedTrack timedTrack = timedTracks.get(index);
+    private static Vec3 drawnAt(TimedTrack timedTrack, long timeMs, long lagMs) {
+        TimedTrack previous = timedTrack.previous;
         long receivedMs = timedTrack.sinceMs + lagMs;
         long smoothingMs = timedTrack.world.rules().smoothingTimeMs();
-        if (index > 0 && timeMs < receivedMs) {
-            return drawnAt(index - 1, timeMs, lagMs);
+        if (previous != null && timeMs < receivedMs) {
+            return drawnAt(previous, timeMs, lagMs);
         }
-        if (index == 0 || timeMs >= receivedMs + smoothingMs || timedTrack.motion.walkMs() > 0) {
+        if (previous == null || timeMs >= receivedMs + smoothingMs || timedTrack.motion.walkMs() > 0) {
             return timedTrack.track().positionAt(timeMs);
         }
-        return drawnAt(index - 1, receivedMs, lagMs)
+        return drawnAt(previous, receivedMs, lagMs)
                 .towards(
                         timedTrack.track().positionAt(receivedMs + smoothingMs),
                         (double) (timeMs - receivedMs) / smoothingMs);
@@ -162,20 +169,16 @@ final class EntityHistory extends Replica {
      * it may have had, so the claim is clamped to the box around those.
      */
     Vec3 clampClaim(Vec3 claimed, long timeMs, long lagMs) {
-        long smoothingMs = timedTracks.get(0).world.rules().smoothingTimeMs();
-        int first = timedTracks.size() - 1;
-        while (first > 0 && timedTracks.get(first).sinceMs > timeMs - lagMs - JITTER_MS - smoothingMs) {
-            first--;
-        }
-        int last = timedTracks.size() - 1;
-        while (last > first && timedTracks.get(last).sinceMs > timeMs + JITTER_MS) {
-            last--;
-        }
+        long smoothingMs = current.world.rules().smoothingTimeMs();
+        TimedTrack first = currentAt(timeMs - lagMs - JITTER_MS - smoothingMs);
+        TimedTrack last = currentAt(Math.max(first.sinceMs, timeMs + JITTER_MS));
         long spreadMs = first == last ? 0 : smoothingMs;
-        List<Vec3> points = timedTracks.subList(first, last + 1).stream()
-                .flatMap(timedTrack -> LongStream.of(timeMs - spreadMs, timeMs, timeMs + spreadMs)
-                        .mapToObj(timedTrack.track()::positionAt))
-                .toList();
+        List<Vec3> points = new ArrayList<>();
+        for (TimedTrack each = last; each != null; each = each == first ? null : each.previous) {
+            points.add(each.track().positionAt(timeMs - spreadMs));
+            points.add(each.track().positionAt(timeMs));
+            points.add(each.track().positionAt(timeMs + spreadMs));
+        }
         return new Vec3(
                 clampToRange(claimed, points, Vec3::x),
                 clampToRange(claimed, points, Vec3::y),
@@ -193,10 +196,12 @@ final class EntityHistory extends Replica {
                         > track().rules().allowanceM();
     }
 
-    private void append(Motion motion, WorldInfo world, long nowMs) {
-        timedTracks.add(new TimedTrack(motion, world, nowMs));
-        track = null;
-        pastBounds = null;
-        positionMs = Long.MIN_VALUE;
+    /** The last motion that this zone had received by a time, or else the oldest that it remembers. */
+    private TimedTrack currentAt(long timeMs) {
+        TimedTrack found = current;
+        while (found.sinceMs > timeMs && found.previous != null) {
+            found = found.previous;
+        }
+        return found;
     }
 }

@@ -27,11 +27,12 @@ final class InterestSet {
     private Index index;
     private boolean crowded;
 
-    /** By handle. A free handle has {@link EntitySlots#NONE} and the version zero, so it never counts as changed. */
-    private int[] slots = {};
-
-    /** An odd version means that the client has not been told of the entity at all. */
-    private int[] sentVersions = {};
+    /**
+     * For each handle, its slot and then its sent version, so that both are one cache miss. A free handle has
+     * {@link EntitySlots#NONE} and the version zero, so it never counts as changed. An odd version means that the client
+     * has not been told of the entity at all.
+     */
+    private int[] entries = {};
 
     private int handleCount;
     private int firstFree;
@@ -48,30 +49,30 @@ final class InterestSet {
 
     /** {@link EntitySlots#NONE} for a free handle. */
     int slot(int handle) {
-        return slots[handle];
+        return entries[2 * handle];
     }
 
     int sentVersion(int handle) {
-        return sentVersions[handle];
+        return entries[2 * handle + 1];
     }
 
     boolean isAnnounced(int handle) {
-        return (sentVersions[handle] & 1) == 0;
+        return (sentVersion(handle) & 1) == 0;
     }
 
     boolean isChanged(int handle) {
-        return sentVersions[handle] != entities.version(slots[handle]);
+        return sentVersion(handle) != entities.version(slot(handle));
     }
 
     void markSent(int handle) {
-        sentVersions[handle] = entities.version(slots[handle]);
+        entries[2 * handle + 1] = entities.version(slot(handle));
     }
 
     /** The handle of a slot, or {@link #UNKNOWN}. */
     int handleOf(int slot) {
         int[] handles = handlesBySlot(slot);
         int handle = handles[slot];
-        return handle < handleCount && slots[handle] == slot ? handle : UNKNOWN;
+        return handle < handleCount && slot(handle) == slot ? handle : UNKNOWN;
     }
 
     /** Leaves only those slots in a list that are not in this set. */
@@ -81,26 +82,42 @@ final class InterestSet {
         int kept = 0;
         for (int i = 0, size = list.size(); i < size; i++) {
             int handle = handles[candidates[i]];
-            if (handle >= handleCount || slots[handle] != candidates[i]) {
+            if (handle >= handleCount || slot(handle) != candidates[i]) {
                 candidates[kept++] = candidates[i];
             }
         }
         list.size(kept);
     }
 
+    /**
+     * Replaces a list of slots with the handles of those that have unsent changes. In a crowd each step misses the cache
+     * for each entity. Loops this short let the processor wait for many misses at once, which halves their cost.
+     */
+    void toChangedHandles(IntArrayList list) {
+        int[] items = list.elements();
+        int[] handles = handlesBySlot(entities.capacity() - 1);
+        int kept = 0;
+        for (int i = 0; i < list.size(); i++) {
+            int handle = handles[items[i]];
+            boolean isChanged = handle < handleCount && slot(handle) == items[i] && isChanged(handle);
+            items[kept] = handle;
+            kept += isChanged ? 1 : 0;
+        }
+        list.size(kept);
+    }
+
     /** Gives an entity the lowest free handle, since a low one takes fewer bytes. */
     void add(int slot) {
-        while (firstFree < handleCount && slots[firstFree] != EntitySlots.NONE) {
+        while (firstFree < handleCount && slot(firstFree) != EntitySlots.NONE) {
             firstFree++;
         }
         int handle = firstFree++;
-        if (handle == slots.length) {
-            slots = Arrays.copyOf(slots, handle + handle / 2 + 16);
-            sentVersions = Arrays.copyOf(sentVersions, slots.length);
+        if (2 * handle == entries.length) {
+            entries = Arrays.copyOf(entries, 2 * (handle + handle / 2 + 16));
         }
         handleCount = Math.max(handleCount, handle + 1);
-        slots[handle] = slot;
-        sentVersions[handle] = entities.version(slot) - 1;
+        entries[2 * handle] = slot;
+        entries[2 * handle + 1] = entities.version(slot) - 1;
         if (handleCount > CROWDED && !crowded) {
             crowded = true;
             index = new Index();
@@ -109,10 +126,10 @@ final class InterestSet {
     }
 
     void remove(int handle) {
-        slots[handle] = EntitySlots.NONE;
-        sentVersions[handle] = 0;
+        entries[2 * handle] = EntitySlots.NONE;
+        entries[2 * handle + 1] = 0;
         firstFree = Math.min(firstFree, handle);
-        while (handleCount > 0 && slots[handleCount - 1] == EntitySlots.NONE) {
+        while (handleCount > 0 && slot(handleCount - 1) == EntitySlots.NONE) {
             handleCount--;
         }
     }
@@ -135,7 +152,7 @@ final class InterestSet {
             }
             index.filledFor = this;
             for (int handle = 0; handle < handleCount; handle++) {
-                index.handles[slots[handle]] = handle;
+                index.handles[slot(handle)] = handle;
             }
         }
         return index.handles;

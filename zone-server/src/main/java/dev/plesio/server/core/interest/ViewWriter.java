@@ -38,6 +38,8 @@ final class ViewWriter {
     private static final int ARRIVAL_BYTES = 14;
     private static final int PEER_BYTES = 40;
 
+    private static final int USUAL_CHANGE_BYTES = 12;
+
     private final WorldReplica replica;
     private final EntitySlots slots;
     private final InterestSet interestSet;
@@ -200,10 +202,12 @@ final class ViewWriter {
         }
         Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
         replica.sorter.sort(candidates, centre.x(), centre.y());
+        candidates.size((int) Math.min(candidates.size(), Math.max(0, limit - frame.size()) / USUAL_CHANGE_BYTES + 1));
+        interestSet.toChangedHandles(candidates);
         for (int i = 0; i < candidates.size() && frame.size() < limit; i++) {
-            int handle = interestSet.handleOf(candidates.getInt(i));
-            if (handle != InterestSet.UNKNOWN && interestSet.isChanged(handle)) {
-                writeEntity(handle, frame);
+            // An entity that has changed twice is listed twice.
+            if (interestSet.isChanged(candidates.getInt(i))) {
+                writeEntity(candidates.getInt(i), frame);
             }
         }
     }

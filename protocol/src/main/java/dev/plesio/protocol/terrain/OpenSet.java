@@ -27,7 +27,7 @@ final class OpenSet {
     private int waiting;
     private int[] heap = new int[FIRST_CAPACITY];
 
-    /** New nodes whose total is that of their parent. None can be lower, so they need no place in the heap. */
+    /** A stack of new nodes whose total is that of their parent. No total is lower, so they need no place in the heap. */
     private int[] next = new int[FIRST_CAPACITY];
 
     private int nextCount;

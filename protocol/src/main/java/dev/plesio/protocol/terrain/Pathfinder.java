@@ -9,7 +9,8 @@ import java.util.Optional;
  * Finds shortest paths by A*, in eight directions. A diagonal step needs both tiles beside it open. Of equally short
  * paths it follows only the one that takes its diagonal steps first (canonical ordering).
  *
- * <p>One thread may reuse it. A search costs time and memory in proportion to the tiles that it visits, whatever the terrain's size.
+ * <p>One thread may reuse it. A search costs time and memory in proportion to the tiles that it visits,
+ * whatever the terrain's size.
  */
 public final class Pathfinder {
     /** Integer costs make equally long paths tie exactly. Their ratio is the square root of 2, to 16 digits. */

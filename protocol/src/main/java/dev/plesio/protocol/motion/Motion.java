@@ -141,7 +141,7 @@ public record Motion(
 
     // Written out to compare the time first. It nearly always decides, and the other parts are objects of their own.
     @Override
-    public boolean equals(@Nullable Object other) {
+    public final boolean equals(@Nullable Object other) {
         return this == other
                 || (other instanceof Motion that
                         && timeMs == that.timeMs
@@ -156,7 +156,7 @@ public record Motion(
     }
 
     @Override
-    public int hashCode() {
+    public final int hashCode() {
         return 31 * Long.hashCode(timeMs) + position.hashCode();
     }
 }

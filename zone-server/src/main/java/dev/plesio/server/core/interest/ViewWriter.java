@@ -40,6 +40,9 @@ final class ViewWriter {
 
     private static final int USUAL_CHANGE_BYTES = 12;
 
+    /** Some of the nearest changes are not for this client, such as those of its own avatar. */
+    private static final int SPARE_CANDIDATES = 16;
+
     private final WorldReplica replica;
     private final EntitySlots slots;
     private final InterestSet interestSet;
@@ -202,7 +205,8 @@ final class ViewWriter {
         }
         Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
         replica.sorter.sort(candidates, centre.x(), centre.y());
-        candidates.size((int) Math.min(candidates.size(), Math.max(0, limit - frame.size()) / USUAL_CHANGE_BYTES + 1));
+        candidates.size((int) Math.min(
+                candidates.size(), Math.max(0, limit - frame.size()) / USUAL_CHANGE_BYTES + SPARE_CANDIDATES));
         interestSet.toChangedHandles(candidates);
         for (int i = 0; i < candidates.size() && frame.size() < limit; i++) {
             // An entity that has changed twice is listed twice.

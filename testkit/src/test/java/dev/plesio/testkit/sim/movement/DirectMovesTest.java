@@ -39,6 +39,20 @@ class DirectMovesTest {
     }
 
     @Test
+    void moveIsPublishedWithoutWaitingForATick() {
+        Setup.DEFAULT.run(3, sim -> {
+            Mover ann = new Mover(sim);
+            List<Object> sent = record(sim);
+
+            ann.zigzag(1);
+
+            assertThat(sent)
+                    .map(message -> message.getClass().getSimpleName())
+                    .containsSubsequence("Moves", "ToReplica", "Moved");
+        });
+    }
+
+    @Test
     void playerActorHearsOfAStopAtOnce() {
         Setup.DEFAULT.run(3, sim -> {
             Mover ann = new Mover(sim);

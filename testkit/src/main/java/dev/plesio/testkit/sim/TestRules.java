@@ -99,7 +99,8 @@ public final class TestRules {
         if (!(result instanceof Result.Committed)) {
             return Optional.of(TransactionResults.reason(transaction, result));
         }
-        for (Envelope update : TransactionResults.of(new ActorMessage.Transact(transaction, null, null, "the test"), result)) {
+        for (Envelope update :
+                TransactionResults.of(new ActorMessage.Transact(transaction, null, null, "the test"), result)) {
             ToAnyActor messages =
                     new ToAnyActor.Messages(SENDER, List.of(new ActorMessage(++lastActorMessage, update.content())));
             if (update.to() instanceof ActorAddress.OfPlayer player) {

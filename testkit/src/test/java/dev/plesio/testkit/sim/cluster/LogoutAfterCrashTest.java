@@ -120,7 +120,9 @@ class LogoutAfterCrashTest {
 
     /** The Player actor missed a hand-off, and so removed the avatar from the old zone, which had restarted. */
     @Test
-    void copyThatIsReportedAfterTheLogoutIsRemovedAtOnce() { setup.run(4, sim -> { game.log.clear();
+    void copyThatIsReportedAfterTheLogoutIsRemovedAtOnce() {
+        setup.run(4, sim -> {
+            game.log.clear();
             SimPlayer ann = sim.join("ann", Vec3.of(130, 60));
             SimPlayer bob = sim.join("bob", Vec3.of(120, 60));
             long id = ann.id();
@@ -138,7 +140,8 @@ class LogoutAfterCrashTest {
             sim.cluster.zones.step(new ZoneKey(0, 0), ZoneActor::recheck);
             sim.run(ofMillis(400));
 
-assertThat(game.log).containsExactly("leave"); assertThat(sim.owned(id)).isEmpty();
+            assertThat(game.log).containsExactly("leave");
+            assertThat(sim.owned(id)).isEmpty();
             assertThat(bob.sees(id)).isEmpty();
         });
     }

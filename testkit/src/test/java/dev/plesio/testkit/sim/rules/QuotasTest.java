@@ -1,14 +1,14 @@
 package dev.plesio.testkit.sim.rules;
 
-import dev.plesio.game.Holder;
-import dev.plesio.game.Transaction;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.beast;
 import static dev.plesio.testkit.sim.fixtures.ScriptedGame.hit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.client.Action;
 import dev.plesio.game.Group;
+import dev.plesio.game.Holder;
 import dev.plesio.game.Place;
+import dev.plesio.game.Transaction;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.rules.runtime.Quotas;
@@ -50,7 +50,8 @@ class QuotasTest implements RuleLog {
             sim.run(Duration.ofSeconds(15));
             assertThat(sim.cluster.groups.size()).isEqualTo(101);
             assertThat(logged)
-                    .anyMatch(line -> line.matches("The rule for scripted.v1.Party on scripted.v1.Hit: it does not begin the group .*"));
+                    .anyMatch(line -> line.matches(
+                            "The rule for scripted.v1.Party on scripted.v1.Hit: it does not begin the group .*"));
 
             new TestRules(sim).runAt(CAMP, zone -> zone.send(party(0), hit(0)));
             sim.run(Duration.ofMinutes(5));
@@ -130,33 +131,45 @@ class QuotasTest implements RuleLog {
             sim.run(Duration.ofSeconds(1));
 
             assertThat(sim.cluster.channels.size()).isEqualTo(10);
-assertThat(logged).isNotEmpty().allMatch(line -> line.startsWith("The rule for the test: its message is not kept"));
-}); }
+            assertThat(logged)
+                    .isNotEmpty()
+                    .allMatch(line -> line.startsWith("The rule for the test: its message is not kept"));
+        });
+    }
 
-@Test
-void playersRuleThatPublishesInAChannelTooManyIsNamed() {
-play(kinds -> {}, sim -> {
-SimPlayer ann = sim.join("ann", CAMP);
-leaveRoomFor(0, () -> quotasOf(sim).keepEmptyChannel(sim.nowMs()));
+    @Test
+    void playersRuleThatPublishesInAChannelTooManyIsNamed() {
+        play(kinds -> {}, sim -> {
+            SimPlayer ann = sim.join("ann", CAMP);
+            leaveRoomFor(0, () -> quotasOf(sim).keepEmptyChannel(sim.nowMs()));
 
-new TestRules(sim).runFor(ann.id(), (zone, player) -> zone.publish("void", ChannelText.getDefaultInstance()));
-sim.run(Duration.ofSeconds(1));
+            new TestRules(sim)
+                    .runFor(ann.id(), (zone, player) -> zone.publish("void", ChannelText.getDefaultInstance()));
+            sim.run(Duration.ofSeconds(1));
 
-assertThat(logged).singleElement().asString().startsWith("The rule for the test: its message is not kept");
-}); }
+            assertThat(logged).singleElement().asString().startsWith("The rule for the test: its message is not kept");
+        });
+    }
 
-@Test
-void ruleThatStartsMoreTransactionsThanCanWaitIsNamed() {
-play(kinds -> {}, sim -> {
-SimPlayer ann = sim.join("ann", CAMP);
-sim.setStoreUnavailable(true);
+    @Test
+    void ruleThatStartsMoreTransactionsThanCanWaitIsNamed() {
+        play(kinds -> {}, sim -> {
+            SimPlayer ann = sim.join("ann", CAMP);
+            sim.setStoreUnavailable(true);
 
-new TestRules(sim).runFor(ann.id(), (zone, player) -> IntStream.range(0, 1_100).forEach(n -> zone.transact(Transaction.because("gift").mint(Holder.character(ann.id()), "gold", 1))));
-sim.run(Duration.ofSeconds(1));
+            new TestRules(sim)
+                    .runFor(
+                            ann.id(),
+                            (zone, player) -> IntStream.range(0, 1_100)
+                                    .forEach(n -> zone.transact(
+                                            Transaction.because("gift").mint(Holder.character(ann.id()), "gold", 1))));
+            sim.run(Duration.ofSeconds(1));
 
-assertThat(logged).isNotEmpty().allMatch(line -> line.startsWith("The rule for the test: its transaction has failed"));
-}); }
-
+            assertThat(logged)
+                    .isNotEmpty()
+                    .allMatch(line -> line.startsWith("The rule for the test: its transaction has failed"));
+        });
+    }
 
     @Test
     void playerIsNotSentIntoEverNewInstances() {

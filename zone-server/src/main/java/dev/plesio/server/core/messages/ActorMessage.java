@@ -20,8 +20,10 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** The kinds of actor message. */
     public sealed interface Content {}
 
-/** Content that a limit may drop after its rule has returned. It carries the rule's name for the log. */
-public sealed interface FromRule extends Content { String rule(); }
+    /** Content that a limit may drop after its rule has returned. It carries the rule's name for the log. */
+    public sealed interface FromRule extends Content {
+        String rule();
+    }
 
     /**
      * Content for an entity's rules, which is sent to its tracker. In content for a group's rules, the entity is
@@ -38,7 +40,8 @@ public sealed interface FromRule extends Content { String rule(); }
             long entity,
             long id,
             EncodedMessage message,
-            @Nullable ReplyTo replyTo, String rule) implements ForRule, FromRule {}
+            @Nullable ReplyTo replyTo,
+            String rule) implements ForRule, FromRule {}
 
     /** The answer to a question. */
     public record Reply(
@@ -51,10 +54,11 @@ public sealed interface FromRule extends Content { String rule(); }
     public record ForClient(ClientMessage clientMessage, String rule) implements FromRule {}
 
     /** A group's state, for the client of a player who is a member or has just stopped being one. */
-    public record GroupUpdate(ActorAddress.OfGroup group, boolean member, ClientMessage clientMessage, String rule) implements FromRule {}
+    public record GroupUpdate(ActorAddress.OfGroup group, boolean member, ClientMessage clientMessage, String rule)
+            implements FromRule {}
 
-/** A terrain patch, for the zone that owns it. */
-public record TerrainChange(Patch patch, Persistence persistence, String rule) implements FromRule {}
+    /** A terrain patch, for the zone that owns it. */
+    public record TerrainChange(Patch patch, Persistence persistence, String rule) implements FromRule {}
 
     /** Whether a terrain patch is part of the zone's save. */
     public enum Persistence {
@@ -74,7 +78,8 @@ public record TerrainChange(Patch patch, Persistence persistence, String rule) i
     public record Transact(
             StoreTransaction transaction,
             @Nullable EncodedMessage statePatch,
-            @Nullable ReplyTo replyTo, String rule) implements FromRule {}
+            @Nullable ReplyTo replyTo,
+            String rule) implements FromRule {}
 
     /** The current inventory of a character or a group. */
     public record InventoryUpdate(long entity, Inventory inventory) implements ForRule {}
@@ -110,19 +115,35 @@ public record TerrainChange(Patch patch, Persistence persistence, String rule) i
         }
     }
 
-@Override
-public int bytes() {
- return OVERHEAD_BYTES + payloadBytes() + (content instanceof FromRule fromRule ? 3 * fromRule.rule().length() : 0);
-}
+    @Override
+    public int bytes() {
+        return OVERHEAD_BYTES
+                + payloadBytes()
+                + (content instanceof FromRule fromRule ? 3 * fromRule.rule().length() : 0);
+    }
 
-private int payloadBytes() {
- if (content instanceof RuleMessage ruleMessage) { return ruleMessage.message.bytes(); }
- if (content instanceof Reply reply && reply.message != null) { return reply.message.bytes(); }
- if (content instanceof InventoryUpdate inventoryUpdate) { return inventoryUpdate.inventory.bytes(); }
- if (content instanceof StatePatch statePatch) { return statePatch.statePatch.bytes(); }
- if (content instanceof Resumed resumed && resumed.loginMessage != null) { return resumed.loginMessage.bytes(); }
- if (content instanceof Transact transact) { return transact.transaction.bytes() + (transact.statePatch == null ? 0 : transact.statePatch.bytes()); }
- if (content instanceof ForClient forClient) { return forClient.clientMessage.bytes(); }
- return content instanceof GroupUpdate update ? update.clientMessage.bytes() : 0;
-}
+    private int payloadBytes() {
+        if (content instanceof RuleMessage ruleMessage) {
+            return ruleMessage.message.bytes();
+        }
+        if (content instanceof Reply reply && reply.message != null) {
+            return reply.message.bytes();
+        }
+        if (content instanceof InventoryUpdate inventoryUpdate) {
+            return inventoryUpdate.inventory.bytes();
+        }
+        if (content instanceof StatePatch statePatch) {
+            return statePatch.statePatch.bytes();
+        }
+        if (content instanceof Resumed resumed && resumed.loginMessage != null) {
+            return resumed.loginMessage.bytes();
+        }
+        if (content instanceof Transact transact) {
+            return transact.transaction.bytes() + (transact.statePatch == null ? 0 : transact.statePatch.bytes());
+        }
+        if (content instanceof ForClient forClient) {
+            return forClient.clientMessage.bytes();
+        }
+        return content instanceof GroupUpdate update ? update.clientMessage.bytes() : 0;
+    }
 }

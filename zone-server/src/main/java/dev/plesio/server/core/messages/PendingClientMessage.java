@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record PendingClientMessage(
         ClientMessage clientMessage,
         List<Long> players,
-        @Nullable String channel, String rule) implements Sequenced {
+        @Nullable String channel,
+        String rule) implements Sequenced {
     private static final int ID_BYTES = 10;
 
     @Override
@@ -24,6 +25,9 @@ public record PendingClientMessage(
 
     @Override
     public int bytes() {
-        return clientMessage.bytes() + ID_BYTES * players.size() + (channel == null ? 0 : 3 * channel.length()) + 3 * rule.length();
+        return clientMessage.bytes()
+                + ID_BYTES * players.size()
+                + (channel == null ? 0 : 3 * channel.length())
+                + 3 * rule.length();
     }
 }

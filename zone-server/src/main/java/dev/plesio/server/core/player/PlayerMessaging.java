@@ -1,6 +1,5 @@
 package dev.plesio.server.core.player;
 
-import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.PendingClientMessage;
@@ -14,6 +13,7 @@ import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.ReplayBuffer;
 import dev.plesio.server.core.reliable.SenderTable;
 import dev.plesio.server.core.reliable.SequenceNumbers;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
@@ -231,11 +231,14 @@ final class PlayerMessaging extends PlayerPart {
         }
     }
 
-    private void send(ActorAddress to, PendingClientMessage pending, long nowMs) { PendingClientMessage addressed = new PendingClientMessage(pending.clientMessage(), List.of(), null, pending.rule());
-if (!state.toOthers.offer(to, addressed, nowMs, this::transmit)) {
+    private void send(ActorAddress to, PendingClientMessage pending, long nowMs) {
+        PendingClientMessage addressed =
+                new PendingClientMessage(pending.clientMessage(), List.of(), null, pending.rule());
+        if (!state.toOthers.offer(to, addressed, nowMs, this::transmit)) {
             counters.overLimit(
                     Counters.Event.LETTERS_LOST,
-                    RuleLog.sourceOf(pending.rule()), "its message is dropped, since the character " + id + " holds 1 MiB for its recipient");
+                    RuleLog.sourceOf(pending.rule()),
+                    "its message is dropped, since the character " + id + " holds 1 MiB for its recipient");
         }
     }
 
@@ -260,10 +263,16 @@ if (!state.toOthers.offer(to, addressed, nowMs, this::transmit)) {
         }
     }
 
-    private void transmit(ActorAddress to, List<PendingClientMessage> pending) { List<ClientMessage> batch = pending.stream().map(PendingClientMessage::clientMessage).toList(); if (to instanceof ActorAddress.OfPlayer player) {
+    private void transmit(ActorAddress to, List<PendingClientMessage> pending) {
+        List<ClientMessage> batch =
+                pending.stream().map(PendingClientMessage::clientMessage).toList();
+        if (to instanceof ActorAddress.OfPlayer player) {
             bus.toPlayer(player.id(), new ToPlayer.Messages(id, batch));
         } else if (to instanceof ActorAddress.OfChannel channel) {
-            bus.toChannel(channel.name(), new ToChannel.Publish(id, batch, pending.get(pending.size() - 1).rule()));
+            bus.toChannel(
+                    channel.name(),
+                    new ToChannel.Publish(
+                            id, batch, pending.get(pending.size() - 1).rule()));
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.plesio.server.core.social;
 
-import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
@@ -13,6 +12,7 @@ import dev.plesio.server.core.reliable.ReplayBuffer;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.rules.runtime.Quotas;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
@@ -50,9 +50,8 @@ public final class ChannelActor implements Migratable<ToChannel> {
     /** Counted from the actor's start on each node. */
     private transient long trimMs;
 
-/** The rule that published last, for the log. */
-private transient String rule = "a channel's message";
-
+    /** The rule that published last, for the log. */
+    private transient String rule = "a channel's message";
 
     /** Held while the channel has messages and no subscriber. It is part of this node's quota, so it stays behind. */
     private transient Quotas.@Nullable Permit permit;
@@ -70,12 +69,14 @@ private transient String rule = "a channel's message";
     public void receive(ToChannel message, long nowMs) {
         List<ClientMessage> published = new ArrayList<>();
         if (message instanceof ToChannel.Publish publish) {
-            published.addAll(state.publishers.accept(publish.from(), publish.clientMessages(), nowMs)); rule = publish.rule();
+            published.addAll(state.publishers.accept(publish.from(), publish.clientMessages(), nowMs));
+            rule = publish.rule();
             bus.toPlayer(publish.from(), new ToPlayer.ChannelAck(name, state.publishers.lastFrom(publish.from())));
         } else if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> {
                 if (content instanceof ActorMessage.ForClient fromRule) {
-                    published.add(fromRule.clientMessage()); rule = fromRule.rule();
+                    published.add(fromRule.clientMessage());
+                    rule = fromRule.rule();
                 }
             });
         } else if (message instanceof ToChannel.Subscribe subscribe) {
@@ -175,7 +176,8 @@ private transient String rule = "a channel's message";
         }
         if (permit == null) {
             counters.logOverLimit(
-                    RuleLog.sourceOf(rule), "its message is not kept for latecomers, since this node has its limit of channels like " + name
+                    RuleLog.sourceOf(rule),
+                    "its message is not kept for latecomers, since this node has its limit of channels like " + name
                             + " that nobody is in");
             state.history.dropBefore(Long.MAX_VALUE);
         }

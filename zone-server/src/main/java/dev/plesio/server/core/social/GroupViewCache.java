@@ -1,8 +1,8 @@
 package dev.plesio.server.core.social;
 
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import java.util.LinkedHashMap;
@@ -38,8 +38,9 @@ public final class GroupViewCache {
             state.views.put(group, update.clientMessage());
         } else if (update.member()) {
             counters.logOverLimit(
-                    ReliableEndpoint.senderOf(update), "the group " + group + " is not shown again at a login, since the character " + id
-                            + " is in " + MAX_GROUPS + " groups");
+                    ReliableEndpoint.senderOf(update),
+                    "the group " + group + " is not shown again at a login, since the character " + id + " is in "
+                            + MAX_GROUPS + " groups");
         }
         toClient.accept(update.clientMessage(), nowMs);
     }

@@ -30,8 +30,9 @@ class GroupViewCacheTest implements RuleLog {
         update(65, true);
         assertThat(sent).hasSize(67);
         assertThat(logged)
-                .containsExactly("The rule for Join: the group Party/65 is not shown again at a login, since the character 7"
-                        + " is in 64 groups");
+                .containsExactly(
+                        "The rule for Join: the group Party/65 is not shown again at a login, since the character 7"
+                                + " is in 64 groups");
 
         sent.clear();
         cache.resendAll(0);
@@ -44,7 +45,8 @@ class GroupViewCacheTest implements RuleLog {
                 new ActorMessage.GroupUpdate(
                         new ActorAddress.OfGroup("Party", Integer.toString(group)),
                         member,
-                        ClientMessage.of(ClientMessage.Kind.OTHER, group), "Join"),
+                        ClientMessage.of(ClientMessage.Kind.OTHER, group),
+                        "Join"),
                 0);
     }
 

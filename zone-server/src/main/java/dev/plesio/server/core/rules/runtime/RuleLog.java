@@ -25,9 +25,11 @@ public interface RuleLog {
     default void overLimit(String source, String outcome) {}
 
     /** A rule as the source of {@link #overLimit}. */
-static String sourceOf(String rule) { return "The rule for " + rule; }
+    static String sourceOf(String rule) {
+        return "The rule for " + rule;
+    }
 
-/** A client has sent a type that the game has neither a rule for nor opened to clients. */
+    /** A client has sent a type that the game has neither a rule for nor opened to clients. */
     default void closedType(String type) {}
 
     /** Returns a log that names this character in its reports. */

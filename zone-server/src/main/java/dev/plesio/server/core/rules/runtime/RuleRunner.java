@@ -41,22 +41,26 @@ public final class RuleRunner {
 
     private final GameDefinition game;
     private final ZoneEnvironment environment;
-    private final RuleSandbox sandbox; private final RuleExecutor executor;
+    private final RuleSandbox sandbox;
+    private final RuleExecutor executor;
     private final SessionRules sessions;
 
     /** {@code zone} receives the effects of each rule that succeeds, with the time. */
     public RuleRunner(
             GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> zone) {
         this.game = game;
-        this.environment = environment; this.sandbox = sandbox;
+        this.environment = environment;
+        this.sandbox = sandbox;
         this.executor = new RuleExecutor(game, environment, sandbox, zone);
         this.sessions = new SessionRules(game, environment, executor);
     }
 
     /** Logs that the rule that has just run has hit a limit. */
-public void overLimit(String outcome) { sandbox.overLimit(outcome); }
+    public void overLimit(String outcome) {
+        sandbox.overLimit(outcome);
+    }
 
-public void startZone(long nowMs) {
+    public void startZone(long nowMs) {
         game.events()
                 .onZoneStart()
                 .forEach(rule -> executor.runForZone(

@@ -173,10 +173,15 @@ class MigratedStateTest {
         List<String> found = new ArrayList<>();
         for (int i = 1; i < source.size(); i++) {
             if (source.get(i).matches("\\s*(\\w+ )*transient .*")
-                    && !source.get(i - 1).endsWith("*/")) {
+                    && !lineBeforeAnnotations(source, i).endsWith("*/")) {
                 found.add(source.get(i).strip());
             }
         }
         return found;
+    }
+
+    private static String lineBeforeAnnotations(List<String> source, int index) {
+        String before = source.get(index - 1);
+        return before.strip().startsWith("@") ? lineBeforeAnnotations(source, index - 1) : before;
     }
 }

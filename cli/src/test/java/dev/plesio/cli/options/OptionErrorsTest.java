@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OptionErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            bench meadow                      | WORKLOAD must be one of field, crowd, scale, join, floor, not 'meadow'
+            bench meadow                      | WORKLOAD must be one of field, crowd, scale, join, game, floor, not 'meadow'
             bench field --players 10,many     | --players must be a whole number, not 'many'
             bench field --players 99999999999 | --players 99999999999 is out of range
             bench field crowd                 | 'crowd' is one argument too many

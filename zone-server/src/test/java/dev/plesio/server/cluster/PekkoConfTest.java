@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.AbstractActor;
+import org.apache.pekko.actor.ActorNotFound;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.ExtendedActorSystem;
@@ -35,7 +36,7 @@ class PekkoConfTest {
             ConfigFactory.parseString("""
             pekko.remote.artery.canonical { hostname = 127.0.0.1, port = 0 }
             pekko.remote.artery.bind.bind-timeout = 60s
-                    pekko.remote.artery.advanced.compression.actor-refs.advertisement-interval = 300ms
+            pekko.remote.artery.advanced.compression.actor-refs.advertisement-interval = 300ms
             pekko.cluster.failure-detector.acceptable-heartbeat-pause = 60s
             pekko.coordinated-shutdown.run-by-actor-system-terminate = off
             """).withFallback(ConfigFactory.parseResources(ClusterNode.class, "pekko.conf")));
@@ -90,6 +91,14 @@ class PekkoConfTest {
                         .toCompletableFuture()
                         .join()
                         .equals("hello"));
+    }
+
+    @Test
+    void receptionistThatWouldLogAnErrorAtAnEarlyStopIsNotStarted() {
+        assertThat(staying.actorSelection("/system/clusterReceptionist").resolveOne(PATIENCE))
+                .failsWithin(PATIENCE)
+                .withThrowableThat()
+                .withCauseInstanceOf(ActorNotFound.class);
     }
 
     private ActorRef startRegion(ActorSystem system) {

@@ -54,7 +54,7 @@ public final class Bench {
         switch (plan.workload()) {
             case FLOOR -> bench.measure(BenchReport.FLOOR, new SocketWriteBaselineServer(cores), 0, 1);
             case SCALE -> bench.scale();
-            default -> bench.measure(BenchReport.PLESIO, bench.plesio(1), 8, peer == null ? 1 : 0.5);
+            default -> bench.measure(BenchReport.PLESIO, bench.plesio(1), 4, peer == null ? 1 : 0.5);
         }
         if (peer != null) {
             bench.measure(BenchReport.COLYSEUS_TUNED, new ColyseusServer(peer, cores, "tuned"), 2, 0.55);

@@ -1,6 +1,7 @@
 package dev.plesio.server.watchdog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.plesio.server.core.rules.runtime.RuleLog;
@@ -72,9 +73,19 @@ class WatchdogTest implements RuleLog {
         assertThat(sandbox.runUntimed("another", code("table"))).isEqualTo(10);
     }
 
+    @Test
+    void ruleThatRetainsMemoryIsStoppedBeforeTheHeapIsFull() throws Exception {
+        Callable<?> hoarding = code("hoarding");
+        WatchedRun run = beginWithoutTimeLimit();
+
+        Throwable thrown = catchThrowable(hoarding::call);
+
+        assertThat(run.end()).isSameAs(thrown).hasMessageContaining("MiB of memory");
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"hoarding", "huge array", "huge grid", "huge cube", "huge list", "huge text"})
-    void ruleThatRetainsMemoryIsStoppedBeforeTheHeapIsFull(String how) throws Exception {
+    @ValueSource(strings = {"huge array", "huge grid", "huge cube", "huge list", "huge text"})
+    void ruleThatAsksForTooMuchMemoryAtOnceIsStopped(String how) throws Exception {
         assertThat(sandbox.runUntimed("rule", code(how))).isNull();
 
         assertThat(stops).singleElement().satisfies(stop -> assertThat(stop).hasMessageContaining("MiB"));
@@ -95,7 +106,13 @@ class WatchdogTest implements RuleLog {
 
     @Test
     void garbageIsNotHeldAgainstARule() throws Exception {
-        assertThat(sandbox.runUntimed("rule", code("garbage"))).isNotNull();
+        Callable<?> garbage = code("garbage");
+        WatchedRun run = beginWithoutTimeLimit();
+
+        Throwable thrown = catchThrowable(garbage::call);
+
+        assertThat(run.end()).isNull();
+        assertThat(thrown).isNull();
     }
 
     @Test
@@ -137,6 +154,12 @@ class WatchdogTest implements RuleLog {
     /** It then has 200 ms, which keeps these tests short. */
     private void putOnProbation() {
         supervisor.adopt(new Supervisor.Suspension("rule", "somebody else", 600_000));
+    }
+
+    /** Where the system is slow to provide memory, a rule's time would run out before it had allocated enough. */
+    private WatchedRun beginWithoutTimeLimit() {
+        return new WatchedRun(
+                "rule", new TimeLimit(Long.MAX_VALUE, Long.MAX_VALUE, true), () -> this, new RuleSupervisor());
     }
 
     private Callable<?> code(String how) throws ReflectiveOperationException {

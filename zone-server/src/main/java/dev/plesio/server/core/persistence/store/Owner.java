@@ -1,11 +1,15 @@
 package dev.plesio.server.core.persistence.store;
 
+import java.util.Locale;
+
 /**
  * The owner of a save or an inventory. A zone has no inventory.
  *
- * @param name a character's id in decimal; a group's kind, a slash and its name; or a zone's key
+ * @param key as in the store's tables, such as {@code character:17} or {@code group:guild/Owls}
  */
-public record Owner(Type type, String name) {
+public record Owner(String key) {
+    private static final String CHARACTER = "character:";
+    private static final String GROUP = "group:";
 
     public enum Type {
         CHARACTER,
@@ -13,7 +17,41 @@ public record Owner(Type type, String name) {
         ZONE
     }
 
+    public Owner(Type type, String name) {
+        this(type.name().toLowerCase(Locale.ROOT) + ":" + name);
+    }
+
+    public Type type() {
+        return isCharacter() ? Type.CHARACTER : isGroup() ? Type.GROUP : Type.ZONE;
+    }
+
     public static Owner character(long id) {
-        return new Owner(Type.CHARACTER, Long.toString(id));
+        return new Owner(CHARACTER + id);
+    }
+
+    /** The name is the group's kind, a slash and its own name. */
+    public static Owner group(String name) {
+        return new Owner(GROUP + name);
+    }
+
+    public static Owner zone(String name) {
+        return new Owner("zone:" + name);
+    }
+
+    public boolean isCharacter() {
+        return key.startsWith(CHARACTER);
+    }
+
+    public boolean isGroup() {
+        return key.startsWith(GROUP);
+    }
+
+    public String name() {
+        return key.substring(key.indexOf(':') + 1);
+    }
+
+    /** A character's id. */
+    public long id() {
+        return Long.parseLong(key, CHARACTER.length(), key.length(), 10);
     }
 }

@@ -143,13 +143,19 @@ class MigratedStateTest {
      * Lambdas and the message bus only lead elsewhere, and the classes of the protocol that actors hold are immutable.
      */
     private static boolean cannotChange(Class<?> type) {
-        return type.isRecord()
+        return (type.isRecord() && !hasState(type))
                 || type.isEnum()
                 || type.isSynthetic()
                 || Proxy.isProxyClass(type)
                 || NODE_WIDE.stream().anyMatch(shared -> shared.isAssignableFrom(type))
                 || type.getPackageName().equals("java.lang")
                 || type.getName().startsWith("dev.plesio.protocol.");
+    }
+
+    /** A record with a {@code State} is a part of an actor, and no value. */
+    private static boolean hasState(Class<?> record) {
+        return Stream.of(record.getRecordComponents())
+                .anyMatch(component -> component.getType().getSimpleName().equals("State"));
     }
 
     /** Those that are neither static nor transient, also a superclass's. */

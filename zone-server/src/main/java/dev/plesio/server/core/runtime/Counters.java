@@ -20,87 +20,61 @@ import org.jspecify.annotations.Nullable;
 public final class Counters {
     /** What is counted besides each {@link Refusal} and each {@link Farewell}. */
     public enum Event {
-        LOGINS,
-        RESUMES,
-        /** Clients that were asked to move to another node. */
-        RELOCATIONS,
-        SAVES,
-        /** Those that committed. */
-        TRANSACTIONS,
-        TRANSACTIONS_REFUSED,
-        /** Messages sent again because no acknowledgement came. */
-        STORE_RETRIES,
-        /** Writes that the store refused, because a newer owner had opened the save. */
-        STALE_WRITES,
-        MOVES,
-        /** Legal moves that arrived over a second after their timestamp: lag, or a lag switch. */
-        LATE_MOVES,
-        /** Moves that were ignored, because the client had made them before it got a correction. */
-        VOID_MOVES,
-        /** Motions that zones made for clients in verified sync. */
-        WALKS,
-        /** The game's messages that reached a zone from clients. */
-        MESSAGES,
-        /**
-         * Local messages that a viewer did not get because of its budget or its link, or that nobody got because their
-         * sender sent too many.
-         */
-        LOCAL_MESSAGES_DROPPED,
-        /**
-         * Times that messages to clients or to rules were dropped, because their recipient was unreachable for long.
-         */
-        LETTERS_LOST,
-        /** Messages that clients reported having had straight from a peer. */
-        DIRECT_DELIVERIES,
-        CHALLENGES,
-        CHALLENGES_FAILED,
-        HANDOFFS,
-        /** Messages sent again for want of an acknowledgement. */
-        RETRIES,
-        /** Times that a zone woke to do what was due. */
-        TICKS,
-        /** Those that came a whole tick late. */
-        LATE_TICKS,
-        /** Times that a zone found a gap in a neighbour's ghosts. */
-        MISSED_GHOSTS,
-        /** Slow work that was not started, because too much was waiting. */
-        CALLS_REFUSED,
-        /** NPCs that were not spawned, because their zone or its node has its limit. */
-        SPAWNS_REFUSED,
-        /** Messages that began no group, because this node has its limit. */
-        GROUPS_REFUSED,
-        /** Idle groups that were ended to make room. */
-        GROUPS_EVICTED,
-        /** Places that were not blocked or opened, because their zone has its limit. */
-        PATCHES_REFUSED,
-        /** Avatars put back into a zone that had lost them. */
-        RESTORES,
-        /** Zones, players, groups and channels that migrated to this node with their state. */
-        WHOLE_MOVES,
-        /** Those that left it without their state, because the store did not answer in time. */
-        BROKEN_MOVES,
-        /** Messages dropped because an actor was too far behind. */
-        MAILBOX_OVERFLOWS,
-        /** Times that a world replica found a gap in a zone's deltas. */
-        MISSED_DELTAS,
-        /** Packets that left records out to keep to the view's budget. */
-        BUDGET_BOUND_FRAMES,
-        /** Times that a view was held back because its client was not reading. */
-        VIEW_HOLDS,
-        /** Messages dropped because an event loop was too far behind. */
-        LOOP_OVERFLOWS,
-        /** Sockets refused because the node had its limit of connections. */
-        SOCKETS_REFUSED,
-        /** Sockets that had not logged in, and were closed to make room. */
-        SOCKETS_DISPLACED,
-        PROXY_HEADERS_REFUSED,
-        /** Handshakes that failed, and requests that came without TLS. */
-        TLS_FAILURES,
-        ORIGINS_REFUSED,
-        SENT_FRAMES,
-        /** Of packets, without the headers of WebSocket, TLS and TCP. */
-        SENT_BYTES,
-        RECEIVED_BYTES
+        LOGINS("New logins. Counted on the node of the player's actor."),
+        RESUMES("Sessions that were resumed with a ticket. Counted on the node of the player's actor."),
+        RELOCATIONS("Clients that were asked to reconnect to another node."),
+        SAVES("Saves that were written."),
+        TRANSACTIONS("Transactions of game rules that committed."),
+        TRANSACTIONS_REFUSED("Transactions of game rules that did not commit."),
+        STORE_RETRIES("Requests that were retried because the database was unavailable or too busy."),
+        STALE_WRITES("Writes that the store refused because a newer owner had loaded the save."),
+        MOVES("Moves that were accepted."),
+        LATE_MOVES("Accepted moves that arrived over a second after their timestamp."),
+        VOID_MOVES("Moves that were ignored because they were built on a corrected move."),
+        WALKS("Motions that zones computed for clients in verified sync."),
+        MESSAGES("Game messages from clients that reached a zone."),
+        LOCAL_MESSAGES_DROPPED("Local messages that were dropped before they reached a viewer."),
+        LETTERS_LOST("Times that messages were discarded because their recipient was unreachable or too far behind."),
+        DIRECT_DELIVERIES("Messages that clients reported receiving directly from a peer."),
+        CHALLENGES("Challenges that checked a client's message caches for tampering."),
+        CHALLENGES_FAILED("Challenges that clients failed."),
+        HANDOFFS("Entities that this node's zones handed off to another zone."),
+        RETRIES("Messages that were retransmitted because no acknowledgement came."),
+        TICKS("Zone ticks. A zone ticks only when it has something to do."),
+        LATE_TICKS("Ticks that ran at least one tick interval late."),
+        MISSED_GHOSTS("Gaps that zones found in a neighbour's stream of ghost updates."),
+        CALLS_REFUSED("Blocking calls of the game that were not started because too many were waiting."),
+        SPAWNS_REFUSED("NPCs that were not spawned because their zone or node was at its limit."),
+        GROUPS_REFUSED("Messages that did not create a group because the node was at its limit."),
+        GROUPS_EVICTED("Idle groups without members that were removed to make room for others."),
+        PATCHES_REFUSED("Door changes that were refused because their zone was at its limit."),
+        RESTORES("Entities that were put back into a zone that had lost them."),
+        WHOLE_MOVES("Zones, players, groups and channels that migrated to this node with all their state."),
+        BROKEN_MOVES("Zones, players, groups and channels that failed to migrate, and restarted as after a crash."),
+        MAILBOX_OVERFLOWS("Messages that were dropped because an actor was too far behind."),
+        MISSED_DELTAS("Gaps that gateway threads found in a zone's stream of deltas."),
+        BUDGET_BOUND_FRAMES("Packets that left out updates to stay within view.budget."),
+        VIEW_HOLDS("Times that a view was paused because its client was not reading."),
+        LOOP_OVERFLOWS("Messages that were dropped because a gateway thread was too far behind."),
+        SOCKETS_REFUSED("Sockets that were refused at gateway.max-connections."),
+        SOCKETS_DISPLACED("Sockets that had not logged in, and were closed to make room."),
+        PROXY_HEADERS_REFUSED("Sockets from trusted proxies that lacked a PROXY header."),
+        TLS_FAILURES("TLS handshakes that failed, and requests that came without TLS."),
+        ORIGINS_REFUSED("Requests from web pages that gateway.origins does not allow."),
+        SENT_FRAMES("Packets sent to clients."),
+        SENT_BYTES("Bytes sent to clients, without the headers of WebSocket, TLS and TCP."),
+        RECEIVED_BYTES("Bytes received from clients, without the headers of WebSocket, TLS and TCP.");
+
+        private final String help;
+
+        Event(String help) {
+            this.help = help;
+        }
+
+        /** The help text of its metric, from which docs/reference/metrics.md is generated. */
+        public String help() {
+            return help;
+        }
     }
 
     /** What is timed. */

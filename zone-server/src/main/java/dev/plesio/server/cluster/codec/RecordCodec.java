@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * for every record. This one does that once, and writes a default value, such as a zero vector, as one byte.
  * In {@code CodecBenchmark}, a move and its answer take 2.0 µs and 2.3 kB this way, and 8.4 µs and 7.9 kB Kryo's way.
  */
-final class RecordCodec extends Serializer<Object> implements ValueCodec {
+final class RecordCodec extends Serializer<Object> {
     private static final int NULL = 0;
     private static final int DEFAULT = 1;
     private static final int FIELDS = 2;
@@ -35,38 +35,33 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
     private static final Map<Class<?>, Form> PRIMITIVES =
             Map.of(long.class, Form.LONG, int.class, Form.INT, double.class, Form.DOUBLE, boolean.class, Form.BOOLEAN);
 
-    private record Part(VarHandle field, Form form, ValueCodec codec) {}
+    private record Part(VarHandle field, Form form, Serializer<Object> serializer) {}
 
     private final Constructor<?> constructor;
     private final Part[] parts;
     private final @Nullable Object defaultValue;
 
-    private RecordCodec(Class<?> type, Map<Type, Type> arguments, Map<Class<?>, Object> defaults)
-            throws ReflectiveOperationException {
-        RecordComponent[] components = type.getRecordComponents();
-        this.constructor = type.getDeclaredConstructor(
-                Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-        this.parts = new Part[components.length];
-        this.defaultValue = defaults.get(type);
-        constructor.setAccessible(true);
-        // Until the optimising compiler has been at it, a Field takes twice as long to read.
-        MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
-        for (int i = 0; i < parts.length; i++) {
-            RecordComponent component = components[i];
-            parts[i] = new Part(
-                    lookup.findVarHandle(type, component.getName(), component.getType()),
-                    PRIMITIVES.getOrDefault(component.getType(), Form.OBJECT),
-                    ValueCodec.of(component.getGenericType(), arguments, defaults));
-        }
-        setAcceptsNull(true);
-    }
-
     /** One codec serves any number of threads. The arguments are what the type variables of a generic record stand for. */
-    static RecordCodec of(Class<?> type, Map<Type, Type> arguments, Map<Class<?>, Object> defaults) {
+    RecordCodec(Class<?> type, Map<Type, Type> arguments) {
+        super(true);
+        RecordComponent[] components = type.getRecordComponents();
+        this.parts = new Part[components.length];
+        this.defaultValue = MessageTypes.DEFAULTS.get(type);
         try {
-            return new RecordCodec(type, arguments, defaults);
+            this.constructor = type.getDeclaredConstructor(
+                    Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+            constructor.setAccessible(true);
+            // Until the optimising compiler has been at it, a Field takes twice as long to read.
+            MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(type, MethodHandles.lookup());
+            for (int i = 0; i < parts.length; i++) {
+                RecordComponent component = components[i];
+                parts[i] = new Part(
+                        lookup.findVarHandle(type, component.getName(), component.getType()),
+                        PRIMITIVES.getOrDefault(component.getType(), Form.OBJECT),
+                        Serializers.of(component.getGenericType(), arguments));
+            }
         } catch (ReflectiveOperationException e) {
-            throw new IllegalArgumentException(type + " is not a record", e);
+            throw new KryoException(e);
         }
     }
 
@@ -84,19 +79,13 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
                 case INT -> output.writeVarInt((int) part.field.get(value), false);
                 case DOUBLE -> output.writeDouble((double) part.field.get(value));
                 case BOOLEAN -> output.writeBoolean((boolean) part.field.get(value));
-                case OBJECT -> part.codec.write(kryo, output, (Object) part.field.get(value));
+                case OBJECT -> part.serializer.write(kryo, output, (Object) part.field.get(value));
             }
         }
     }
 
     @Override
-    @SuppressWarnings("NullAway") // Kryo's contract for a serializer that accepts null.
-    public Object read(Kryo kryo, Input input, Class<?> type) {
-        return read(kryo, input);
-    }
-
-    @Override
-    public @Nullable Object read(Kryo kryo, Input input) {
+    public @Nullable Object read(Kryo kryo, Input input, Class<?> type) {
         int mark = input.readByte();
         if (mark != FIELDS) {
             return mark == DEFAULT ? defaultValue : null;
@@ -108,7 +97,7 @@ final class RecordCodec extends Serializer<Object> implements ValueCodec {
                 case INT -> input.readVarInt(false);
                 case DOUBLE -> input.readDouble();
                 case BOOLEAN -> input.readBoolean();
-                case OBJECT -> parts[i].codec.read(kryo, input);
+                case OBJECT -> parts[i].serializer.read(kryo, input, Object.class);
             };
         }
         try {

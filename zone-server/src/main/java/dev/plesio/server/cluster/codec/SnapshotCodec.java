@@ -9,7 +9,9 @@ import com.esotericsoftware.kryo.util.DefaultInstantiatorStrategy;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.runtime.Migration;
+import java.util.List;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 
 /**
@@ -17,6 +19,9 @@ import org.objenesis.strategy.StdInstantiatorStrategy;
  * forgotten. Safe for any thread.
  */
 public final class SnapshotCodec implements Migration.Codec {
+    /** What a state can hold beyond the JDK's types and those of messages. A type's id is its index here. */
+    static final List<Class<?>> TYPES = ReachableTypes.from(ActorFactory.STATES, MessageTypes.ALL::contains);
+
     private static final int FIRST_ID = 1_000;
 
     private static final ThreadLocal<Kryo> KRYO = ThreadLocal.withInitial(SnapshotCodec::newKryo);
@@ -44,8 +49,8 @@ public final class SnapshotCodec implements Migration.Codec {
         kryo.setInstantiatorStrategy(new DefaultInstantiatorStrategy(new StdInstantiatorStrategy()));
         kryo.addDefaultSerializer(Message.class, new ProtobufSerializer());
         MessageTypes.register(kryo);
-        for (int i = 0; i < SnapshotTypes.ALL.size(); i++) {
-            kryo.register(SnapshotTypes.ALL.get(i), FIRST_ID + i);
+        for (int i = 0; i < TYPES.size(); i++) {
+            kryo.register(TYPES.get(i), FIRST_ID + i);
         }
         return kryo;
     }

@@ -73,7 +73,7 @@ record MessageFormat(int protocol, List<Entry> entries) {
         });
         all.removeAll(registered.values());
         all.forEach(type -> entries.add(new Entry(NONE, nameOf(type), membersOf(type), NONE)));
-        SnapshotTypes.ALL.forEach(type -> entries.add(snapshotEntry(type)));
+        SnapshotCodec.TYPES.forEach(type -> entries.add(snapshotEntry(type)));
         return new MessageFormat(field(ClusterFingerprint.class, "PROTOCOL").getInt(null), entries);
     }
 
@@ -115,9 +115,9 @@ record MessageFormat(int protocol, List<Entry> entries) {
 
     /** A state class's bytes follow from the order and the types of its fields, so those stand in for samples. */
     private static Entry snapshotEntry(Class<?> type) {
-        List<Field> fields = SnapshotTypes.fieldsOf(type);
+        List<Field> fields = ReachableTypes.fieldsOf(type);
         String types = fields.stream()
-                .map(field -> SnapshotTypes.classesIn(field.getGenericType())
+                .map(field -> ReachableTypes.classesIn(field.getGenericType())
                         .map(MessageFormat::idOrNameOf)
                         .collect(Collectors.joining(":")))
                 .collect(Collectors.joining(",", "(", ")"));
@@ -129,7 +129,7 @@ record MessageFormat(int protocol, List<Entry> entries) {
         if (MessageTypes.ALL.contains(type)) {
             return "m" + MessageTypes.ALL.indexOf(type);
         }
-        return SnapshotTypes.ALL.contains(type) ? "s" + SnapshotTypes.ALL.indexOf(type) : type.getSimpleName();
+        return SnapshotCodec.TYPES.contains(type) ? "s" + SnapshotCodec.TYPES.indexOf(type) : type.getSimpleName();
     }
 
     private static boolean keepsPlaces(List<String> old, List<String> now) {

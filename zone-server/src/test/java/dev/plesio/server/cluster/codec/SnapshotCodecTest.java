@@ -71,13 +71,13 @@ class SnapshotCodecTest {
 
     @Test
     void typesAreFoundThroughFieldsArgumentsAndSealedInterfaces() {
-        assertThat(SnapshotTypes.reachableFrom(List.of(State.class)))
-                .containsExactly(State.class, Colour.class, Queue.class, Idle.class, Busy.class, Step.class);
+        assertThat(ReachableTypes.from(List.of(State.class), MessageTypes.ALL::contains))
+                .containsExactly(State.class, Colour.class, Queue.class, Busy.class, Idle.class, Step.class);
     }
 
     @Test
     void stateThatHoldsACallbackIsRefusedByName() {
-        assertThatThrownBy(() -> SnapshotTypes.reachableFrom(List.of(WithCallback.class)))
+        assertThatThrownBy(() -> ReachableTypes.from(List.of(WithCallback.class), MessageTypes.ALL::contains))
                 .hasMessageContaining("WithCallback.listeners may hold any java.util.function.Consumer");
     }
 }

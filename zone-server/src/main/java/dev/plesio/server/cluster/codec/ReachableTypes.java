@@ -1,7 +1,6 @@
 package dev.plesio.server.cluster.codec;
 
 import com.google.protobuf.Message;
-import dev.plesio.server.core.ActorFactory;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -10,22 +9,23 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/**
- * The classes that an actor's state can hold, beyond the JDK's and {@link MessageTypes}. They are found by following the
- * fields of each actor's state, so a new field needs no registration.
- */
-final class SnapshotTypes {
-    /** A type's id is its index here. */
-    static final List<Class<?>> ALL = reachableFrom(ActorFactory.STATES);
+/** Finds the classes that a message or an actor's state can hold, so that no new type or field needs registering. */
+final class ReachableTypes {
+    private ReachableTypes() {}
 
-    private SnapshotTypes() {}
-
-    /** @throws IllegalArgumentException if a field could hold a class that cannot be known, such as a lambda */
-    static List<Class<?>> reachableFrom(List<Class<?>> roots) {
+    /**
+     * Follows fields, type arguments and sealed interfaces, and leaves out the JDK's types. The order depends only on
+     * the declarations.
+     *
+     * @param skipped classes that are neither listed nor followed
+     * @throws IllegalArgumentException if a field could hold a class that cannot be known, such as a lambda
+     */
+    static List<Class<?>> from(List<Class<?>> roots, Predicate<Class<?>> skipped) {
         List<Class<?>> found = new ArrayList<>();
-        roots.forEach(root -> visit(root, root.getName(), found));
+        roots.forEach(root -> visit(root, root.getName(), skipped, found));
         return List.copyOf(found);
     }
 
@@ -44,14 +44,19 @@ final class SnapshotTypes {
     static Stream<Class<?>> classesIn(Type declared) {
         if (declared instanceof ParameterizedType generic) {
             return Stream.concat(Stream.of(generic.getRawType()), Stream.of(generic.getActualTypeArguments()))
-                    .flatMap(SnapshotTypes::classesIn);
+                    .flatMap(ReachableTypes::classesIn);
         }
         return declared instanceof Class<?> type ? Stream.of(type) : Stream.empty();
     }
 
-    private static void visit(Class<?> type, String holder, List<Class<?>> found) {
+    private static void visit(Class<?> type, String holder, Predicate<Class<?>> skipped, List<Class<?>> found) {
+        if (found.contains(type) || skipped.test(type)) {
+            return;
+        }
         if (type.isSealed() && !type.isEnum()) {
-            Stream.of(type.getPermittedSubclasses()).forEach(subtype -> visit(subtype, holder, found));
+            Stream.of(type.getPermittedSubclasses())
+                    .sorted(Comparator.comparing(Class::getName))
+                    .forEach(subtype -> visit(subtype, holder, skipped, found));
             return;
         }
         boolean isLibraryType = type.getPackageName().startsWith("java.") || Map.class.isAssignableFrom(type);
@@ -59,15 +64,16 @@ final class SnapshotTypes {
                 ? type == Object.class || type.isAnnotationPresent(FunctionalInterface.class)
                 : Modifier.isAbstract(type.getModifiers()) && !type.isEnum() && !type.isArray();
         if (isOpen) {
-            throw new IllegalArgumentException(holder + " may hold any " + type.getName() + ", and so cannot migrate");
+            throw new IllegalArgumentException(
+                    holder + " may hold any " + type.getName() + ", and so cannot leave its node");
         }
-        if (isLibraryType || found.contains(type) || MessageTypes.ALL.contains(type)) {
+        if (isLibraryType && !type.isArray()) {
             return;
         }
         found.add(type);
         for (Field field : fieldsOf(type)) {
             classesIn(field.getGenericType())
-                    .forEach(held -> visit(held, type.getName() + "." + field.getName(), found));
+                    .forEach(held -> visit(held, type.getName() + "." + field.getName(), skipped, found));
         }
     }
 }

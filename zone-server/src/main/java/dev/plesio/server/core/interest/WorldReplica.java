@@ -18,6 +18,7 @@ import dev.plesio.server.core.replication.StreamSubscriber;
 import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -83,16 +84,17 @@ public final class WorldReplica {
         this.grid = new SpatialGrid(world.viewRadiusM(), slots);
     }
 
-    public void receive(ToReplica message, long nowMs) {
+    /** Returns the time of the oldest change that views have yet to find by pulling, or {@link StateMachine#NEVER}. */
+    public long receive(ToReplica message, long nowMs) {
         ZoneKey zone = message.zone();
         ZoneSubscription subscription = subscriptions.get(zone);
         if (subscription == null) {
-            return;
+            return StateMachine.NEVER;
         }
         boolean wasOutdated = subscription.stream.isOutdated(nowMs);
         Update<ToReplica.Entry> update = subscription.stream.receive(message.update(), nowMs);
         if (update == null) {
-            return;
+            return StateMachine.NEVER;
         }
         if (message.patches() != null) {
             subscription.terrain = world.terrain().with(message.patches());
@@ -100,12 +102,14 @@ public final class WorldReplica {
         if (update.isSnapshot()) {
             holdUnlessReported(zone, update, wasOutdated, nowMs);
         }
+        long oldestMs = StateMachine.NEVER;
         for (ToReplica.Entry entry : update.changes()) {
-            apply(entry, zone, subscription.terrain, nowMs);
+            oldestMs = Math.min(oldestMs, apply(entry, zone, subscription.terrain, nowMs));
         }
         if (!update.isSnapshot()) {
             update.departures().forEach(departure -> entities.depart(departure, HANDOFF_HOLD_MS, nowMs));
         }
+        return oldestMs;
     }
 
     /** Renews or ends subscriptions, removes what has expired, and puts every entity at its present position. */
@@ -190,17 +194,20 @@ public final class WorldReplica {
         entities.holdAllFrom(zone, nowMs + MISSING_HOLD_MS);
     }
 
-    private void apply(ToReplica.Entry entry, ZoneKey zone, Terrain terrain, long nowMs) {
+    /** Returns the time of the change, or {@link StateMachine#NEVER} if there is none that a view must hurry for. */
+    private long apply(ToReplica.Entry entry, ZoneKey zone, Terrain terrain, long nowMs) {
+        long changedMs = StateMachine.NEVER;
         if (!entities.accepts(entry.id(), entry.epoch())) {
-            return;
+            return changedMs;
         }
         ReplicatedEntity entity = entities.find(entry.id());
         if (entity == null) {
             entity = create(entry, terrain, nowMs);
         } else {
-            update(entity, entry, terrain);
+            changedMs = update(entity, entry, terrain);
         }
         entities.put(entity, entry.epoch(), zone);
+        return changedMs;
     }
 
     private ReplicatedEntity create(ToReplica.Entry entry, Terrain terrain, long nowMs) {
@@ -213,7 +220,8 @@ public final class WorldReplica {
         return entity;
     }
 
-    private void update(ReplicatedEntity entity, ToReplica.Entry entry, Terrain terrain) {
+    private long update(ReplicatedEntity entity, ToReplica.Entry entry, Terrain terrain) {
+        long changedMs = StateMachine.NEVER;
         if (!entry.visibility().equals(entity.visibility)) {
             entity.visibility = entry.visibility();
             events.add(new ReplicaEventLog.Restricted(entity.slot, entity.visibility, false, entry.arrivalMs()));
@@ -225,9 +233,15 @@ public final class WorldReplica {
             int version = slots.change(entity.slot);
             entity.previouslyChangedMs = entity.changedMs;
             entity.changedMs = entry.arrivalMs();
+            changedMs = entry.arrivalMs();
             if (moved) {
+                Track track = trackOf(entry, terrain);
                 entity.motionVersion = version;
-                move(entity, entry, trackOf(entry, terrain));
+                entity.setMotion(entry, track);
+                if (track.motion().walkMs() > 0 && !NpcIds.isNpc(entity.id)) {
+                    requestPullsAround(track.motion().position(), changedMs);
+                    changedMs = StateMachine.NEVER;
+                }
             }
             if (hasNewState) {
                 entity.stateVersion = version;
@@ -241,21 +255,19 @@ public final class WorldReplica {
         for (LocalEvent event : entry.events()) {
             if (entity.isNew(event)) {
                 events.add(new ReplicaEventLog.Emitted(entity.slot, event));
+                changedMs = Math.min(changedMs, event.clientMessage().sentMs());
             }
         }
+        return changedMs;
     }
 
     /** A player's walk is due at once, so it cannot wait until the views around it next pull their changes. */
-    private void move(ReplicatedEntity entity, ToReplica.Entry entry, Track track) {
-        entity.setMotion(entry, track);
-        if (track.motion().walkMs() > 0 && !NpcIds.isNpc(entity.id)) {
-            Vec3 start = track.motion().position();
-            grid.findWithin(start.x(), start.y(), world.viewRadiusM() + world.viewMarginM(), foundSlots);
-            for (int i = 0; i < foundSlots.size(); i++) {
-                View view = viewsByPlayer.get(slots.entity(foundSlots.getInt(i)).id);
-                if (view != null) {
-                    view.requestPull(entry.arrivalMs());
-                }
+    private void requestPullsAround(Vec3 start, long sinceMs) {
+        grid.findWithin(start.x(), start.y(), world.viewRadiusM() + world.viewMarginM(), foundSlots);
+        for (int i = 0; i < foundSlots.size(); i++) {
+            View view = viewsByPlayer.get(slots.entity(foundSlots.getInt(i)).id);
+            if (view != null) {
+                view.requestPull(sinceMs);
             }
         }
     }

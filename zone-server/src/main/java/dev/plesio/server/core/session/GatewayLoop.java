@@ -16,6 +16,7 @@ import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.core.session.login.Authenticator;
@@ -100,8 +101,9 @@ public final class GatewayLoop {
     public void receive(ToLoop message, long nowMs) {
         if (message instanceof ToReplica update) {
             WorldReplica replica = replicas.get(update.zone().world());
-            if (replica != null) {
-                replica.receive(update, nowMs);
+            long changedMs = replica == null ? StateMachine.NEVER : replica.receive(update, nowMs);
+            if (flushPolicy.isLate(changedMs, nowMs)) {
+                deadlines.scheduleAllBy(flushPolicy.earlyPullMs(changedMs, nowMs));
             }
         } else if (message instanceof ToLoop.ChannelMessages channelMessages) {
             channelSubscriber.receive(channelMessages, nowMs);

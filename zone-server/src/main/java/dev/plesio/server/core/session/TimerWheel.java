@@ -63,6 +63,14 @@ final class TimerWheel<T> {
         return new Entry(member);
     }
 
+    /** Moves every member that is scheduled after this time forward to it. */
+    void scheduleAllBy(long deadlineMs) {
+        for (long tick = Math.max(currentTick, tickBefore(deadlineMs)) + 1; tick < currentTick + SLOTS; tick++) {
+            slotOf(tick).forEach(entry -> entry.scheduleBy(deadlineMs));
+            slotOf(tick).clear();
+        }
+    }
+
     /** Makes the members of all ticks up to this time due. */
     void advance(long nowMs) {
         long newTick = Math.max(currentTick, nowMs / tickMs);

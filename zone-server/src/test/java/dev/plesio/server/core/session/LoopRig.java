@@ -82,6 +82,8 @@ final class LoopRig implements MessageBus {
 
     final GatewayLoop loop;
     long nowMs = 1_000_000;
+    /** How long ago the changes that the test reports are to have reached the cluster. */
+    long deltaDelayMs;
 
     private final WorldConfig config;
     private final Queue<Runnable> inFlight = new ArrayDeque<>();
@@ -170,7 +172,7 @@ final class LoopRig implements MessageBus {
         return new ToReplica.Entry(
                 id,
                 epochs.getOrDefault(id, 1L),
-                nowMs,
+                nowMs - deltaDelayMs,
                 motion.timeMs(),
                 MotionRecords.encodeBody(motion),
                 state.toByteArray(),

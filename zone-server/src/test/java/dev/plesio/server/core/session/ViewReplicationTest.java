@@ -60,6 +60,37 @@ class ViewReplicationTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {20, 30, 40})
+    void timeThatAChangeTookToReachTheGatewayCountsTowardsTheLatencyTarget(int delayMs) {
+        RigClient ada = rig.join("ada", MAIN);
+        report(FIRST_ID, Vec3.of(12, 10), 1, Visibility.EVERYONE);
+        rig.run(2_000);
+        rig.deltaDelayMs = delayMs;
+
+        for (int pauseMs = 0; pauseMs <= 300; pauseMs += GatewayLoop.TICK_MS) {
+            rig.run(pauseMs);
+            report(FIRST_ID, Vec3.of(12, 10), 2 + pauseMs, Visibility.EVERYONE);
+            rig.run(rig.loop.config().latencyTargetMs() - delayMs);
+
+            assertThat(valuesSentTo(ada)).containsEntry(FIRST_ID, 2 + pauseMs);
+        }
+    }
+
+    @Test
+    void changesThatAreAllOverdueStillSharePackets() {
+        RigClient ada = rig.join("ada", MAIN);
+        rig.deltaDelayMs = 500;
+        ada.frames.clear();
+
+        for (int value = 1; value <= 300; value++) {
+            report(FIRST_ID, Vec3.of(12, 10), value, Visibility.EVERYONE);
+            rig.run(GatewayLoop.TICK_MS);
+        }
+
+        assertThat(ada.frames).hasSizeBetween(30, 100);
+    }
+
     @Test
     void overBudgetTheNearestAreSentAtOnceAndNobodyWaitsForEver() {
         RigClient ada = rig.join("ada", MAIN);

@@ -8,7 +8,7 @@ import dev.plesio.server.core.session.GatewayLoop;
  * at a fixed interval, for the same worst latency.
  */
 public record FlushPolicy(int latencyTargetMs) {
-    /** How long a change may take from its arrival at the cluster to the loop's replica. */
+    /** How long a change normally takes from its arrival at the cluster to the loop's replica. */
     private static final int DELTA_DELAY_MS = 20;
 
     /** A tick starts a little late, and its packets take time to write. */
@@ -22,6 +22,19 @@ public record FlushPolicy(int latencyTargetMs) {
     /** Whether a packet with this deadline cannot wait for the loop's next tick. */
     static boolean isDue(long deadlineMs, long nowMs) {
         return deadlineMs <= nowMs + GatewayLoop.TICK_MS;
+    }
+
+    /** Whether a change has taken longer to reach the replica than {@link #nextPullMs} allows for. */
+    public boolean isLate(long changedMs, long nowMs) {
+        return changedMs < nowMs - DELTA_DELAY_MS;
+    }
+
+    /**
+     * When all views must pull, so that a late change still meets its deadline. They get at least half of the target: a
+     * node whose changes are all late is short of CPU, and must not answer that with a packet on every tick.
+     */
+    public long earlyPullMs(long changedMs, long nowMs) {
+        return Math.max(deadlineMs(changedMs), nowMs + latencyTargetMs / 2 + MARGIN_MS);
     }
 
     /** When a view that has nothing to send must next pull its changes: by the earliest deadline that one could have. */

@@ -1,5 +1,6 @@
 package dev.plesio.protocol.wire;
 
+import com.google.protobuf.MessageLite;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.nio.ByteBuffer;
@@ -42,6 +43,19 @@ public final class FrameWriter {
     /** Adds the fields of another encoded {@code ServerFrame}. Protobuf merges concatenated messages. */
     public void merge(byte[] encodedFrame) {
         fields.raw(encodedFrame);
+    }
+
+    /** Adds one of the {@code ServerFrame}'s message fields. A builder of the whole frame would be several times its size. */
+    public void add(int field, MessageLite message) {
+        byte[] encoded = message.toByteArray();
+        tag(fields, field, DELIMITED);
+        fields.unsigned(encoded.length);
+        fields.raw(encoded);
+    }
+
+    public void lastNotice(long number) {
+        tag(fields, ServerFrame.LAST_NOTICE_FIELD_NUMBER, VARINT);
+        fields.unsigned(number);
     }
 
     public void leave(int handle) {

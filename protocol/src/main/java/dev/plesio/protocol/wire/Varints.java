@@ -6,10 +6,12 @@ import java.util.Arrays;
 /** A growing buffer of protobuf varints and raw bytes, for the few fields that are written by hand. */
 final class Varints {
     private byte[] bytes;
+    private ByteBuffer view;
     private int size;
 
     Varints(int capacity) {
         bytes = new byte[capacity];
+        view = ByteBuffer.wrap(bytes);
     }
 
     void unsigned(long value) {
@@ -50,8 +52,9 @@ final class Varints {
         size = 0;
     }
 
+    /** The same object is returned each time, so that a packet allocates nothing. */
     ByteBuffer wrap() {
-        return ByteBuffer.wrap(bytes, 0, size);
+        return view.clear().limit(size);
     }
 
     byte[] toByteArray() {
@@ -67,6 +70,7 @@ final class Varints {
     private void reserve(int more) {
         if (size + more > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * 2));
+            view = ByteBuffer.wrap(bytes);
         }
     }
 }

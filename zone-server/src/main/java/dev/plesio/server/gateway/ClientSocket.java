@@ -102,7 +102,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         ByteBuf content = frame.content();
         loopThread.countReceived(content.readableBytes());
         if (frame instanceof BinaryWebSocketFrame && frame.isFinalFragment()) {
-            received(content.nioBuffer(), nowMs);
+            received(ByteBufUtil.getBytes(content), nowMs);
         } else if (frame instanceof BinaryWebSocketFrame || frame instanceof ContinuationWebSocketFrame) {
             addFragment(content, frame.isFinalFragment(), nowMs);
         } else if (frame instanceof CloseWebSocketFrame) {
@@ -146,8 +146,8 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         }
     }
 
-    private void received(ByteBuffer packet, long nowMs) {
-        connection.received(packet, nowMs);
+    private void received(byte[] packet, long nowMs) {
+        connection.received(ByteBuffer.wrap(packet), nowMs);
         if (!loggedIn && connection.isLoggedIn()) {
             loggedIn = true;
             onLogin.run();
@@ -163,7 +163,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         if (packet.size() > Limits.FRAME_BYTES) {
             refuseTooLarge();
         } else if (isLast) {
-            received(ByteBuffer.wrap(packet.toByteArray()), nowMs);
+            received(packet.toByteArray(), nowMs);
         } else if (connection.admits(1, 0, nowMs)) {
             fragments = packet;
         }

@@ -273,9 +273,6 @@ final class ViewWriter {
     private void writePeer(int handle, ReplicatedEntity entity, ConnectionInfo.Peer own, FrameWriter frame) {
         ConnectionInfo.Peer other = peerOf(entity);
         Wire.Peer.Builder peer = other == null ? Wire.Peer.newBuilder() : other.introduceTo(own);
-        frame.merge(ServerFrame.newBuilder()
-                .addPeers(peer.setHandle(handle))
-                .build()
-                .toByteArray());
+        frame.add(ServerFrame.PEERS_FIELD_NUMBER, peer.setHandle(handle).build());
     }
 }

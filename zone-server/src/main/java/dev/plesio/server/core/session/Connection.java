@@ -157,8 +157,7 @@ public final class Connection {
         if (stage != Stage.CLOSED) {
             close(RESUMABLE.contains(goodbye.getReason()) ? Parting.LOST : Parting.LOGOUT, nowMs);
             loop.counters().count(goodbye.getReason());
-            frameSender.send(
-                    ServerFrame.newBuilder().setGoodbye(goodbye).build().toByteArray(), nowMs);
+            frameSender.send(ServerFrame.GOODBYE_FIELD_NUMBER, goodbye, nowMs);
             socket.close(goodbye.getReason());
         }
     }
@@ -256,7 +255,7 @@ public final class Connection {
      * <p>Only a client in the world has a resume ticket. One that has only been welcomed may already have closed its
      * previous connection, so it is allowed to enter first. A client at an earlier stage is disconnected.
      */
-    boolean relocate(Supplier<byte[]> request, long nowMs) {
+    boolean relocate(Supplier<Wire.Relocate> request, long nowMs) {
         if (stage == Stage.AWAITING_HELLO || stage == Stage.MEASURING) {
             shutDown(nowMs);
         }
@@ -265,7 +264,7 @@ public final class Connection {
         }
         relocated = true;
         loop.counters().count(Counters.Event.RELOCATIONS);
-        frameSender.send(request.get(), nowMs);
+        frameSender.send(ServerFrame.RELOCATE_FIELD_NUMBER, request.get(), nowMs);
         return true;
     }
 
@@ -359,7 +358,7 @@ public final class Connection {
     private void sendNodeListIfChanged(long nowMs) {
         if (sentNodeListVersion != loop.nodes().version() && isWelcomed()) {
             sentNodeListVersion = loop.nodes().version();
-            frameSender.send(loop.nodes().encodeFor(number), nowMs);
+            frameSender.send(ServerFrame.NODES_FIELD_NUMBER, loop.nodes().encodeFor(number), nowMs);
         }
     }
 

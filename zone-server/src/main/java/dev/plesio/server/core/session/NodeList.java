@@ -1,7 +1,6 @@
 package dev.plesio.server.core.session;
 
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,15 +38,12 @@ final class NodeList {
     }
 
     /** Each connection's list starts at a different node, so the clients of a lost node spread over the rest. */
-    byte[] encodeFor(long connection) {
+    Wire.NodeList encodeFor(long connection) {
         Stream<String> rotated = IntStream.range(0, reachable.size())
                 .mapToObj(i -> reachable.get(Math.floorMod(connection + i, reachable.size())));
         List<String> urls = Stream.concat(rotated, missingSinceMs.keySet().stream())
                 .limit(URLS_PER_CLIENT)
                 .toList();
-        return ServerFrame.newBuilder()
-                .setNodes(Wire.NodeList.newBuilder().addAllUrls(urls))
-                .build()
-                .toByteArray();
+        return Wire.NodeList.newBuilder().addAllUrls(urls).build();
     }
 }

@@ -1,7 +1,6 @@
 package dev.plesio.server.core.session;
 
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.v1.Wire.ServerFrame;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -63,12 +62,12 @@ final class Relocation {
         }
     }
 
-    private byte[] nextRequest() {
+    private Wire.Relocate nextRequest() {
         Wire.Relocate.Builder request = Wire.Relocate.newBuilder();
         for (int i = 0; i < Math.min(URLS_PER_CLIENT, urls.size()); i++) {
             request.addUrls(urls.get((nextUrl + i) % urls.size()));
         }
         nextUrl++;
-        return ServerFrame.newBuilder().setRelocate(request).build().toByteArray();
+        return request.build();
     }
 }

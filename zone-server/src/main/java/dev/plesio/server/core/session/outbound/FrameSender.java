@@ -1,6 +1,7 @@
 package dev.plesio.server.core.session.outbound;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.MessageLite;
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
@@ -74,14 +75,20 @@ public final class FrameSender {
     public void send(byte[] fields, long nowMs) {
         begin(nowMs);
         frame.merge(fields);
-        ByteBuffer packet = frame.finish();
-        socket.send(packet.array(), packet.arrayOffset(), packet.limit());
+        finish();
+    }
+
+    /** Sends a packet with this one field at once, even if the client has stopped reading. */
+    public void send(int field, MessageLite message, long nowMs) {
+        begin(nowMs);
+        frame.add(field, message);
+        finish();
     }
 
     /** Sends a ping if one is due. */
     public void pingIfDue(long nowMs) {
         if (clockSync.isDue(nowMs)) {
-            send(encodePing(nowMs), nowMs);
+            send(ServerFrame.PING_FIELD_NUMBER, encodePing(nowMs), nowMs);
         }
     }
 
@@ -113,7 +120,7 @@ public final class FrameSender {
         if (hasChangedWorld(entity)) {
             entered.setWorld(encodeWorld(entity));
         }
-        send(ServerFrame.newBuilder().setEntered(entered).build().toByteArray(), nowMs);
+        send(ServerFrame.ENTERED_FIELD_NUMBER, entered.build(), nowMs);
     }
 
     /** Takes the avatar's state. Returns whether a packet is due at once, for a correction or new movement constraints. */
@@ -170,7 +177,7 @@ public final class FrameSender {
     private void sendPacket(View view, long pendingSinceMs, long nowMs) {
         begin(nowMs);
         if (clockSync.isDue(nowMs) || clockSync.overdueMs() <= nowMs + EARLY_PING_MS) {
-            frame.merge(encodePing(nowMs));
+            frame.add(ServerFrame.PING_FIELD_NUMBER, encodePing(nowMs));
             sampleLatency(pendingSinceMs, nowMs);
         }
         if (acknowledged != lastAckSent) {
@@ -183,15 +190,18 @@ public final class FrameSender {
         sendQueue.drain(writeMessage);
         if (sendQueue.lastNotice() != lastNoticeSent) {
             lastNoticeSent = sendQueue.lastNotice();
-            frame.merge(ServerFrame.newBuilder()
-                    .setLastNotice(lastNoticeSent)
-                    .build()
-                    .toByteArray());
+            frame.lastNotice(lastNoticeSent);
         }
         view.writeTo(frame, writeMessage, nowMs);
+        view.charge(finish() + WEBSOCKET_HEADER_BYTES, nowMs);
+    }
+
+    /** Sends the packet, and returns its size. */
+    private int finish() {
         ByteBuffer packet = frame.finish();
-        view.charge(packet.limit() + WEBSOCKET_HEADER_BYTES, nowMs);
-        socket.send(packet.array(), packet.arrayOffset(), packet.limit());
+        int bytes = packet.limit();
+        socket.send(packet.array(), packet.arrayOffset(), bytes);
+        return bytes;
     }
 
     private void begin(long nowMs) {
@@ -205,18 +215,14 @@ public final class FrameSender {
     }
 
     private void writeCorrectionOrConstraints(EntityState entity) {
+        MovementConstraints constraints = entity.constraintHistory().newest();
         if (hasNewCorrection(entity)) {
-            frame.merge(ServerFrame.newBuilder()
-                    .setCorrection(encodeCorrection(entity))
-                    .setFooting(encodeConstraints(constraintsForMotion(entity)))
-                    .build()
-                    .toByteArray());
-        } else {
-            frame.merge(ServerFrame.newBuilder()
-                    .setFooting(encodeConstraints(entity.constraintHistory().newest()))
-                    .build()
-                    .toByteArray());
+            frame.add(
+                    ServerFrame.CORRECTION_FIELD_NUMBER,
+                    encodeCorrection(entity).build());
+            constraints = constraintsForMotion(entity);
         }
+        frame.add(ServerFrame.FOOTING_FIELD_NUMBER, encodeConstraints(constraints));
         unsentAvatar = hasNewConstraints(entity) ? entity : null;
     }
 
@@ -270,11 +276,11 @@ public final class FrameSender {
         challenges.onSentToClient(clientMessage);
     }
 
-    private byte[] encodePing(long nowMs) {
+    private Wire.Ping encodePing(long nowMs) {
         lastNoticeBeforePing = lastNoticeSent;
         Wire.Ping.Builder ping = clockSync.ping(nowMs);
         challenges.addTo(ping, nowMs);
-        return ServerFrame.newBuilder().setPing(ping).build().toByteArray();
+        return ping.build();
     }
 
     /**

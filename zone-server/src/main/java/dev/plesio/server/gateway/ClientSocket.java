@@ -151,7 +151,8 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         if (!loggedIn && connection.isLoggedIn()) {
             loggedIn = true;
             onLogin.run();
-            log(() -> LOG.info("Logged in from {}", client.getHostAddress()));
+            String verb = connection.grant().orElseThrow().isResume() ? "Resumed" : "Logged in";
+            log(() -> LOG.info("{} from {}", verb, client.getHostAddress()));
         }
     }
 

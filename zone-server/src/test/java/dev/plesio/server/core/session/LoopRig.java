@@ -117,7 +117,7 @@ final class LoopRig implements MessageBus {
                 1,
                 0,
                 this,
-                new Authenticator(config, Credentials.GUESTS_ONLY, new FakeStore(), task -> false, new Counters()),
+                new Authenticator(config, "", Credentials.GUESTS_ONLY, new FakeStore(), task -> false, new Counters()),
                 new AdmissionControl(10_000, 100_000, true),
                 new Counters(),
                 new SplittableRandom(1));

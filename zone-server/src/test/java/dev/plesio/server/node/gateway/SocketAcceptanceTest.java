@@ -7,9 +7,13 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.node.CuttableLink;
 import dev.plesio.server.node.Node;
 import dev.plesio.server.node.Nodes;
+import dev.plesio.server.node.TestClients;
 import dev.plesio.server.tls.TestCa;
 import java.io.IOException;
 import java.net.Socket;
@@ -186,6 +190,18 @@ class SocketAcceptanceTest {
             assertThat(pretender.upgrade()).startsWith("HTTP/1.1 400");
             assertKnownAs("127.0.0.1", new RawSocket(node.playUrl()), "X-Forwarded-For: 192.0.2.7");
         }
+    }
+
+    @Test
+    void resumeIsNotLoggedAsALogin() throws Exception {
+        try (TestClients testClients = new TestClients()) {
+            try (CuttableLink link = new CuttableLink(usual)) {
+                testClients.enter(List.of(link.playUrl(), usual.playUrl()), Login.guest("bea"), Listener.NONE);
+            }
+            testClients.playUntil("she is back", () -> LOGGED.contains("Resumed from 127.0.0.1"));
+        }
+
+        assertThat(LOGGED).containsOnlyOnce("Logged in from 127.0.0.1");
     }
 
     private static Node start(String... assignments) throws Exception {

@@ -141,19 +141,7 @@ public record GameplayState(
     }
 
     public GameplayState in(Phase newPhase) {
-        return new GameplayState(
-                revision + 1,
-                name,
-                newPhase,
-                encodedState,
-                lists,
-                connectionInfo,
-                sent,
-                visibility,
-                timers,
-                locomotion,
-                triggers,
-                refs);
+        return copy(revision + 1, newPhase, connectionInfo, sent, timers, triggers, refs);
     }
 
     /**
@@ -161,19 +149,7 @@ public record GameplayState(
      */
     public GameplayState connected(ConnectionInfo newConnection, @Nullable GameplayState last) {
         Sent none = last == null ? sent : new Sent(last.sent.lastNumber, List.of(), List.of());
-        return new GameplayState(
-                revision,
-                name,
-                phase,
-                encodedState,
-                lists,
-                newConnection,
-                none,
-                visibility,
-                timers,
-                locomotion,
-                triggers,
-                refs);
+        return copy(revision, phase, newConnection, none, timers, triggers, refs);
     }
 
     /** With a message that its rules are to take before anyone sees it. */
@@ -182,19 +158,7 @@ public record GameplayState(
     }
 
     public GameplayState with(PersistentRefs newRefs) {
-        return new GameplayState(
-                revision,
-                name,
-                phase,
-                encodedState,
-                lists,
-                connectionInfo,
-                sent,
-                visibility,
-                timers,
-                locomotion,
-                triggers,
-                newRefs);
+        return copy(revision, phase, connectionInfo, sent, timers, triggers, newRefs);
     }
 
     /** Without the pending messages up to this sequence number. */
@@ -238,22 +202,26 @@ public record GameplayState(
     }
 
     public GameplayState with(PendingTimers newTimers) {
-        return new GameplayState(
-                revision + 1,
-                name,
-                phase,
-                encodedState,
-                lists,
-                connectionInfo,
-                sent,
-                visibility,
-                newTimers,
-                locomotion,
-                triggers,
-                refs);
+        return copy(revision + 1, phase, connectionInfo, sent, newTimers, triggers, refs);
     }
 
     public GameplayState with(TriggerState newTriggers) {
+        return copy(revision, phase, connectionInfo, sent, timers, newTriggers, refs);
+    }
+
+    private GameplayState with(Sent newSent) {
+        return copy(revision, phase, connectionInfo, newSent, timers, triggers, refs);
+    }
+
+    /** Replaces the parts that the server changes, and keeps those that only a rule's draft does. */
+    private GameplayState copy(
+            long revision,
+            Phase phase,
+            ConnectionInfo connectionInfo,
+            Sent sent,
+            PendingTimers timers,
+            TriggerState triggers,
+            PersistentRefs refs) {
         return new GameplayState(
                 revision,
                 name,
@@ -262,22 +230,6 @@ public record GameplayState(
                 lists,
                 connectionInfo,
                 sent,
-                visibility,
-                timers,
-                locomotion,
-                newTriggers,
-                refs);
-    }
-
-    private GameplayState with(Sent newSent) {
-        return new GameplayState(
-                revision,
-                name,
-                phase,
-                encodedState,
-                lists,
-                connectionInfo,
-                newSent,
                 visibility,
                 timers,
                 locomotion,

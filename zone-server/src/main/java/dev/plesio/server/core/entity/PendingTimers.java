@@ -1,7 +1,10 @@
 package dev.plesio.server.core.entity;
 
+import com.google.protobuf.Message;
+import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.EncodedMessage;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -19,6 +22,8 @@ import java.util.stream.Stream;
 public record PendingTimers(
         List<Timer> timers, List<Question> questions, List<Deferred> deferred, long lastActorMessage) {
     public static final PendingTimers EMPTY = new PendingTimers(List.of(), List.of(), List.of(), 0);
+
+    public static final Duration MAX_DELAY = Duration.ofDays(366);
 
     private static final int MAX_OF_EACH = 32;
     private static final int MAX_BYTES = 16_000;
@@ -69,8 +74,10 @@ public record PendingTimers(
         return List.copyOf(longer);
     }
 
-    public PendingTimers withoutTimers(Predicate<Timer> which) {
-        return new PendingTimers(without(timers, which), questions, deferred, lastActorMessage);
+    public PendingTimers withoutTimers(Class<? extends Message> type) {
+        String name = Prototypes.nameOf(type);
+        return new PendingTimers(
+                without(timers, timer -> timer.message.type().equals(name)), questions, deferred, lastActorMessage);
     }
 
     public PendingTimers withoutQuestion(long number) {

@@ -12,4 +12,16 @@ public record RuleEntity(long id, WorldKey world, Track track, GameplayState gam
     public RuleEntity with(GameplayState changed) {
         return new RuleEntity(id, world, track, changed, displaced);
     }
+
+    public RuleEntity with(PendingTimers timers) {
+        return with(gameplay.with(timers));
+    }
+
+    public RuleEntity with(PersistentRefs refs) {
+        return with(gameplay.with(refs));
+    }
+
+    public RuleEntity in(GameplayState.Phase phase) {
+        return with(gameplay.in(phase));
+    }
 }

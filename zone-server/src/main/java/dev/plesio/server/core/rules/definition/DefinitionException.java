@@ -7,4 +7,10 @@ public final class DefinitionException extends RuntimeException {
     public DefinitionException(String message) {
         super(message);
     }
+
+    static void require(boolean condition, String fault) {
+        if (!condition) {
+            throw new DefinitionException(fault);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 package dev.plesio.server.core.rules.definition;
 
+import static dev.plesio.server.core.rules.definition.DefinitionException.require;
+
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
@@ -9,18 +11,21 @@ import dev.plesio.game.Kind;
 import dev.plesio.game.Npc;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
+import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.persistence.PersistenceSchema;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
@@ -30,12 +35,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the declarations that a game makes in {@code Game.define}. {@link GameDefinition} is built from them. */
 final class GameBuilder extends ManifestBuilder implements Rules {
-    private record ActionHandler(Message prototype, RelayRule<Message> rule) {}
 
-    final List<KindRules> kinds = new ArrayList<>();
-    final Map<String, GroupRules> groups = new HashMap<>();
-    final Map<String, Work<Message>> work = new HashMap<>();
-    final Map<String, CommandType> commands = new TreeMap<>();
+    private final Set<Class<?>> states = new HashSet<>();
+    private final List<KindRules> kinds = new ArrayList<>();
+    private final Map<String, GroupRules> groups = new HashMap<>();
+    private final Map<String, Work<Message>> work = new HashMap<>();
+    private final Map<String, CommandType> commands = new TreeMap<>();
     private final List<ZoneRule> zoneRules = new ArrayList<>();
     private final List<EntityRule<Player>> joinRules = new ArrayList<>();
     private final List<EntityRule<Player>> leaveRules = new ArrayList<>();
@@ -43,19 +48,17 @@ final class GameBuilder extends ManifestBuilder implements Rules {
     private final List<MoveRule> moveRules = new ArrayList<>();
     private final List<EntityRule<Player>> resumeRules = new ArrayList<>();
     private final Map<String, ZoneRule> firstStarts = new LinkedHashMap<>();
-    final Set<String> persistentTypes = new TreeSet<>();
+    private final Set<String> persistentTypes = new TreeSet<>();
     private final List<String> persistentDoors = new ArrayList<>();
 
     private @Nullable LoginRule loginRule;
 
     private @Nullable DisconnectRule disconnectRule;
 
-    OptionalDouble rangeM = OptionalDouble.empty();
+    private OptionalDouble rangeM = OptionalDouble.empty();
 
     private final MotionRules defaultMotion;
-    private final Set<FileDescriptor> files = new LinkedHashSet<>();
-    private final Map<Descriptor, ActionHandler> actionHandlers = new HashMap<>();
-    private final Set<Descriptor> opened = new HashSet<>();
+    private final Map<Descriptor, MessageType> types = new LinkedHashMap<>();
 
     GameBuilder(MotionRules defaultMotion, UnaryOperator<Message> settings) {
         super(settings);
@@ -64,36 +67,36 @@ final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public void messages(FileDescriptor file) {
-        files.add(file);
+        addTypes(file.getMessageTypes());
     }
 
     @Override
     public void openToClients(Class<? extends Message> type) {
-        opened.add(acceptFromClients(type, "is opened to clients"));
+        MessageType before = checkedForClients(type, "is opened to clients");
+        types.put(
+                before.prototype().getDescriptorForType(), RouteOptions.read(before.prototype(), true, before.rule()));
     }
 
     @Override
     public Kind<Player> players(Class<? extends Message> state) {
-        return new KindBuilder<>(declare(state, true), Player.class);
+        return declare(state, true);
     }
 
     @Override
     public Kind<Npc> npcs(Class<? extends Message> state) {
-        return new KindBuilder<>(declare(state, false), Npc.class);
+        return declare(state, false);
     }
 
     @Override
     public GroupKind groups(Class<? extends Message> state) {
-        GroupRules group = new GroupRules(checkedState(state));
+        GroupRules group = new GroupRules(checkedState(state), new Handlers<>(Prototypes.nameOf(state)));
         groups.put(Prototypes.nameOf(state), group);
         return group;
     }
 
     @Override
     public void queryRange(double metres) {
-        if (!(metres >= 0)) {
-            throw new DefinitionException("its query range is " + metres + " m, but must be zero or more");
-        }
+        require(metres >= 0, "its query range is " + metres + " m, but must be zero or more");
         rangeM = OptionalDouble.of(metres);
     }
 
@@ -152,17 +155,16 @@ final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public <M extends Message> void onCall(Class<M> type, Work<M> task) {
-        if (work.put(Prototypes.nameOf(type), request -> task.perform(type.cast(request))) != null) {
-            throw new DefinitionException("a call with " + Prototypes.nameOf(type) + " has two rules");
-        }
+        String name = Prototypes.nameOf(type);
+        require(!work.containsKey(name), "a call with " + name + " has two rules");
+        work.put(name, request -> task.perform(type.cast(request)));
     }
 
     @Override
     public <M extends Message> void onCommand(Class<M> type, CommandRule<M> rule) {
-        declareOnce("the command " + Prototypes.nameOf(type));
-        commands.put(
-                Prototypes.nameOf(type),
-                new CommandType(Prototypes.of(type), command -> rule.judge(type.cast(command))));
+        CommandType command = new CommandType(Prototypes.of(type), message -> rule.judge(type.cast(message)));
+        declareOnce("the command " + command.name());
+        commands.put(command.name(), command);
     }
 
     @Override
@@ -172,12 +174,10 @@ final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule) {
-        Descriptor descriptor = acceptFromClients(type, "has a rule");
+        require(checkedForClients(type, "has a rule").rule() == null, Prototypes.nameOf(type) + " has two rules");
         RelayRule<Message> untyped =
                 (zone, sender, message, address) -> rule.judge(zone, sender, type.cast(message), address);
-        if (actionHandlers.put(descriptor, new ActionHandler(Prototypes.of(type), untyped)) != null) {
-            throw new DefinitionException(descriptor.getFullName() + " has two rules");
-        }
+        types.put(Prototypes.of(type).getDescriptorForType(), RouteOptions.read(Prototypes.of(type), true, untyped));
     }
 
     @Override
@@ -185,8 +185,17 @@ final class GameBuilder extends ManifestBuilder implements Rules {
         tamperingRules.add(rule);
     }
 
-    EventRules eventRules() {
-        return new EventRules(
+    /** Validates the declarations as a whole, and copies them, so that a later one has no effect. */
+    GameDefinition build(String name, RuleLog log) {
+        gameMetrics.complete();
+        GameManifest manifest = manifest();
+        KindRegistry registry = new KindRegistry(kinds, groups, defaultMotion);
+        StateChecks.check(registry, persistentTypes);
+        Map<Integer, MessageType> byRoute = new TreeMap<>();
+        types.values().forEach(type -> byRoute.merge(type.route().getId(), type, GameBuilder::clash));
+        List<Wire.Route> routes =
+                byRoute.values().stream().map(MessageType::route).toList();
+        EventRules events = new EventRules(
                 List.copyOf(zoneRules),
                 loginRule,
                 List.copyOf(joinRules),
@@ -195,72 +204,63 @@ final class GameBuilder extends ManifestBuilder implements Rules {
                 List.copyOf(tamperingRules),
                 disconnectRule,
                 List.copyOf(leaveRules));
-    }
-
-    PersistenceSchema.Declarations persistence() {
-        return new PersistenceSchema.Declarations(
-                Collections.unmodifiableSet(new TreeSet<>(persistentTypes)),
+        PersistenceSchema.Declarations saved = new PersistenceSchema.Declarations(
+                persistentTypes,
                 List.copyOf(persistentDoors),
                 Collections.unmodifiableMap(new LinkedHashMap<>(firstStarts)),
                 Map.copyOf(migrations));
+        return new GameDefinition(
+                name,
+                manifest,
+                byRoute,
+                new MessageRegistry(
+                        routes, kinds.stream().map(KindRules::toWire).toList()),
+                registry,
+                events,
+                Map.copyOf(work),
+                List.copyOf(commands.values()),
+                new PersistenceSchema(manifest, saved, registry),
+                gameMetrics,
+                rangeM,
+                log);
     }
 
-    /** Returns every message type that has a route, by route id. */
-    Map<Integer, MessageType> types() {
-        Map<Integer, MessageType> types = new TreeMap<>();
-        files.forEach(file -> collect(file.getMessageTypes(), types));
-        return types;
+    private static MessageType clash(MessageType first, MessageType second) {
+        throw new DefinitionException(
+                first.route().getName() + " and " + second.route().getName() + " both have route id "
+                        + first.route().getId());
     }
 
-    private Descriptor acceptFromClients(Class<? extends Message> type, String because) {
+    private void addTypes(List<Descriptor> descriptors) {
+        for (Descriptor type : descriptors) {
+            addTypes(type.getNestedTypes());
+            if (RouteOptions.areOn(type) && !types.containsKey(type)) {
+                types.put(type, RouteOptions.read(DynamicMessage.getDefaultInstance(type), false, null));
+            }
+        }
+    }
+
+    /** Returns a type as it is declared so far, if clients may send it. */
+    private MessageType checkedForClients(Class<? extends Message> type, String because) {
         Descriptor descriptor = Prototypes.of(type).getDescriptorForType();
-        if (!RouteOptions.areOn(descriptor)) {
-            throw new DefinitionException(
-                    descriptor.getFullName() + " " + because + ", but has no option (plesio.route)");
-        }
-        if (!RouteOptions.isOpen(descriptor, true)) {
-            throw new DefinitionException(
-                    descriptor.getFullName() + " " + because + ", but its direction is FROM_SERVER");
-        }
+        String fault = descriptor.getFullName() + " " + because + ", but ";
+        require(RouteOptions.areOn(descriptor), fault + "has no option (plesio.route)");
+        require(RouteOptions.isOpen(descriptor, true), fault + "its direction is FROM_SERVER");
         messages(descriptor.getFile());
-        return descriptor;
+        return Objects.requireNonNull(types.get(descriptor));
     }
 
-    private KindRules declare(Class<? extends Message> state, boolean forPlayers) {
+    @SuppressWarnings("unchecked") // The rules of a kind run only for players, or only for NPCs.
+    private <E extends Subject> Kind<E> declare(Class<? extends Message> state, boolean forPlayers) {
         KindRules kind = new KindRules(kinds.size() + 1, checkedState(state), forPlayers, defaultMotion);
         kinds.add(kind);
-        return kind;
+        return (Kind<E>) kind;
     }
 
     private Message checkedState(Class<? extends Message> state) {
-        String name = Prototypes.nameOf(state);
-        if (groups.containsKey(name)
-                || kinds.stream().anyMatch(other -> other.name().equals(name))) {
-            throw new DefinitionException(name + " is declared as a kind twice");
-        }
         Message prototype = Prototypes.of(state);
+        require(states.add(state), Prototypes.nameOf(state) + " is declared as a kind twice");
         messages(prototype.getDescriptorForType().getFile());
         return prototype;
-    }
-
-    private void collect(List<Descriptor> descriptors, Map<Integer, MessageType> types) {
-        for (Descriptor descriptor : descriptors) {
-            collect(descriptor.getNestedTypes(), types);
-            if (!RouteOptions.areOn(descriptor)) {
-                continue;
-            }
-            ActionHandler handler = actionHandlers.get(descriptor);
-            boolean open = RouteOptions.isOpen(descriptor, handler != null || opened.contains(descriptor));
-            Wire.Route route = RouteOptions.read(descriptor, handler != null, open);
-            MessageType other = types.put(
-                    route.getId(),
-                    handler == null
-                            ? new MessageType(route, open, DynamicMessage.getDefaultInstance(descriptor), null)
-                            : new MessageType(route, open, handler.prototype, handler.rule));
-            if (other != null) {
-                throw new DefinitionException(
-                        other.route().getName() + " and " + route.getName() + " both have route id " + route.getId());
-            }
-        }
     }
 }

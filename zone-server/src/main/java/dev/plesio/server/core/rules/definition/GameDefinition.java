@@ -7,7 +7,6 @@ import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.persistence.PersistenceSchema;
@@ -19,85 +18,58 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 
-/** A game's validated routes, kinds and rules. Immutable, and shared by all actors of a node. */
-public final class GameDefinition {
-    private final String name;
-    private final GameManifest manifest;
-    private final Map<Integer, MessageType> types;
-    private final MessageRegistry registry;
-    private final KindRegistry kinds;
-    private final EventRules events;
-    private final Map<String, Rules.Work<Message>> work;
-    private final List<CommandType> commands;
-    private final PersistenceSchema persistence;
-    private final GameMetrics gameMetrics;
-    private final OptionalDouble rangeM;
-    private final RuleLog log;
-
+/**
+ * A game's validated routes, kinds and rules. Never modified, and shared by all actors of a node.
+ *
+ * @param types the message types by route id
+ * @param work the {@code onCall} work by message type
+ * @param commands the admin commands, sorted by name
+ */
+public record GameDefinition(
+        String name,
+        GameManifest manifest,
+        Map<Integer, MessageType> types,
+        MessageRegistry registry,
+        KindRegistry kinds,
+        EventRules events,
+        Map<String, Rules.Work<Message>> work,
+        List<CommandType> commands,
+        PersistenceSchema persistence,
+        GameMetrics gameMetrics,
+        OptionalDouble declaredRangeM,
+        RuleLog log) {
     /**
      * Calls {@link Game#define}, and validates the result.
      *
      * @param settings applies the operator's overrides to the defaults of the game's own settings
      * @throws DefinitionException if the definition is invalid
      */
-    public GameDefinition(
+    public static GameDefinition of(
             String name, Game game, MotionRules defaultMotion, UnaryOperator<Message> settings, RuleLog log) {
         GameBuilder builder = new GameBuilder(defaultMotion, settings);
         game.define(builder);
-        StateChecks.check(builder);
-        this.name = name;
-        this.manifest = builder.manifest();
-        this.log = log;
-        this.types = builder.types();
-        this.kinds = new KindRegistry(builder.kinds, builder.groups, defaultMotion);
-        this.events = builder.eventRules();
-        this.work = Map.copyOf(builder.work);
-        this.commands = List.copyOf(builder.commands.values());
-        this.gameMetrics = builder.gameMetrics;
-        gameMetrics.complete();
-        this.rangeM = builder.rangeM;
-        this.persistence = new PersistenceSchema(manifest, builder.persistence(), kinds);
-        this.registry = new MessageRegistry(
-                types.values().stream().map(MessageType::route).toList(),
-                kinds.declared().stream()
-                        .map(kind -> Wire.Kind.newBuilder()
-                                .setName(kind.name())
-                                .setMovement(WelcomeCodec.write(kind.motionRules()))
-                                .build())
-                        .toList());
+        return builder.build(name, log);
     }
 
-    public String name() {
-        return name;
+    public GameDefinition(
+            String name, Game game, MotionRules defaultMotion, UnaryOperator<Message> settings, RuleLog log) {
+        this(of(name, game, defaultMotion, settings, log));
     }
 
-    public GameManifest manifest() {
-        return manifest;
-    }
-
-    public KindRegistry kinds() {
-        return kinds;
-    }
-
-    public EventRules events() {
-        return events;
-    }
-
-    public RuleLog log() {
-        return log;
-    }
-
-    public PersistenceSchema persistence() {
-        return persistence;
-    }
-
-    public GameMetrics gameMetrics() {
-        return gameMetrics;
-    }
-
-    /** The admin commands, sorted by name. */
-    public List<CommandType> commands() {
-        return commands;
+    private GameDefinition(GameDefinition built) {
+        this(
+                built.name,
+                built.manifest,
+                built.types,
+                built.registry,
+                built.kinds,
+                built.events,
+                built.work,
+                built.commands,
+                built.persistence,
+                built.gameMetrics,
+                built.declaredRangeM,
+                built.log);
     }
 
     public Optional<CommandType> command(String type) {
@@ -117,10 +89,6 @@ public final class GameDefinition {
         return events.onDisconnect() != null;
     }
 
-    public MessageRegistry registry() {
-        return registry;
-    }
-
     /** Whether any of the game's code runs in zones. If not, zones need no ghosts from their neighbours. */
     public boolean hasRules() {
         return !kinds.declared().isEmpty()
@@ -133,7 +101,8 @@ public final class GameDefinition {
 
     /** The range of spatial queries, in metres. */
     public double rangeM(WorldInfo world) {
-        return rangeM.orElse(hasRules() ? Math.min(world.viewRadiusM() + world.viewMarginM(), maxRangeM(world)) : 0);
+        return declaredRangeM.orElse(
+                hasRules() ? Math.min(world.viewRadiusM() + world.viewMarginM(), maxRangeM(world)) : 0);
     }
 
     /**
@@ -162,11 +131,12 @@ public final class GameDefinition {
         return Objects.requireNonNull(types.get(route));
     }
 
-    /** Returns the route of a message, and throws if it has none. */
-    public Wire.Route routeOf(Message message) {
+    /** Throws if the message's type has no route. */
+    public MessageType typeOf(Message message) {
         String type = message.getDescriptorForType().getFullName();
-        return registry.route(type)
+        Wire.Route route = registry.route(type)
                 .orElseThrow(() -> new IllegalArgumentException(type + " has no route in a file that the game named"));
+        return type(route.getId());
     }
 
     public Rules.Work<Message> workFor(String type) {

@@ -1,5 +1,7 @@
 package dev.plesio.server.core.rules.definition;
 
+import static dev.plesio.server.core.rules.definition.DefinitionException.require;
+
 import com.google.protobuf.Message;
 import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,18 +37,13 @@ public final class Handlers<C> {
             long action,
             long cause,
             ActorMessage.@Nullable ReplyTo replyTo,
-            @Nullable Rule<C> rule) {}
+            @Nullable Function<C, @Nullable Message> rule) {}
 
-    @FunctionalInterface
-    public interface Rule<C> {
-        @Nullable
-        Message run(C subject);
-    }
+    /** A rule, and its name for the log. */
+    private record Named<R>(String name, R rule) {}
 
-    @FunctionalInterface
-    interface MessageRule<C, M> {
-        @Nullable
-        Message run(C subject, M message);
+    private interface AnswerRule<C> {
+        void run(C subject, EncodedMessage question, ActorMessage.Reply reply);
     }
 
     private record ReceivedAnswer<Q extends Message>(
@@ -64,36 +62,38 @@ public final class Handlers<C> {
     }
 
     private final String kind;
-    private final Map<String, MessageRule<C, EncodedMessage>> forMessages = new HashMap<>();
-    private final Map<String, BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>>> forAnswers = new HashMap<>();
-
-    // The rules' names by message type, so that no run has to build one.
-    private final Map<String, String> names = new HashMap<>();
-    private final Map<String, String> answerNames = new HashMap<>();
+    private final Map<String, Named<BiFunction<C, EncodedMessage, @Nullable Message>>> forMessages = new HashMap<>();
+    private final Map<String, Named<AnswerRule<C>>> forAnswers = new HashMap<>();
 
     public Handlers(String kind) {
         this.kind = kind;
     }
 
-    <M extends Message> void on(Class<M> type, MessageRule<C, M> rule) {
-        MessageRule<C, EncodedMessage> decoding =
-                (subject, encoded) -> rule.run(subject, encoded.as(type).orElseThrow());
-        names.put(Prototypes.nameOf(type), kind + " on " + Prototypes.nameOf(type));
-        if (forMessages.put(Prototypes.nameOf(type), decoding) != null) {
-            throw new DefinitionException(kind + " has two rules for " + Prototypes.nameOf(type));
-        }
+    <M extends Message> void on(Class<M> type, BiConsumer<C, M> rule) {
+        onQuestion(type, (subject, message) -> {
+            rule.accept(subject, message);
+            return null;
+        });
+    }
+
+    <M extends Message> void onQuestion(Class<M> type, BiFunction<C, M, @Nullable Message> rule) {
+        add(
+                forMessages,
+                "",
+                type,
+                (subject, encoded) -> rule.apply(subject, encoded.as(type).orElseThrow()));
     }
 
     <Q extends Message> void onAnswer(Class<Q> type, BiConsumer<C, Answer<Q>> rule) {
-        BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>> decoding = (question, reply) -> subject -> {
-            rule.accept(
-                    subject, new ReceivedAnswer<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
-            return null;
-        };
-        answerNames.put(Prototypes.nameOf(type), kind + " on the answer to " + Prototypes.nameOf(type));
-        if (forAnswers.put(Prototypes.nameOf(type), decoding) != null) {
-            throw new DefinitionException(kind + " has two rules for the answer to " + Prototypes.nameOf(type));
-        }
+        AnswerRule<C> decoding = (subject, question, reply) -> rule.accept(
+                subject, new ReceivedAnswer<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
+        add(forAnswers, "the answer to ", type, decoding);
+    }
+
+    private <R> void add(Map<String, Named<R>> rules, String prefix, Class<? extends Message> type, R rule) {
+        String name = Prototypes.nameOf(type);
+        Named<R> named = new Named<>(kind + " on " + prefix + name, rule);
+        require(rules.put(name, named) == null, kind + " has two rules for " + prefix + name);
     }
 
     /** The names of the message types that it has rules for. */
@@ -148,25 +148,20 @@ public final class Handlers<C> {
             long action,
             long cause,
             ActorMessage.@Nullable ReplyTo replyTo) {
-        MessageRule<C, EncodedMessage> rule = forMessages.get(message.type());
-        return new Step<>(
-                timers,
-                names.getOrDefault(message.type(), kind),
-                action,
-                cause,
-                replyTo,
-                rule == null ? null : subject -> rule.run(subject, message));
+        var handler = forMessages.get(message.type());
+        return handler == null
+                ? new Step<>(timers, kind, action, cause, replyTo, null)
+                : new Step<>(timers, handler.name, action, cause, replyTo, on -> handler.rule.apply(on, message));
     }
 
     private Step<C> answer(PendingTimers timers, PendingTimers.Question asked, ActorMessage.Reply reply) {
-        BiFunction<EncodedMessage, ActorMessage.Reply, Rule<C>> rule =
-                forAnswers.get(asked.message().type());
-        return new Step<>(
-                timers.withoutQuestion(asked.number()),
-                answerNames.getOrDefault(asked.message().type(), kind),
-                asked.action(),
-                asked.id(),
-                null,
-                rule == null ? null : rule.apply(asked.message(), reply));
+        PendingTimers rest = timers.withoutQuestion(asked.number());
+        var handler = forAnswers.get(asked.message().type());
+        return handler == null
+                ? new Step<>(rest, kind, asked.action(), asked.id(), null, null)
+                : new Step<>(rest, handler.name, asked.action(), asked.id(), null, on -> {
+                    handler.rule.run(on, asked.message(), reply);
+                    return null;
+                });
     }
 }

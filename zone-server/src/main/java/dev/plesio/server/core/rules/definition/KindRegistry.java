@@ -143,7 +143,9 @@ public final class KindRegistry {
 
     /** Whether the game has an {@code onAnswer} rule for players, who may then be waiting for an answer at logout. */
     public boolean playersCanAsk() {
-        return byNumber.stream().anyMatch(kind -> kind.isForPlayers() && kind.hasAnswerRules());
+        // Each kind of player has one such rule of the server's own, for verdicts.
+        return byNumber.stream()
+                .anyMatch(kind -> kind.isForPlayers() && kind.handlers().answerRules() > 1);
     }
 
     /**

@@ -1,23 +1,35 @@
 package dev.plesio.server.core.rules.definition;
 
+import static dev.plesio.server.core.rules.definition.DefinitionException.require;
+
 import com.google.protobuf.Message;
+import dev.plesio.game.Answer;
 import dev.plesio.game.Entity;
+import dev.plesio.game.Kind;
 import dev.plesio.game.Place;
+import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
+import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.WelcomeCodec;
+import dev.plesio.server.core.entity.Locomotion;
+import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.rules.runtime.EntityDraft;
 import dev.plesio.server.core.rules.runtime.PlayerDraft;
 import it.unimi.dsi.fastutil.HashCommon;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The state type, movement limits and rules of one kind of entity. It changes only during {@code Game.define}. */
-public final class KindRules {
+public final class KindRules implements Kind<Subject> {
+    private static final double MAX_TOUCH_RADIUS_M = 1_000;
+
     /** A rule that runs once in each period. */
-    public record Periodic(String name, long periodMs, Consumer<EntityDraft> rule) {
+    public record Periodic(String name, long periodMs, Rules.EntityRule<Subject> rule) {
         /**
          * When the rule next runs for an entity. The phase comes from the id, which spreads the load and is the same in
          * every zone.
@@ -28,21 +40,19 @@ public final class KindRules {
     }
 
     /** A rule for entering or leaving the places that have a given name or class. */
-    public record AtPlace(String name, String place, boolean entering, BiConsumer<EntityDraft, Place> rule) {}
-
-    public record Touch(double radiusM, BiConsumer<EntityDraft, Entity> rule) {}
+    public record AtPlace(String name, String place, boolean entering, Handler<Subject, Place> rule) {}
 
     private final int number;
     private final Message prototype;
     private final boolean forPlayers;
     private final Handlers<EntityDraft> handlers;
     private final List<AtPlace> atPlaces = new ArrayList<>();
-    private final List<Consumer<EntityDraft>> onArrival = new ArrayList<>();
+    private final List<Rules.EntityRule<Subject>> onArrival = new ArrayList<>();
     private final List<Periodic> periodic = new ArrayList<>();
     private MotionRules motion;
     private double maxSpeed;
-
-    private @Nullable Touch touch;
+    private double touchRadiusM;
+    private @Nullable Handler<Subject, Entity> onTouch;
 
     KindRules(int number, Message prototype, boolean forPlayers, MotionRules defaultMotion) {
         this.number = number;
@@ -57,6 +67,96 @@ public final class KindRules {
             handlers.onAnswer(
                     Wire.Verdict.class, (draft, answer) -> ((PlayerDraft) draft).finishAfterTransaction(answer));
         }
+    }
+
+    @Override
+    public Kind<Subject> maxSpeed(double metresPerSecond) {
+        requireValue(metresPerSecond >= 0, "maximum speed", metresPerSecond + " m/s", "zero or more");
+        maxSpeed = Locomotion.speed(metresPerSecond);
+        return this;
+    }
+
+    public double maxSpeed() {
+        return maxSpeed;
+    }
+
+    @Override
+    public Kind<Subject> model(Model model) {
+        require(forPlayers, name() + " is a kind of NPC, and only a player has a model");
+        motion = motion.withReckoning(model, motion.thresholdM(), motion.turnThresholdRad());
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> threshold(double metres) {
+        String range = "from 0.02 m to less than verify.allowance at world.max-speed, " + motion.allowanceM() + " m";
+        requireValue(metres >= 0.02 && metres < motion.allowanceM(), "threshold", metres + " m", range);
+        double roundedM = Centimetres.toMetres(Centimetres.of(metres));
+        motion = motion.withReckoning(motion.model(), roundedM, motion.turnThresholdRad());
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> turnThreshold(double degrees) {
+        require(forPlayers, name() + " is a kind of NPC, and only a player has a turn threshold");
+        requireValue(degrees >= 0.5 && degrees <= 180, "turn threshold", degrees + " degrees", "from 0.5 to 180");
+        motion = motion.withReckoning(motion.model(), motion.thresholdM(), Math.toRadians(degrees));
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> every(Duration period, Rules.EntityRule<Subject> rule) {
+        boolean valid = period.compareTo(Duration.ofMillis(1)) >= 0 && period.compareTo(PendingTimers.MAX_DELAY) <= 0;
+        requireValue(valid, "period", period.toString(), "from a millisecond to a year");
+        periodic.add(new Periodic(name() + " every " + period.toMillis() + " ms", period.toMillis(), rule));
+        return this;
+    }
+
+    @Override
+    public <M extends Message> Kind<Subject> on(Class<M> type, Handler<Subject, M> rule) {
+        handlers.on(type, (draft, message) -> rule.handle(draft.zone(), draft, message));
+        return this;
+    }
+
+    @Override
+    public <M extends Message> Kind<Subject> onQuestion(Class<M> type, Responder<Subject, M> rule) {
+        handlers.onQuestion(type, (draft, question) -> rule.reply(draft.zone(), draft, question));
+        return this;
+    }
+
+    @Override
+    public <Q extends Message> Kind<Subject> onAnswer(Class<Q> question, Handler<Subject, Answer<Q>> rule) {
+        handlers.onAnswer(question, (draft, answer) -> rule.handle(draft.zone(), draft, answer));
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onEnter(String place, Handler<Subject, Place> rule) {
+        atPlaces.add(new AtPlace(name() + " entering " + place, place, true, rule));
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onExit(String place, Handler<Subject, Place> rule) {
+        atPlaces.add(new AtPlace(name() + " leaving " + place, place, false, rule));
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onTouch(double radiusM, Handler<Subject, Entity> rule) {
+        boolean valid = radiusM > 0 && radiusM <= MAX_TOUCH_RADIUS_M;
+        requireValue(valid, "radius of touch", radiusM + " m", "above zero, and within the query range");
+        require(onTouch == null, name() + " has two rules for touches");
+        touchRadiusM = radiusM;
+        onTouch = rule;
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onArrive(Rules.EntityRule<Subject> rule) {
+        require(!forPlayers, name() + " is a kind of player, and only an NPC arrives");
+        onArrival.add(rule);
+        return this;
     }
 
     public String name() {
@@ -81,10 +181,6 @@ public final class KindRules {
         return motion;
     }
 
-    public double maxSpeed() {
-        return maxSpeed;
-    }
-
     public Handlers<EntityDraft> handlers() {
         return handlers;
     }
@@ -93,36 +189,17 @@ public final class KindRules {
         return atPlaces;
     }
 
-    public List<Consumer<EntityDraft>> arrivalRules() {
+    public List<Rules.EntityRule<Subject>> arrivalRules() {
         return onArrival;
     }
 
-    public @Nullable Touch touchRule() {
-        return touch;
+    public @Nullable Handler<Subject, Entity> touchRule() {
+        return onTouch;
     }
 
-    void setMotionRules(MotionRules rules) {
-        motion = rules;
-    }
-
-    void setMaxSpeed(double metresPerSecond) {
-        maxSpeed = metresPerSecond;
-    }
-
-    void setTouchRule(Touch rule) {
-        touch = rule;
-    }
-
-    void addPlaceRule(AtPlace rule) {
-        atPlaces.add(rule);
-    }
-
-    void addArrivalRule(Consumer<EntityDraft> rule) {
-        onArrival.add(rule);
-    }
-
-    void every(long periodMs, Consumer<EntityDraft> rule) {
-        periodic.add(new Periodic(name() + " every " + periodMs + " ms", periodMs, rule));
+    /** Zero if the kind has no rule for touches. */
+    public double touchRadiusM() {
+        return touchRadiusM;
     }
 
     public List<Periodic> periodic() {
@@ -138,21 +215,23 @@ public final class KindRules {
         return nextMs;
     }
 
-    /** Whether the game has an {@code onAnswer} rule for this kind. */
-    boolean hasAnswerRules() {
-        return handlers.answerRules() > (forPlayers ? 1 : 0);
-    }
-
-    /** Zero if the kind has no rule for touches. */
-    public double touchRadiusM() {
-        return touch == null ? 0 : touch.radiusM;
-    }
-
     public boolean hasPlaceRules() {
         return !atPlaces.isEmpty();
     }
 
     public boolean hasRuleFor(Place place) {
         return atPlaces.stream().anyMatch(rule -> place.is(rule.place));
+    }
+
+    /** The kind as the welcome lists it. */
+    Wire.Kind toWire() {
+        return Wire.Kind.newBuilder()
+                .setName(name())
+                .setMovement(WelcomeCodec.write(motion))
+                .build();
+    }
+
+    private void requireValue(boolean valid, String what, String value, String expected) {
+        require(valid, "the " + what + " of " + name() + " is " + value + ", but must be " + expected);
     }
 }

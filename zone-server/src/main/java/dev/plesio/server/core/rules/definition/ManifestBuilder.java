@@ -1,11 +1,14 @@
 package dev.plesio.server.core.rules.definition;
 
+import static dev.plesio.server.core.rules.definition.DefinitionException.require;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.game.Manifest;
 import dev.plesio.game.Manifest.Hook;
 import dev.plesio.game.Metrics;
 import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.server.core.runtime.Migration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -38,9 +41,7 @@ class ManifestBuilder implements Manifest {
 
     @Override
     public void map(String name, String resource) {
-        if (!MapRegistry.isName(name)) {
-            throw new DefinitionException("a map is named \"" + name + "\", but " + MapRegistry.NAME_RULE);
-        }
+        require(MapRegistry.isName(name), "a map is named \"" + name + "\", but " + MapRegistry.NAME_RULE);
         declareOnce("the map " + name);
         maps.put(name, Objects.requireNonNull(resource, "resource"));
     }
@@ -96,8 +97,6 @@ class ManifestBuilder implements Manifest {
     }
 
     final void declareOnce(String what) {
-        if (!declared.add(what)) {
-            throw new DefinitionException(what + " is declared twice");
-        }
+        require(declared.add(what), what + " is declared twice");
     }
 }

@@ -1,14 +1,19 @@
 package dev.plesio.server.core.rules.definition;
 
+import static dev.plesio.server.core.rules.definition.DefinitionException.require;
+
 import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Message;
+import dev.plesio.game.Rules;
 import dev.plesio.protocol.options.Options;
 import dev.plesio.protocol.options.Options.Route.Direction;
 import dev.plesio.protocol.options.Options.Route.Importance;
 import dev.plesio.protocol.v1.Wire;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and checks the {@code (plesio.route)} option of a message. */
-public final class RouteOptions {
-    static final int MAX_BYTES = 8_192;
+final class RouteOptions {
+    private static final int MAX_BYTES = 8_192;
 
     private static final int MAX_ID = 65_535;
     private static final int DEFAULT_BYTES = 1_024;
@@ -27,10 +32,6 @@ public final class RouteOptions {
         return type.getOptions().hasExtension(Options.route);
     }
 
-    public static boolean letServerSend(Descriptor type) {
-        return type.getOptions().getExtension(Options.route).getDirection() != Direction.FROM_CLIENT;
-    }
-
     /**
      * Whether the server accepts a type from clients. {@code BOTH} is the default direction, so it does not open a type
      * by itself.
@@ -43,19 +44,18 @@ public final class RouteOptions {
     }
 
     /**
-     * Builds the route that clients get in the welcome. Its {@code from_client} follows the declared direction even if
+     * Reads a type's route, as clients get it in the welcome. Its {@code from_client} follows the declared direction even if
      * the type is not {@linkplain #isOpen open}, so a client that sends the type gets a refusal instead of an exception
      * from its library.
      */
-    static Wire.Route read(Descriptor type, boolean hasRule, boolean open) {
+    static MessageType read(Message prototype, boolean wanted, Rules.@Nullable RelayRule<Message> rule) {
+        Descriptor type = prototype.getDescriptorForType();
         Options.Route option = type.getOptions().getExtension(Options.route);
-        if (option.getId() == 0) {
-            throw missing(type, "an id");
-        }
+        require(option.getId() != 0, needs(type, "an id"));
         boolean important = option.getImportance() == Importance.IMPORTANT;
-        if (!important && option.getImportance() != Importance.MINOR) {
-            throw missing(type, "an importance: MINOR or IMPORTANT");
-        }
+        require(
+                important || option.getImportance() == Importance.MINOR,
+                needs(type, "an importance: MINOR or IMPORTANT"));
         Wire.Route.Builder route = Wire.Route.newBuilder()
                 .setId(ProbeRules.include(type) ? option.getId() : within(type, "id", option.getId(), 0, MAX_ID))
                 .setName(type.getFullName())
@@ -67,12 +67,10 @@ public final class RouteOptions {
                 .setMaxBytes(within(type, "max_bytes", option.getMaxBytes(), DEFAULT_BYTES, MAX_BYTES))
                 .setMaxPerSecond(within(type, "max_per_second", option.getMaxPerSecond(), DEFAULT_PER_S, MAX_PER_S))
                 .setDurationMs(within(type, "duration_ms", option.getDurationMs(), 0, MAX_DURATION_MS));
-        return route.setDirect(route.getScope() == Wire.Scope.SCOPE_LOCAL
-                        && open
-                        && route.getMaxBytes() <= MAX_DIRECT_BYTES
-                        && !important
-                        && !hasRule)
-                .build();
+        boolean open = isOpen(type, wanted);
+        boolean fitsPeers = route.getScope() == Wire.Scope.SCOPE_LOCAL && route.getMaxBytes() <= MAX_DIRECT_BYTES;
+        route.setDirect(fitsPeers && open && !important && rule == null);
+        return new MessageType(route.build(), open, option.getDirection() != Direction.FROM_CLIENT, prototype, rule);
     }
 
     private static Wire.Scope scopeOf(Descriptor type, Options.Route option) {
@@ -81,7 +79,8 @@ public final class RouteOptions {
             case REMOTE -> Wire.Scope.SCOPE_REMOTE;
             case GLOBAL -> Wire.Scope.SCOPE_GLOBAL;
             case PRIVATE -> Wire.Scope.SCOPE_PRIVATE;
-            case SCOPE_UNSPECIFIED, UNRECOGNIZED -> throw missing(type, "a scope: LOCAL, REMOTE, GLOBAL or PRIVATE");
+            case SCOPE_UNSPECIFIED, UNRECOGNIZED ->
+                throw new DefinitionException(needs(type, "a scope: LOCAL, REMOTE, GLOBAL or PRIVATE"));
         };
     }
 
@@ -93,7 +92,7 @@ public final class RouteOptions {
         return value == 0 ? defaultValue : value;
     }
 
-    private static DefinitionException missing(Descriptor type, String what) {
-        return new DefinitionException("the route of " + type.getFullName() + " needs " + what);
+    private static String needs(Descriptor type, String what) {
+        return "the route of " + type.getFullName() + " needs " + what;
     }
 }

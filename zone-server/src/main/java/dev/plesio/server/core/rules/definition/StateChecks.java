@@ -1,5 +1,7 @@
 package dev.plesio.server.core.rules.definition;
 
+import static dev.plesio.server.core.rules.definition.DefinitionException.require;
+
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.plesio.protocol.options.Options;
@@ -7,60 +9,50 @@ import dev.plesio.protocol.options.Options.Field.Audience;
 import dev.plesio.server.core.entity.FieldVisibility;
 import dev.plesio.server.core.persistence.PersistenceSchema;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Rejects a state type whose {@code saved} and {@code seen_by} options cannot be honoured. */
 final class StateChecks {
-    private final Set<Descriptor> kinds = new LinkedHashSet<>();
+    private final Set<Descriptor> kinds = new HashSet<>();
 
     private StateChecks() {}
 
-    static void check(GameBuilder builder) {
+    static void check(KindRegistry registry, Set<String> persistentTypes) {
         StateChecks checks = new StateChecks();
-        builder.kinds.forEach(kind -> checks.kinds.add(kind.prototype().getDescriptorForType()));
-        builder.groups
-                .values()
-                .forEach(group -> checks.kinds.add(group.prototype().getDescriptorForType()));
-        for (Descriptor kind : checks.kinds) {
-            boolean forPlayers = builder.kinds.stream()
-                    .anyMatch(other -> other.isForPlayers() && other.name().equals(kind.getFullName()));
-            boolean saved = forPlayers || builder.persistentTypes.contains(kind.getFullName());
-            boolean startsEmpty = builder.groups.containsKey(kind.getFullName())
-                    || builder.kinds.stream()
-                            .filter(other -> other.isForPlayers())
-                            .limit(1)
-                            .anyMatch(first -> first.name().equals(kind.getFullName()));
-            for (FieldDescriptor field : kind.getFields()) {
-                if (PersistenceSchema.isSaved(field) && !saved) {
-                    throw new DefinitionException(
-                            field.getFullName() + " is saved, but its kind is not marked with Rules.lasting");
-                }
-                if (field.isRequired()) {
-                    checkRequired(field, saved, startsEmpty);
-                }
-                checks.checkInside(field, field, new HashSet<>());
+        registry.declared().forEach(kind -> checks.kinds.add(kind.prototype().getDescriptorForType()));
+        registry.groups().forEach(group -> checks.kinds.add(group.prototype().getDescriptorForType()));
+        for (KindRules kind : registry.declared()) {
+            boolean saved = kind.isForPlayers() || persistentTypes.contains(kind.name());
+            boolean startsEmpty = kind.number() == registry.initialPlayerState().kind();
+            checks.check(kind.prototype().getDescriptorForType(), saved, startsEmpty);
+        }
+        for (GroupRules group : registry.groups()) {
+            Descriptor state = group.prototype().getDescriptorForType();
+            checks.check(state, persistentTypes.contains(state.getFullName()), true);
+        }
+    }
+
+    private void check(Descriptor kind, boolean saved, boolean startsEmpty) {
+        for (FieldDescriptor field : kind.getFields()) {
+            require(
+                    saved || !PersistenceSchema.isSaved(field),
+                    field.getFullName() + " is saved, but its kind is not marked with Rules.lasting");
+            if (field.isRequired()) {
+                checkRequired(field, saved, startsEmpty);
             }
+            checkInside(field, field, new HashSet<>());
         }
     }
 
     /** A state cannot be parsed without its required fields, so they must never be left out. */
     private static void checkRequired(FieldDescriptor field, boolean saved, boolean startsEmpty) {
-        if (saved && !PersistenceSchema.isSaved(field)) {
-            throw required(field, "saves leave it out");
-        }
-        if (startsEmpty) {
-            throw required(field, "this kind starts with an empty state");
-        }
-        if (field.getContainingType().getFields().stream()
-                .anyMatch(other -> FieldVisibility.of(other).compareTo(FieldVisibility.of(field)) > 0)) {
-            throw required(field, "some clients are sent the state without it");
-        }
-    }
-
-    private static DefinitionException required(FieldDescriptor field, String conflict) {
-        return new DefinitionException(field.getFullName() + " is required, but " + conflict + ". Make it optional.");
+        String fault = field.getFullName() + " is required, but %s. Make it optional.";
+        boolean seenByMost = field.getContainingType().getFields().stream()
+                .allMatch(other -> FieldVisibility.of(other).compareTo(FieldVisibility.of(field)) <= 0);
+        require(!saved || PersistenceSchema.isSaved(field), fault.formatted("saves leave it out"));
+        require(!startsEmpty, fault.formatted("this kind starts with an empty state"));
+        require(seenByMost, fault.formatted("some clients are sent the state without it"));
     }
 
     /**

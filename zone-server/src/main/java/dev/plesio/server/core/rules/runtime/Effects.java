@@ -18,17 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Effects {
     /** A call to the game's {@code onCall} work, which runs on a worker thread. */
-    public static final class Call {
-        private final String name;
-        private final Callable<Message> work;
-        private final ActorMessage.@Nullable ReplyTo replyTo;
-
-        Call(String name, Callable<Message> work, ActorMessage.@Nullable ReplyTo replyTo) {
-            this.name = name;
-            this.work = work;
-            this.replyTo = replyTo;
-        }
-
+    public record Call(String name, Callable<Message> work, ActorMessage.@Nullable ReplyTo replyTo) {
         /** Runs the work, which may block. Returns the reply if the caller is waiting for one. */
         public Optional<Envelope> perform(RuleSandbox sandbox) {
             EncodedMessage result = sandbox.runSlowWork(name, () -> EncodedMessage.of(work.call()));
@@ -40,7 +30,7 @@ public final class Effects {
         }
 
         private Optional<Envelope> answer(Answer.Outcome outcome, @Nullable EncodedMessage result) {
-            return replyTo == null ? Optional.empty() : Optional.of(replyTo.answer(outcome, result));
+            return Optional.ofNullable(replyTo).map(caller -> caller.answer(outcome, result));
         }
     }
 

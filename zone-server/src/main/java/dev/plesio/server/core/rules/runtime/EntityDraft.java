@@ -12,6 +12,7 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
@@ -23,10 +24,10 @@ import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.core.rules.definition.MessageType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The mutable copy of an entity that a rule works on. It is discarded if the rule fails. */
 public abstract class EntityDraft implements Subject {
@@ -45,10 +46,10 @@ public abstract class EntityDraft implements Subject {
     Locomotion locomotion;
     EncodedState encodedState;
     GameplayState.Sent sent;
+    PendingTimers timers;
     /** The command whose deferred verdict this rule may give. */
     final long command;
 
-    private @Nullable TimersDraft timersDraft;
     private Visibility visibility;
     private boolean displaced;
     private boolean changed;
@@ -68,6 +69,7 @@ public abstract class EntityDraft implements Subject {
         this.locomotion = before.locomotion();
         this.encodedState = before.encodedState();
         this.sent = before.sent();
+        this.timers = before.timers();
         this.visibility = before.visibility();
     }
 
@@ -131,21 +133,19 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final void after(Duration delay, Message message) {
-        markChanged();
-        timersDraft().after(delay, message);
+        timers = timers.plus(context.newTimer(delay, message, command));
     }
 
     @Override
     public final void cancel(Class<? extends Message> type) {
-        markChanged();
-        timersDraft().cancel(type);
+        context.requireUnderWay();
+        timers = timers.withoutTimers(type);
     }
 
     @Override
     public final void show(Message message) {
-        Wire.Delivery.Builder delivery =
-                context.encoder().fromRules(message, Wire.Scope.SCOPE_LOCAL).setSender(id());
-        emitLocalEvent(context.encoder().of(delivery), context.game.routeOf(message), List.of());
+        MessageType type = context.game.typeOf(message);
+        emitLocalEvent(type.deliveryFromRule(message, nowMs(), Wire.Scope.SCOPE_LOCAL), type.route(), List.of());
     }
 
     @Override
@@ -181,11 +181,12 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final void teleport(Vec3 position) {
-        teleport(world, terrain(), position);
+        teleport(world, position);
     }
 
-    final void teleport(WorldKey destination, Terrain terrain, Vec3 position) {
-        MotionRules rules = context.environment.world().rules();
+    final void teleport(WorldKey destination, Vec3 position) {
+        Terrain terrain = terrainOf(destination);
+        MotionRules rules = worldInfo().rules();
         if (!context.withNewDoors(destination, terrain).isOpen(position)
                 || position.z() < 0
                 || position.z() > rules.maxHeightM()) {
@@ -205,17 +206,12 @@ public abstract class EntityDraft implements Subject {
             throw new IllegalArgumentException(
                     "a push goes a finite way in 1 ms to 2 s, and not " + displacement + " in " + duration);
         }
-        int lengthMs = (int) Math.min(
-                duration.toMillis(), context.environment.world().rules().horizonMs());
+        int lengthMs = (int) Math.min(duration.toMillis(), worldInfo().rules().horizonMs());
         Vec3 velocity = Vec3.of(displacement.x(), displacement.y()).times(1000.0 / lengthMs);
         double speed = Locomotion.speed(checkedSpeed(velocity.groundLength()));
         long startMs = startMs();
-        displace(
-                Motion.walking(startMs, track.positionAt(startMs), velocity)
-                        .withWalkMs(lengthMs)
-                        .withMaxSpeed(speed),
-                terrain(),
-                startMs + lengthMs);
+        Motion motion = Motion.walking(startMs, track.positionAt(startMs), velocity);
+        displace(motion.withWalkMs(lengthMs).withMaxSpeed(speed), terrainOf(world), startMs + lengthMs);
     }
 
     /** The world of the zone that runs the rule. A teleport does not change it. */
@@ -226,19 +222,19 @@ public abstract class EntityDraft implements Subject {
     /** Charges what the rule has sent, and a teleport into an instance. Throws if that exceeds a quota. */
     final void chargeTo(Quotas quotas, String rule) {
         if (context.hasEffects() || !sent.pendingMessages().isEmpty()) {
-            quotas.sendRates().chargeEntity(rule, context.effects(), sent.pendingMessages(), context.nowMs());
+            quotas.sendRates().chargeEntity(rule, context.effects(), sent.pendingMessages(), nowMs());
         }
         if (world.isInstance() && !world.equals(zoneWorld())) {
-            quotas.enterInstance(id(), context.nowMs());
+            quotas.enterInstance(id(), nowMs());
         }
     }
 
-    /** Made on demand, since most rules touch no timer. */
-    final TimersDraft timersDraft() {
-        if (timersDraft == null) {
-            timersDraft = new TimersDraft(context, before.timers(), command);
-        }
-        return timersDraft;
+    final long nowMs() {
+        return context.nowMs();
+    }
+
+    final WorldInfo worldInfo() {
+        return context.environment.world();
     }
 
     final KindRules kind() {
@@ -254,7 +250,8 @@ public abstract class EntityDraft implements Subject {
         changed = true;
     }
 
-    final void emitLocalEvent(ClientMessage clientMessage, Wire.Route route, List<Long> reached) {
+    final void emitLocalEvent(Wire.Delivery.Builder delivery, Wire.Route route, List<Long> reached) {
+        ClientMessage clientMessage = context.clientMessage(delivery.setSender(id()));
         LocalEvent event = new LocalEvent(sequenced(clientMessage), route.getPriority(), reached);
         countSentBytes(event.bytes());
         shownBytes += event.bytes();
@@ -267,7 +264,7 @@ public abstract class EntityDraft implements Subject {
 
     final ClientMessage sequenced(ClientMessage clientMessage) {
         markChanged();
-        return clientMessage.after(sent.lastNumber(), context.nowMs());
+        return clientMessage.after(sent.lastNumber(), nowMs());
     }
 
     final void countSentBytes(int bytes) {
@@ -279,8 +276,7 @@ public abstract class EntityDraft implements Subject {
 
     /** Builds the result. Returns the original object if the rule changed nothing, so that nothing is replicated. */
     final RuleEntity entity(GameplayState.Phase phase, GameplayState.Lists lists, ConnectionInfo connectionInfo) {
-        PendingTimers timers = timersDraft == null ? before.timers() : timersDraft.timers;
-        if (!changed && (timersDraft == null || timers.equals(before.timers()))) {
+        if (!changed && timers.equals(before.timers())) {
             return original;
         }
         GameplayState gameplay = new GameplayState(
@@ -290,7 +286,7 @@ public abstract class EntityDraft implements Subject {
                 encodedState,
                 lists,
                 connectionInfo,
-                sent.withoutOldLocalEvents(context.nowMs()),
+                sent.withoutOldLocalEvents(nowMs()),
                 visibility,
                 timers,
                 locomotion,
@@ -299,25 +295,23 @@ public abstract class EntityDraft implements Subject {
         return new RuleEntity(id(), world, track, gameplay, displaced);
     }
 
-    private Terrain terrain() {
-        return world.equals(original.world())
-                ? context.environment.world().terrain()
-                : context.environment.gameMap(world.map()).terrain();
+    private Terrain terrainOf(WorldKey key) {
+        return key.equals(zoneWorld())
+                ? context.terrain()
+                : context.environment.gameMap(key.map()).terrain();
     }
 
     /** When a new motion starts. The last one may have been timed by a node whose clock is slightly ahead. */
     private long startMs() {
-        return Math.max(context.nowMs(), track.motion().timeMs());
+        return Math.max(nowMs(), track.motion().timeMs());
     }
 
     private void displace(Motion motion, Terrain terrain, long pushedUntilMs) {
         markChanged();
         displaced = true;
         locomotion = locomotion.halted(pushedUntilMs);
-        track = new Track(
-                motion.withOrientation(track.orientationAt(motion.timeMs())).rounded(),
-                context.environment.world().rules(),
-                terrain);
+        Motion facing = motion.withOrientation(track.orientationAt(motion.timeMs()));
+        track = new Track(facing.rounded(), worldInfo().rules(), terrain);
     }
 
     private void setSpeed(double newSpeed) {
@@ -329,7 +323,7 @@ public abstract class EntityDraft implements Subject {
     }
 
     private double checkedSpeed(double metresPerSecond) {
-        double limit = Locomotion.speedLimit(context.environment.world());
+        double limit = Locomotion.speedLimit(worldInfo());
         if (!(metresPerSecond >= 0 && metresPerSecond <= limit)) {
             throw new IllegalArgumentException(
                     "a speed is from 0 to " + limit + " m/s in this world, and not " + metresPerSecond);

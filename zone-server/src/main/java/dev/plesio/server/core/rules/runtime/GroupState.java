@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Group;
+import dev.plesio.game.Transaction;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
@@ -18,6 +19,7 @@ import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.GroupRules;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
@@ -26,6 +28,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +81,7 @@ public final class GroupState {
         this.random = random;
         this.handlers = game.kinds()
                 .groupNamed(key.kind())
-                .map(kind -> kind.handlers())
+                .map(GroupRules::handlers)
                 .orElseGet(() -> new Handlers<>(key.kind()));
         if (state.edition < 0) {
             state.edition = game.manifest().version();
@@ -109,10 +112,7 @@ public final class GroupState {
         List<Long> included = state.attempts;
         Saves.Amendment statePatch = patching == null ? null : StatePatches.unpack(patching);
         if (statePatch != null && !state.attempts.contains(statePatch.getAttempt())) {
-            fields = StatePatches.applied(
-                            statePatch,
-                            Prototypes.parse(prototype().getClass(), fields).orElseThrow())
-                    .toByteString();
+            fields = StatePatches.applied(statePatch, decoded()).toByteString();
             included = StatePatches.remember(state.attempts, statePatch.getAttempt());
         }
         return Saves.Group.newBuilder()
@@ -128,11 +128,7 @@ public final class GroupState {
         Saves.Amendment statePatch = StatePatches.unpack(patching);
         return state.attempts.contains(statePatch.getAttempt())
                 ? null
-                : StatePatches.refusalOf(
-                        statePatch,
-                        state.latest,
-                        state.encodedState.message().as(prototype().getClass()),
-                        state.amended);
+                : StatePatches.refusalOf(statePatch, state.latest, decoded(), state.amended);
     }
 
     /** Takes the fields that a transaction has saved, unless it has them already. */
@@ -142,20 +138,17 @@ public final class GroupState {
             return new Effects();
         }
         state.attempts = StatePatches.remember(state.attempts, statePatch.getAttempt());
-        state.latest = Stream.concat(
-                        state.latest.stream(),
-                        Stream.of(statePatch.toBuilder()
-                                .setNumber(++state.amended)
-                                .build()))
+        Saves.Amendment numbered =
+                statePatch.toBuilder().setNumber(++state.amended).build();
+        state.latest = Stream.concat(state.latest.stream(), Stream.of(numbered))
                 .skip(state.latest.size() < StatePatches.KEPT ? 0 : 1)
                 .toList();
-        return run(
+        Handlers.Step<Group> step =
                 new Handlers.Step<>(state.timers, "the saving of " + key.kind(), 0, 0, null, group -> {
-                    group.setState(StatePatches.applied(
-                            statePatch, group.state(prototype().getClass())));
+                    group.setState(StatePatches.applied(statePatch, decoded()));
                     return null;
-                }),
-                nowMs);
+                });
+        return run(step, nowMs);
     }
 
     /** Takes the inventory if it is newer, and returns the updates for the members. */
@@ -203,6 +196,10 @@ public final class GroupState {
         return state.encodedState.whole().length == 0 && state.members.isEmpty() && dueMs() == Long.MAX_VALUE;
     }
 
+    private Message decoded() {
+        return state.encodedState.message().as(prototype().getClass());
+    }
+
     private Message prototype() {
         return game.kinds().groupNamed(key.kind()).orElseThrow().prototype();
     }
@@ -215,14 +212,9 @@ public final class GroupState {
                     .setFields(state.encodedState.ownersView().getFields())
                     .setHoldings(state.inventory.toWire());
         }
-        ActorMessage.Content content = new ActorMessage.GroupUpdate(
-                key,
-                member,
-                ClientMessage.of(
-                        ClientMessage.Kind.OTHER,
-                        nowMs,
-                        Wire.Notice.newBuilder().setGroup(view)),
-                rule);
+        ClientMessage notice = ClientMessage.of(
+                ClientMessage.Kind.OTHER, nowMs, Wire.Notice.newBuilder().setGroup(view));
+        ActorMessage.Content content = new ActorMessage.GroupUpdate(key, member, notice, rule);
         return players.stream()
                 .map(player -> new Envelope(new ActorAddress.OfPlayer(player), content))
                 .toList();
@@ -230,14 +222,13 @@ public final class GroupState {
 
     private Effects run(Handlers.Step<Group> step, long nowMs) {
         state.timers = step.timers();
-        Handlers.Rule<Group> rule = step.rule();
-        GroupRuleContext context = new GroupRuleContext(nowMs);
-        context.causedBy(step.cause());
+        Function<Group, @Nullable Message> rule = step.rule();
+        GroupRuleContext context = new GroupRuleContext(step.cause(), nowMs);
         context.rule = step.name();
         Effects effects = rule == null
                 ? null
-                : sandbox.run(step.name(), () -> {
-                    Message reply = rule.run(context);
+                : sandbox.run(step.name(), null, () -> {
+                    Message reply = rule.apply(context);
                     quotas.sendRates().chargeGroup(step.name(), context.effects(), nowMs);
                     context.reply(step.replyTo(), reply);
                     return context.commit();
@@ -253,13 +244,13 @@ public final class GroupState {
 
     /** One run of a rule, on a draft of the group. */
     private final class GroupRuleContext extends RuleContext implements Group {
-        private final TimersDraft timersDraft;
+
         private final Set<Long> newMembers = new LinkedHashSet<>(state.members);
         private EncodedState newState = state.encodedState;
+        private PendingTimers newTimers = state.timers;
 
-        GroupRuleContext(long nowMs) {
-            super(GroupState.this.game, GroupState.this.random, nowMs, nowMs);
-            this.timersDraft = new TimersDraft(this, state.timers, 0);
+        GroupRuleContext(long cause, long nowMs) {
+            super(GroupState.this.game, GroupState.this.random, cause, nowMs, nowMs);
         }
 
         @Override
@@ -283,13 +274,8 @@ public final class GroupState {
         }
 
         @Override
-        long lastPatch() {
-            return state.amended;
-        }
-
-        @Override
-        Message savedState() {
-            return state(prototype().getClass());
+        Saves.Amendment statePatch(Transaction transaction, long attempt) {
+            return StatePatches.of(transaction, attempt, state(prototype().getClass()), state.amended);
         }
 
         @Override
@@ -307,14 +293,13 @@ public final class GroupState {
 
         @Override
         public void after(Duration delay, Message message) {
-            requireUnderWay();
-            timersDraft.after(delay, message);
+            newTimers = newTimers.plus(newTimer(delay, message, 0));
         }
 
         @Override
         public void cancel(Class<? extends Message> type) {
             requireUnderWay();
-            timersDraft.cancel(type);
+            newTimers = newTimers.withoutTimers(type);
         }
 
         @Override
@@ -351,9 +336,12 @@ public final class GroupState {
 
         @Override
         ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
-            return handlers.awaits(question.type())
-                    ? new ActorMessage.ReplyTo(key, 0, timersDraft.await(question))
-                    : null;
+            if (!handlers.awaits(question.type())) {
+                return null;
+            }
+            PendingTimers.Question asked = newQuestion(newTimers, question, 0);
+            newTimers = newTimers.plus(asked);
+            return new ActorMessage.ReplyTo(key, 0, asked.number());
         }
 
         /** Updates for the members go first, so that a client that gets a reply already has the group's new state. */
@@ -365,7 +353,7 @@ public final class GroupState {
                     && Arrays.equals(newState.forOwner(), state.encodedState.forOwner());
             state.encodedState = newState;
             state.members = members();
-            state.timers = timersDraft.timers;
+            state.timers = newTimers;
             if (!looksTheSame) {
                 effects().envelopes.addAll(0, updatesFor(state.members, true, rule, nowMs()));
                 effects().envelopes.addAll(0, updatesFor(left, false, rule, nowMs()));

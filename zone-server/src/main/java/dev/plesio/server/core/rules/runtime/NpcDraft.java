@@ -17,7 +17,7 @@ import java.util.List;
 final class NpcDraft extends EntityDraft implements Npc {
     private static final double ARRIVED_M = 0.02;
 
-    private boolean removed;
+    private GameplayState.Phase phase = GameplayState.Phase.PLAYING;
 
     NpcDraft(ZoneRuleContext context, RuleEntity entity) {
         super(context, entity, 0, context.nowMs());
@@ -25,7 +25,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public boolean walkTo(Vec3 goal) {
-        List<Vec3> path = isPushed() ? List.of() : context.environment.findPath(position(), finite(goal));
+        List<Vec3> path = isPushed() ? List.of() : context.findPath(position(), finite(goal));
         if (!path.isEmpty()) {
             steer(path, false);
         }
@@ -42,7 +42,7 @@ final class NpcDraft extends EntityDraft implements Npc {
     @Override
     public void stop() {
         if (locomotion.hasPath()) {
-            halt(position(), context.nowMs());
+            halt(position(), nowMs());
         }
     }
 
@@ -56,40 +56,33 @@ final class NpcDraft extends EntityDraft implements Npc {
         if (!orientation.isFinite()) {
             throw new IllegalArgumentException("the orientation is not finite: " + orientation);
         }
-        Motion motion = isPushed()
-                ? track.motion()
-                : Motion.walking(
-                                context.nowMs(),
-                                position(),
-                                track.motion().walkMs() > 0
-                                        ? Vec3.ZERO
-                                        : track.motion().velocity())
-                        .withMaxSpeed(track.motion().maxSpeed());
+        Motion motion = track.motion();
+        if (!isPushed()) {
+            Vec3 velocity = motion.walkMs() > 0 ? Vec3.ZERO : motion.velocity();
+            motion = Motion.walking(nowMs(), position(), velocity).withMaxSpeed(motion.maxSpeed());
+        }
         Motion turned = motion.withOrientation(orientation.wrapped()).rounded();
         if (!turned.orientation().equals(track.motion().orientation())) {
             markChanged();
-            track = context.environment.world().track(turned);
+            track = worldInfo().track(turned);
         }
     }
 
     @Override
     public void remove() {
         markChanged();
-        removed = true;
+        phase = GameplayState.Phase.REMOVED;
     }
 
     @Override
     RuleEntity finish() {
-        return entity(
-                removed ? GameplayState.Phase.REMOVED : GameplayState.Phase.PLAYING,
-                before.lists(),
-                before.connectionInfo());
+        return entity(phase, before.lists(), before.connectionInfo());
     }
 
     @Override
     void changeSpeed() {
         if (locomotion.hasPath()) {
-            startLeg(position(), context.nowMs(), locomotion.waypoints(), locomotion.flying());
+            startLeg(position(), nowMs(), locomotion.waypoints(), locomotion.flying());
         }
     }
 
@@ -97,8 +90,8 @@ final class NpcDraft extends EntityDraft implements Npc {
      * Advances past the waypoints that have been reached, turning at the exact time of each. Renews the motion if its
      * heartbeat is due.
      */
-    void followPath() {
-        while (locomotion.legEndMs() <= context.nowMs()) {
+    RuleEntity followPath() {
+        while (locomotion.legEndMs() <= nowMs()) {
             List<Vec3> path = locomotion.waypoints();
             if (path.size() == 1) {
                 halt(path.get(0), locomotion.legEndMs());
@@ -106,15 +99,16 @@ final class NpcDraft extends EntityDraft implements Npc {
                 startLeg(path.get(0), locomotion.legEndMs(), path.subList(1, path.size()), locomotion.flying());
             }
         }
-        if (locomotion.dueMs(track.motion(), track.rules()) <= context.nowMs()) {
-            startLeg(position(), context.nowMs(), locomotion.waypoints(), locomotion.flying());
+        if (locomotion.dueMs(track.motion(), track.rules()) <= nowMs()) {
+            startLeg(position(), nowMs(), locomotion.waypoints(), locomotion.flying());
         }
+        return finish();
     }
 
     /** Finds a new path if a door now blocks the current one. If there is none, the NPC walks up to the door. */
-    void repath() {
+    RuleEntity repath() {
         List<Vec3> old = locomotion.waypoints();
-        Terrain terrain = context.environment.world().terrain().from(position());
+        Terrain terrain = context.terrain().from(position());
         boolean clear = true;
         Vec3 from = track.motion().position();
         for (Vec3 waypoint : old) {
@@ -122,9 +116,10 @@ final class NpcDraft extends EntityDraft implements Npc {
             from = waypoint;
         }
         if (!clear) {
-            List<Vec3> path = locomotion.flying() ? List.of() : context.environment.findPath(position(), from);
-            startLeg(position(), context.nowMs(), path.isEmpty() ? old : path, locomotion.flying());
+            List<Vec3> path = locomotion.flying() ? List.of() : context.findPath(position(), from);
+            startLeg(position(), nowMs(), path.isEmpty() ? old : path, locomotion.flying());
         }
+        return finish();
     }
 
     /**
@@ -133,7 +128,7 @@ final class NpcDraft extends EntityDraft implements Npc {
      */
     private void steer(List<Vec3> path, boolean flying) {
         Vec3 from = position();
-        long nowMs = context.nowMs();
+        long nowMs = nowMs();
         long lengthMs = travelTimeMs(from, path.get(0));
         long lastMs = Math.min(
                 nowMs + lengthMs, track.motion().timeMs() + track.rules().heartbeatMs());
@@ -161,7 +156,7 @@ final class NpcDraft extends EntityDraft implements Npc {
             stand(from, startMs);
         } else {
             follow(Motion.walking(startMs, from, goal.minus(from).times(1000.0 / lengthMs))
-                    .withMaxSpeed(speed() > context.environment.world().rules().maxSpeed() ? speed() : 0));
+                    .withMaxSpeed(speed() > worldInfo().rules().maxSpeed() ? speed() : 0));
         }
         double wall = track.terrain().firstWall(from, goal);
         // A wall that is more than a heartbeat away is handled by a later motion of this leg.
@@ -188,8 +183,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     private void follow(Motion motion) {
         markChanged();
-        track = context.environment
-                .world()
+        track = worldInfo()
                 .track(motion.withOrientation(track.motion().orientation()).rounded());
     }
 
@@ -198,7 +192,7 @@ final class NpcDraft extends EntityDraft implements Npc {
     }
 
     private boolean isPushed() {
-        return locomotion.pushedUntilMs() > context.nowMs();
+        return locomotion.pushedUntilMs() > nowMs();
     }
 
     private static Vec3 finite(Vec3 goal) {

@@ -67,15 +67,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     @Override
     public void teleport(World destination, Vec3 position) {
-        RuleWorld ruleWorld =
-                RuleWorld.of(new WorldKey(destination.map(), destination.instanceName()), context.environment);
-        boolean here = ruleWorld.key().equals(zoneWorld());
-        teleport(
-                ruleWorld.key(),
-                here
-                        ? context.environment.world().terrain()
-                        : ruleWorld.gameMap().terrain(),
-                position);
+        teleport(new WorldKey(destination.map(), destination.instanceName()), position);
     }
 
     @Override
@@ -83,12 +75,8 @@ public final class PlayerDraft extends EntityDraft implements Player {
         if (verdict.deferral().isPresent()) {
             throw new IllegalArgumentException("a verdict can be deferred only once");
         }
-        Optional<PendingTimers.Deferred> waiting = takeDeferred();
-        waiting.ifPresent(action -> {
-            MessageType type = context.game.type(action.action().route());
-            applyVerdict(
-                    verdict, type.route(), type.parse(action.action().payload()).orElseThrow(), action.action());
-        });
+        Optional<ClientAction> waiting = takeDeferred();
+        waiting.ifPresent(action -> applyVerdict(verdict, messageOf(action), action));
         return waiting.isPresent();
     }
 
@@ -117,7 +105,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     @Override
     public void join(String channel) {
-        setLists(following(), plus(channels(), ClientMessageEncoder.checked(channel), MAX_CHANNELS, "global"));
+        setLists(following(), plus(channels(), RuleContext.checkedChannel(channel), MAX_CHANNELS, "global"));
     }
 
     @Override
@@ -135,18 +123,18 @@ public final class PlayerDraft extends EntityDraft implements Player {
     }
 
     /** Applies a rule's verdict on the current action. An accepted action is relayed to its recipients. */
-    void applyVerdict(Verdict verdict, Wire.Route route, Message message, ClientAction action) {
-        Optional<Duration> deferral = verdict.deferral();
-        if (deferral.isPresent()) {
-            defer(deferral.get(), action);
+    void applyVerdict(Verdict verdict, Message message, ClientAction action) {
+        if (verdict.deferral().isPresent()) {
+            defer(verdict.deferral().get(), action);
             return;
         }
         Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(command);
-        verdict.reply()
-                .ifPresent(reply -> answer.setReply(context.encoder().fromRules(reply, Wire.Scope.SCOPE_PRIVATE)));
+        verdict.reply().ifPresent(reply -> answer.setReply(context.delivery(reply, Wire.Scope.SCOPE_PRIVATE)));
+        MessageType type = context.game.type(action.route());
+        String name = type.route().getName();
         Message accepted = verdict.rewritten().orElse(message);
-        if (!context.game.routeOf(accepted).equals(route)) {
-            throw new IllegalArgumentException("a " + route.getName() + " can be rewritten only as the same type");
+        if (!accepted.getDescriptorForType().getFullName().equals(name)) {
+            throw new IllegalArgumentException("a " + name + " can be rewritten only as the same type");
         }
         if (verdict.refusal().isPresent()) {
             String reason = verdict.refusal().get();
@@ -156,12 +144,9 @@ public final class PlayerDraft extends EntityDraft implements Player {
             context.transact(verdict.transaction().get(), action.idempotencyKey(id(), command), answer.build());
             defer(
                     TRANSACTION_LIMIT,
-                    action.with(context.encoder()
-                            .delivery(route, accepted)
-                            .getPayload()
-                            .toByteArray()));
+                    action.with(type.delivery(accepted).getPayload().toByteArray()));
         } else {
-            accept(route, accepted, action, answer);
+            accept(accepted, action, answer);
         }
     }
 
@@ -172,31 +157,33 @@ public final class PlayerDraft extends EntityDraft implements Player {
         } else if (answer.outcome() != Answer.Outcome.DONE) {
             decide(Verdict.refuse(answer.reason()));
         } else {
-            takeDeferred().map(PendingTimers.Deferred::action).ifPresent(action -> {
-                MessageType type = context.game.type(action.route());
-                accept(type.route(), type.parse(action.payload()).orElseThrow(), action, answer.question().toBuilder());
-            });
+            takeDeferred().ifPresent(action -> accept(messageOf(action), action, answer.question().toBuilder()));
         }
     }
 
-    private void defer(Duration limit, ClientAction action) {
-        timersDraft().timers = timersDraft()
-                .timers
-                .plus(new PendingTimers.Deferred(command, context.nowMs() + limit.toMillis(), action));
+    private Message messageOf(ClientAction action) {
+        return context.game.parse(action.route(), action.payload()).orElseThrow();
     }
 
-    private void accept(Wire.Route route, Message message, ClientAction action, Wire.Verdict.Builder answer) {
-        relay(route, message, action);
-        if (route.getImportant() || answer.hasReply()) {
+    private void defer(Duration limit, ClientAction action) {
+        timers = timers.plus(new PendingTimers.Deferred(command, nowMs() + limit.toMillis(), action));
+    }
+
+    private void accept(Message message, ClientAction action, Wire.Verdict.Builder answer) {
+        MessageType type = context.game.type(action.route());
+        if (type.route().getScope() != Wire.Scope.SCOPE_PRIVATE) {
+            relay(type.route(), type.delivery(message), action);
+        }
+        if (type.route().getImportant() || answer.hasReply()) {
             addVerdict(answer.setTimeMs(action.startMs()));
         }
     }
 
     /** Refuses the deferred action that this rule belongs to, if there is one. */
     void refuseDeferred(Refusal refusal) {
-        takeDeferred()
-                .ifPresent(action -> addVerdict(
-                        Wire.Verdict.newBuilder().setCommand(action.command()).setRefusal(refusal)));
+        if (takeDeferred().isPresent()) {
+            addVerdict(Wire.Verdict.newBuilder().setCommand(command).setRefusal(refusal));
+        }
     }
 
     void addVerdict(Wire.Verdict.Builder verdict) {
@@ -227,8 +214,9 @@ public final class PlayerDraft extends EntityDraft implements Player {
         }
         verdicts.forEach(verdict -> notices.add(Wire.Notice.newBuilder().setVerdict(verdict)));
         if (!notices.isEmpty()) {
-            ClientMessage clientMessage = context.encoder()
-                    .of(verdicts.isEmpty() ? ClientMessage.Kind.OTHER : ClientMessage.Kind.VERDICT, notices);
+            ClientMessage.Kind kind = verdicts.isEmpty() ? ClientMessage.Kind.OTHER : ClientMessage.Kind.VERDICT;
+            ClientMessage clientMessage =
+                    ClientMessage.of(kind, context.arrivalMs, notices.toArray(Wire.Notice.Builder[]::new));
             sent = sent.plus(new PendingClientMessage(sequenced(clientMessage), List.of(id()), null, ""));
         }
         return entity(
@@ -237,35 +225,28 @@ public final class PlayerDraft extends EntityDraft implements Player {
                 connectionInfo);
     }
 
-    private Optional<PendingTimers.Deferred> takeDeferred() {
+    private Optional<ClientAction> takeDeferred() {
         context.requireUnderWay();
-        PendingTimers timers = timersDraft().timers;
         for (PendingTimers.Deferred waiting : timers.deferred()) {
             if (waiting.command() == command) {
-                timersDraft().timers = timers.withoutDeferred(command);
-                return Optional.of(waiting);
+                timers = timers.withoutDeferred(command);
+                return Optional.of(waiting.action());
             }
         }
         return Optional.empty();
     }
 
-    private void relay(Wire.Route route, Message message, ClientAction action) {
-        if (route.getScope() == Wire.Scope.SCOPE_PRIVATE) {
-            return;
-        }
-        ClientMessage clientMessage = context.encoder()
-                .of(context.encoder()
-                        .delivery(route, message)
-                        .setSender(id())
-                        .setTimeMs(action.startMs())
-                        .setChannel(action.channel())
-                        .setSerial(action.serial()));
+    private void relay(Wire.Route route, Wire.Delivery.Builder delivery, ClientAction action) {
+        delivery.setSender(id())
+                .setTimeMs(action.startMs())
+                .setChannel(action.channel())
+                .setSerial(action.serial());
         if (route.getScope() == Wire.Scope.SCOPE_LOCAL) {
-            emitLocalEvent(clientMessage, route, action.reached());
+            emitLocalEvent(delivery, route, action.reached());
         } else if (route.getScope() == Wire.Scope.SCOPE_REMOTE) {
-            queueMessage(clientMessage, action.to() == 0 ? following() : List.of(action.to()), null);
-        } else if (route.getScope() == Wire.Scope.SCOPE_GLOBAL) {
-            queueMessage(clientMessage, List.of(), action.channel());
+            queueMessage(context.clientMessage(delivery), action.to() == 0 ? following() : List.of(action.to()), null);
+        } else {
+            queueMessage(context.clientMessage(delivery), List.of(), action.channel());
         }
     }
 

@@ -9,6 +9,7 @@ import dev.plesio.game.Transaction;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
@@ -16,8 +17,11 @@ import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.TransactionMapper;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.saves.v1.Saves;
+import java.time.Duration;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,15 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class RuleContext implements Context {
     private static final int MAX_MESSAGES = 4_096;
+    private static final int MAX_CHANNEL_CHARACTERS = 64;
+
+    /** Far longer than retransmission takes while both nodes are alive. */
+    private static final long ANSWER_TIMEOUT_MS = 30_000;
+
+    /** Used in place of a recipient when deriving the {@link Cause} of a timer or an answer. */
+    private static final long TIMER = -1;
+
+    private static final long ANSWER = -2;
 
     final GameDefinition game;
 
@@ -40,14 +53,16 @@ abstract class RuleContext implements Context {
     private final long nowMs;
     private @Nullable Effects effects;
     private @Nullable Cause cause;
-    private long causeId;
+    private final long causeId;
     private int transactions;
     private boolean ended;
 
-    RuleContext(GameDefinition game, RandomGenerator random, long arrivalMs, long nowMs) {
+    /** @param causeId the id of the rule's {@link Cause}, or zero for a random one */
+    RuleContext(GameDefinition game, RandomGenerator random, long causeId, long arrivalMs, long nowMs) {
         this.game = game;
-        this.arrivalMs = arrivalMs;
         this.random = random;
+        this.causeId = causeId;
+        this.arrivalMs = arrivalMs;
         this.nowMs = nowMs;
     }
 
@@ -62,16 +77,8 @@ abstract class RuleContext implements Context {
     /** The actor that sends this rule's transactions to the database. */
     abstract ActorAddress transactionSender();
 
-    /** The state of the rule's entity or group. Throws if a transaction cannot save it. */
-    abstract Message savedState();
-
-    /** The sequence number of the last state patch that was applied to that state. */
-    abstract long lastPatch();
-
-    /** Sets the id of the rule's {@link Cause}. With zero, or without this call, the cause gets a random id. */
-    final void causedBy(long id) {
-        causeId = id;
-    }
+    /** Makes a transaction's patch for the state of the rule's entity or group. Throws if that cannot be saved. */
+    abstract Saves.Amendment statePatch(Transaction transaction, long attempt);
 
     long causeId() {
         return causeId != 0 ? causeId : Cause.hash(nowMs, random.nextLong());
@@ -97,13 +104,7 @@ abstract class RuleContext implements Context {
         return effects != null;
     }
 
-    final ClientMessageEncoder encoder() {
-        return new ClientMessageEncoder(game, arrivalMs, nowMs);
-    }
-
-    /** The prefix of this run's idempotency keys. It is the same for every run with the same cause, and unique
-     * otherwise.
-     */
+    /** The prefix of this run's idempotency keys: the same for every run with the same cause, and unique otherwise. */
     String idempotencyPrefix() {
         return Long.toHexString(cause().id) + "-"
                 + Integer.toHexString(transactionSender().toString().hashCode());
@@ -121,35 +122,31 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void send(long entity, Message message) {
-        send(trackerOf(entity), entity, game.kinds().encodeForRule(message), null);
+        send(trackerOf(entity), entity, message, false);
     }
 
     @Override
     public final void send(Group.Key group, Message message) {
-        send(game.kinds().addressOf(group), 0, game.kinds().encodeForRule(message), null);
+        send(game.kinds().addressOf(group), 0, message, false);
     }
 
     @Override
     public final void ask(long entity, Message question) {
-        ask(trackerOf(entity), entity, game.kinds().encodeForRule(question));
+        send(trackerOf(entity), entity, question, true);
     }
 
     @Override
     public final void ask(Group.Key group, Message question) {
-        ask(game.kinds().addressOf(group), 0, game.kinds().encodeForRule(question));
+        send(game.kinds().addressOf(group), 0, question, true);
     }
 
-    private void ask(ActorAddress address, long entity, EncodedMessage question) {
-        send(address, entity, question, replyToOf(question));
-    }
-
-    private void send(
-            ActorAddress address, long entity, EncodedMessage message, ActorMessage.@Nullable ReplyTo replyTo) {
+    private void send(ActorAddress to, long entity, Message message, boolean isQuestion) {
+        EncodedMessage encoded = game.kinds().encodeForRule(message);
+        ActorMessage.ReplyTo replyTo = isQuestion ? replyToOf(encoded) : null;
         long recipient =
-                address instanceof ActorAddress.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
-        addEnvelope(
-                address,
-                new ActorMessage.RuleMessage(entity, cause().derive(message, recipient), message, replyTo, rule));
+                to instanceof ActorAddress.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
+        long id = cause().derive(encoded, recipient);
+        addEnvelope(to, new ActorMessage.RuleMessage(entity, id, encoded, replyTo, rule));
     }
 
     private ActorMessage.ReplyTo replyToOf(EncodedMessage question) {
@@ -182,8 +179,7 @@ abstract class RuleContext implements Context {
         StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, idempotencyKey, nowMs);
         EncodedMessage statePatch = transaction.savedFields().isEmpty()
                 ? null
-                : StatePatches.pack(
-                        StatePatches.of(transaction, storeTransaction.attempt(), savedState(), lastPatch()));
+                : StatePatches.pack(statePatch(transaction, storeTransaction.attempt()));
         addEnvelope(transactionSender(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo, rule));
     }
 
@@ -192,9 +188,8 @@ abstract class RuleContext implements Context {
         EncodedMessage encoded = EncodedMessage.of(request);
         Rules.Work<Message> work = game.workFor(encoded.type());
         requireRoom();
-        effects()
-                .calls
-                .add(new Effects.Call("the call " + encoded.type(), () -> work.perform(request), await(encoded)));
+        Effects.Call call = new Effects.Call("the call " + encoded.type(), () -> work.perform(request), await(encoded));
+        effects().calls.add(call);
     }
 
     @Override
@@ -202,31 +197,63 @@ abstract class RuleContext implements Context {
         if (NpcIds.isNpc(player)) {
             throw new IllegalArgumentException("an NPC has no client to deliver to");
         }
-        sendToClient(
-                player, encoder().of(encoder().fromRules(message, Wire.Scope.SCOPE_REMOTE, Wire.Scope.SCOPE_PRIVATE)));
+        sendToClients(delivery(message, Wire.Scope.SCOPE_REMOTE, Wire.Scope.SCOPE_PRIVATE), player, null);
     }
 
     @Override
     public final void publish(String channel, Message message) {
-        sendToChannel(
-                channel,
-                encoder()
-                        .of(encoder()
-                                .fromRules(message, Wire.Scope.SCOPE_GLOBAL)
-                                .setChannel(ClientMessageEncoder.checked(channel))));
+        sendToClients(delivery(message, Wire.Scope.SCOPE_GLOBAL).setChannel(checkedChannel(channel)), 0, channel);
     }
 
     @Override
     public final void announce(Message message) {
-        sendToChannel("", encoder().of(encoder().fromRules(message, Wire.Scope.SCOPE_GLOBAL)));
+        sendToClients(delivery(message, Wire.Scope.SCOPE_GLOBAL), 0, "");
     }
 
-    void sendToClient(long player, ClientMessage clientMessage) {
-        addEnvelope(new ActorAddress.OfPlayer(player), new ActorMessage.ForClient(clientMessage, rule));
+    /** Sends to the clients in a channel, or without one to a player's client. */
+    void sendToClients(Wire.Delivery.Builder delivery, long player, @Nullable String channel) {
+        ActorAddress to = channel == null ? new ActorAddress.OfPlayer(player) : new ActorAddress.OfChannel(channel);
+        addEnvelope(to, new ActorMessage.ForClient(clientMessage(delivery), rule));
     }
 
-    void sendToChannel(String channel, ClientMessage clientMessage) {
-        addEnvelope(new ActorAddress.OfChannel(channel), new ActorMessage.ForClient(clientMessage, rule));
+    final Wire.Delivery.Builder delivery(Message message, Wire.Scope... scopes) {
+        return game.typeOf(message).deliveryFromRule(message, nowMs, scopes);
+    }
+
+    final ClientMessage clientMessage(Wire.Delivery.Builder delivery) {
+        return ClientMessage.of(
+                game.registry().isMinor(delivery.getRoute()) ? ClientMessage.Kind.MINOR : ClientMessage.Kind.OTHER,
+                arrivalMs,
+                Wire.Notice.newBuilder().setDelivery(delivery));
+    }
+
+    static String checkedChannel(String channel) {
+        if (channel.isEmpty() || channel.length() > MAX_CHANNEL_CHARACTERS) {
+            throw new IllegalArgumentException("a channel's name has 1 to " + MAX_CHANNEL_CHARACTERS + " characters");
+        }
+        return channel;
+    }
+
+    /** @param command the command whose deferred verdict the timer's rule may give, or zero */
+    final PendingTimers.Timer newTimer(Duration delay, Message message, long command) {
+        requireUnderWay();
+        if (delay.isNegative() || delay.compareTo(PendingTimers.MAX_DELAY) > 0) {
+            throw new IllegalArgumentException("a timer runs for up to a year, and not for " + delay);
+        }
+        EncodedMessage encoded = game.kinds().encodeForRule(message);
+        // At least 1 ms later, or a timer that sets itself again would block its zone for ever.
+        long dueMs = nowMs + Math.max(1, delay.toMillis());
+        return new PendingTimers.Timer(dueMs, encoded, command, cause().derive(encoded, TIMER));
+    }
+
+    /** The numbers of questions follow world time, so a late reply cannot match a later question. */
+    final PendingTimers.Question newQuestion(PendingTimers timers, EncodedMessage question, long command) {
+        long last = SequenceNumbers.before(nowMs);
+        for (PendingTimers.Question asked : timers.questions()) {
+            last = Math.max(last, asked.number());
+        }
+        long id = cause().derive(question, ANSWER);
+        return new PendingTimers.Question(last + 1, nowMs + ANSWER_TIMEOUT_MS, question, command, id);
     }
 
     final void addEnvelope(ActorAddress to, ActorMessage.Content content) {
@@ -237,9 +264,8 @@ abstract class RuleContext implements Context {
     /** Sends the rule's reply, if the message was a question. */
     final void reply(ActorMessage.@Nullable ReplyTo replyTo, @Nullable Message reply) {
         if (replyTo != null) {
-            effects()
-                    .envelopes
-                    .add(replyTo.answer(Answer.Outcome.DONE, reply == null ? null : EncodedMessage.of(reply)));
+            EncodedMessage encoded = reply == null ? null : EncodedMessage.of(reply);
+            effects().envelopes.add(replyTo.answer(Answer.Outcome.DONE, encoded));
         }
     }
 

@@ -1,131 +1,153 @@
 package dev.plesio.server.core.rules.runtime;
 
+import com.google.protobuf.Message;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.RuleEntity;
-import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.definition.KindRules;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one rule atomically. The rule changes a draft of its entity. If it returns, the draft becomes the entity and the zone
- * is given the rule's effects. If it throws, both are discarded.
+ * Runs one rule atomically. The rule changes a draft of its entity. If it returns, the draft becomes the entity and the
+ * zone is given the rule's effects. If it throws, both are discarded.
  */
 final class RuleExecutor {
-
-    private final GameDefinition game;
     private final ZoneEnvironment environment;
     private final RuleSandbox sandbox;
+    private final Consumer<Enum<?>> counter;
+    private final Quotas quotas;
     private final ObjLongConsumer<Effects> onEffects;
 
     RuleExecutor(
-            GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> onEffects) {
-        this.game = game;
+            ZoneEnvironment environment,
+            RuleSandbox sandbox,
+            Consumer<Enum<?>> counter,
+            Quotas quotas,
+            ObjLongConsumer<Effects> onEffects) {
         this.environment = environment;
         this.sandbox = sandbox;
+        this.counter = counter;
+        this.quotas = quotas;
         this.onEffects = onEffects;
     }
 
     /** An executor that adds the effects to a list, so that several rules can succeed or fail together. */
     RuleExecutor holding(List<Effects> held) {
-        return new RuleExecutor(game, environment, sandbox, (effects, nowMs) -> held.add(effects));
+        return new RuleExecutor(environment, sandbox, counter, quotas, (effects, nowMs) -> held.add(effects));
     }
 
     void emit(Effects effects, long nowMs) {
         onEffects.accept(effects, nowMs);
     }
 
-    /** Null if the rule throws. */
-    @Nullable
-    RuleEntity attempt(String name, EntityDraft draft, Consumer<EntityDraft> rule) {
-        ZoneRuleContext context = draft.context;
-        context.rule = name;
-        RuleEntity after = sandbox.run(name, draft, () -> {
-            rule.accept(draft);
+    /** Null if the rule throws, or exceeds a quota. */
+    <D extends EntityDraft> @Nullable RuleEntity attempt(String name, D draft, Rules.EntityRule<? super D> rule) {
+        RuleEntity after = execute(name, draft.context, () -> {
+            rule.run(draft.context, draft);
             RuleEntity result = draft.finish();
             draft.context.finish();
-            sandbox.charge(draft);
+            draft.chargeTo(quotas, name);
             return result;
         });
-        logSearchLimit();
-        if (after == null) {
-            context.end();
-            return null;
-        }
-        countRefusals(draft);
-        if (context.hasEffects()) {
-            onEffects.accept(context.effects(), context.nowMs());
+        if (after != null && draft instanceof PlayerDraft player) {
+            countRefusals(player);
         }
         return after;
     }
 
+    /** Runs the rules for an event of a player as one. Null if any throws. */
     @Nullable
-    RuleEntity attemptAll(String name, List<Rules.EntityRule<Player>> rules, EntityDraft player) {
-        return attempt(name, player, draft -> rules.forEach(rule -> rule.run(draft.context, (PlayerDraft) draft)));
+    RuleEntity attemptAll(
+            String name, List<Rules.EntityRule<Player>> rules, RuleEntity entity, long cause, long nowMs) {
+        return rules.isEmpty()
+                ? entity
+                : attempt(
+                        name,
+                        playerDraft(entity, cause, nowMs),
+                        (zone, player) -> rules.forEach(rule -> rule.run(zone, player)));
+    }
+
+    /** Runs the rule for a message, a timer or an answer. Null if there is none, or if it throws. */
+    @Nullable
+    RuleEntity attempt(RuleEntity entity, Handlers.Step<EntityDraft> step, long nowMs) {
+        Function<EntityDraft, @Nullable Message> rule = step.rule();
+        if (rule == null) {
+            return null;
+        }
+        ZoneRuleContext context = context(step.cause(), nowMs);
+        return attempt(
+                step.name(),
+                context.draftOf(entity, step.action()),
+                (zone, draft) -> context.reply(step.replyTo(), rule.apply(draft)));
     }
 
     /** The entity is unchanged if the rule throws. */
-    RuleEntity run(String name, RuleEntity entity, long nowMs, Consumer<EntityDraft> rule) {
-        RuleEntity after = attempt(name, draftOf(entity, 0, 0, nowMs), rule);
-        return after != null ? after : entity;
+    RuleEntity run(String name, RuleEntity entity, Rules.EntityRule<Subject> rule, long nowMs) {
+        return Objects.requireNonNullElse(attempt(name, context(0, nowMs).draftOf(entity, 0), rule), entity);
     }
 
     RuleEntity runAll(String name, List<Rules.EntityRule<Player>> rules, RuleEntity entity, long cause, long nowMs) {
-        RuleEntity after = rules.isEmpty() ? null : attemptAll(name, rules, draftOf(entity, 0, cause, nowMs));
-        return after != null ? after : entity;
+        return Objects.requireNonNullElse(attemptAll(name, rules, entity, cause, nowMs), entity);
     }
 
+    /** Returns false if the rule throws. */
     boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext context) {
-        context.rule = name;
-        Effects effects = sandbox.run(name, () -> {
+        Boolean done = execute(name, context, () -> {
             rule.run(context);
             context.finish();
-            return context.effects();
+            return true;
         });
-        context.end();
-        logSearchLimit();
-        if (effects != null) {
-            onEffects.accept(effects, context.nowMs());
-        }
-        return effects != null;
+        return done != null;
     }
 
     /** Changes a player without any of the game's code. */
     RuleEntity edit(RuleEntity entity, long action, long arrivalMs, long nowMs, Consumer<PlayerDraft> change) {
         PlayerDraft player =
-                new PlayerDraft(new ZoneRuleContext(game, environment, arrivalMs, nowMs), entity, action, nowMs);
+                new PlayerDraft(new ZoneRuleContext(environment, 0, arrivalMs, nowMs), entity, action, nowMs);
         change.accept(player);
         countRefusals(player);
         return player.finish();
     }
 
-    EntityDraft draftOf(RuleEntity entity, long action, long cause, long nowMs) {
-        ZoneRuleContext context = new ZoneRuleContext(game, environment, nowMs, nowMs);
-        context.causedBy(cause);
-        return context.draftOf(entity, action);
+    ZoneRuleContext context(long cause, long nowMs) {
+        return new ZoneRuleContext(environment, cause, nowMs, nowMs);
+    }
+
+    PlayerDraft playerDraft(RuleEntity entity, long cause, long nowMs) {
+        return (PlayerDraft) context(cause, nowMs).draftOf(entity, 0);
     }
 
     KindRules kindOf(RuleEntity entity) {
-        return game.kinds().get(entity.gameplay().encodedState().kind());
+        return environment.game().kinds().get(entity.gameplay().encodedState().kind());
     }
 
-    private void countRefusals(EntityDraft draft) {
-        if (draft instanceof PlayerDraft player) {
-            for (Wire.Verdict.Builder verdict : player.verdicts()) {
-                if (verdict.getRefusalValue() != 0) {
-                    sandbox.count(verdict.getRefusal());
-                }
-            }
+    private <T> @Nullable T execute(String name, ZoneRuleContext context, Callable<T> rule) {
+        context.rule = name;
+        T result = sandbox.run(name, context.subject, rule);
+        context.end();
+        if (context.searchLimitHit) {
+            sandbox.overLimit("walkTo found no path within " + ZoneRuleContext.MAX_SEARCHED_TILES + " tiles");
         }
+        if (result != null && context.hasEffects()) {
+            emit(context.effects(), context.nowMs());
+        }
+        return result;
     }
 
-    private void logSearchLimit() {
-        if (environment.takeSearchLimitHit()) {
-            sandbox.overLimit("walkTo found no path within " + ZoneEnvironment.MAX_SEARCHED_TILES + " tiles");
+    private void countRefusals(PlayerDraft player) {
+        for (Wire.Verdict.Builder verdict : player.verdicts()) {
+            if (verdict.getRefusalValue() != 0) {
+                counter.accept(verdict.getRefusal());
+            }
         }
     }
 }

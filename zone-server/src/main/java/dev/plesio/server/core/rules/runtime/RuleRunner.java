@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import dev.plesio.game.Address;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Entity;
+import dev.plesio.game.Kind;
 import dev.plesio.game.Move;
 import dev.plesio.game.Place;
 import dev.plesio.game.Rules;
@@ -27,9 +28,11 @@ import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.rules.definition.MessageType;
 import dev.plesio.server.core.rules.query.SpatialQueries;
+import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.saves.v1.Saves;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
@@ -47,12 +50,26 @@ public final class RuleRunner {
 
     /** {@code zone} receives the effects of each rule that succeeds, with the time. */
     public RuleRunner(
+            ZoneEnvironment environment, RuleSandbox sandbox, Counters counters, ObjLongConsumer<Effects> zone) {
+        this(environment, sandbox, counters::count, counters.quotas(), zone);
+    }
+
+    public RuleRunner(
             GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> zone) {
-        this.game = game;
+        this(environment, sandbox, sandbox.counter, Objects.requireNonNull(sandbox.quotas), zone);
+    }
+
+    private RuleRunner(
+            ZoneEnvironment environment,
+            RuleSandbox sandbox,
+            Consumer<Enum<?>> counter,
+            Quotas quotas,
+            ObjLongConsumer<Effects> zone) {
+        this.game = environment.game();
         this.environment = environment;
         this.sandbox = sandbox;
-        this.executor = new RuleExecutor(game, environment, sandbox, zone);
-        this.sessions = new SessionRules(game, environment, executor);
+        this.executor = new RuleExecutor(environment, sandbox, counter, quotas, zone);
+        this.sessions = new SessionRules(environment, executor);
     }
 
     /** Logs that the rule that has just run has hit a limit. */
@@ -61,10 +78,9 @@ public final class RuleRunner {
     }
 
     public void startZone(long nowMs) {
-        game.events()
-                .onZoneStart()
-                .forEach(rule -> executor.runForZone(
-                        "onZoneStart", rule, new ZoneRuleContext(game, environment, nowMs, nowMs).atStart()));
+        for (Rules.ZoneRule rule : game.events().onZoneStart()) {
+            executor.runForZone("onZoneStart", rule, executor.context(0, nowMs).atStart());
+        }
     }
 
     /**
@@ -72,18 +88,17 @@ public final class RuleRunner {
      * each start of an instance.
      */
     public boolean runFirstStart(String name, Rules.ZoneRule rule, long nowMs) {
-        ZoneRuleContext context = new ZoneRuleContext(game, environment, nowMs, nowMs);
-        context.causedBy(environment.key().world().isInstance() ? 0 : Cause.hash(environment.key() + " " + name));
-        return executor.runForZone("onFirstStart " + name, rule, context);
+        long cause = environment.key().world().isInstance() ? 0 : Cause.hash(environment.key() + " " + name);
+        return executor.runForZone("onFirstStart " + name, rule, executor.context(cause, nowMs));
     }
 
     /** Returns false if the rule throws. */
     public boolean perform(String name, Rules.ZoneRule rule, long nowMs) {
-        return executor.runForZone(name, rule, new ZoneRuleContext(game, environment, nowMs, nowMs));
+        return executor.runForZone(name, rule, executor.context(0, nowMs));
     }
 
     public RuleEntity perform(String name, RuleEntity entity, Rules.EntityRule<Subject> rule, long nowMs) {
-        return executor.run(name, entity, nowMs, draft -> rule.run(draft.context, draft));
+        return executor.run(name, entity, rule, nowMs);
     }
 
     /** A player's saved timers that are due fire before anyone sees it. See {@link SessionRules#join}. */
@@ -117,11 +132,9 @@ public final class RuleRunner {
     /** Runs the {@code onMove} rules. If one throws, the move is refused. */
     public Checked checkMove(RuleEntity entity, Move move, long nowMs) {
         boolean[] allowed = {false};
-        RuleEntity after = executor.attempt(
-                "onMove",
-                executor.draftOf(entity, 0, 0, nowMs),
-                draft -> allowed[0] = game.events().onMove().stream()
-                        .allMatch(rule -> rule.allows(draft.context, (PlayerDraft) draft, move)));
+        RuleEntity after = executor.attempt("onMove", executor.playerDraft(entity, 0, nowMs), (zone, player) -> {
+            allowed[0] = game.events().onMove().stream().allMatch(rule -> rule.allows(zone, player, move));
+        });
         return after == null ? new Checked(entity, false) : new Checked(after, allowed[0]);
     }
 
@@ -142,13 +155,12 @@ public final class RuleRunner {
                         && !entity.gameplay().lists().channels().contains(action.channel()))) {
             return refuse(entity, command, Refusal.REFUSAL_WRONG_ADDRESS, arrivalMs, nowMs);
         }
-        ZoneRuleContext context = new ZoneRuleContext(game, environment, arrivalMs, nowMs);
-        PlayerDraft player = context.draftOf(entity, command, action);
-        RuleEntity after = executor.attempt(type.route().getName(), player, draft -> {
+        PlayerDraft draft = new ZoneRuleContext(environment, 0, arrivalMs, nowMs).draftOf(entity, command, action);
+        RuleEntity after = executor.attempt(type.route().getName(), draft, (zone, player) -> {
             Verdict verdict = type.rule() == null
                     ? Verdict.accept()
-                    : type.rule().judge(context, player, message, new Address(action.to(), action.channel()));
-            player.applyVerdict(verdict, type.route(), message, action);
+                    : type.rule().judge(zone, player, message, new Address(action.to(), action.channel()));
+            player.applyVerdict(verdict, message, action);
         });
         return after != null ? after : refuse(entity, command, Refusal.REFUSAL_RULE_FAILED, arrivalMs, nowMs);
     }
@@ -168,19 +180,16 @@ public final class RuleRunner {
         if (content instanceof ActorMessage.RuleMessage || content instanceof ActorMessage.Reply) {
             return step(entity, executor.kindOf(entity).handlers().take(timers, content), nowMs);
         }
-        RuleEntity updated = entity.with(entity.gameplay().with(timers));
+        RuleEntity updated = entity.with(timers);
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
-            return updated.with(
-                    updated.gameplay().with(updated.gameplay().refs().withNewerInventory(inventoryUpdate.inventory())));
+            return updated.with(updated.gameplay().refs().withNewerInventory(inventoryUpdate.inventory()));
         }
         if (content instanceof ActorMessage.StatePatch statePatch) {
             return applyStatePatch(updated, statePatch, nowMs);
         }
         long cause = Cause.hash(HashCommon.mix(entity.id()), message);
         if (content instanceof ActorMessage.Resumed resumed) {
-            RuleEntity shown = updated.gameplay().isSettling()
-                    ? updated.with(updated.gameplay().in(GameplayState.Phase.PLAYING))
-                    : updated;
+            RuleEntity shown = updated.gameplay().isSettling() ? updated.in(GameplayState.Phase.PLAYING) : updated;
             return sessions.resume(shown, resumed.loginMessage(), cause, nowMs);
         }
         return content instanceof ActorMessage.Disconnected disconnected
@@ -195,14 +204,11 @@ public final class RuleRunner {
         }
         Saves.Amendment patch = StatePatches.unpack(statePatch.statePatch());
         KindRules kind = executor.kindOf(entity);
-        RuleEntity updated = entity.with(entity.gameplay().with(refs.withLastPatch(statePatch.number())));
+        RuleEntity updated = entity.with(refs.withLastPatch(statePatch.number()));
+        Rules.EntityRule<Subject> apply = (zone, subject) -> subject.setState(
+                StatePatches.applied(patch, subject.state(kind.prototype().getClass())));
         return kind.name().equals(patch.getKind())
-                ? executor.run(
-                        "the saving of " + kind.name(),
-                        updated,
-                        nowMs,
-                        draft -> draft.setState(StatePatches.applied(
-                                patch, draft.state(kind.prototype().getClass()))))
+                ? executor.run("the saving of " + kind.name(), updated, apply, nowMs)
                 : updated;
     }
 
@@ -219,17 +225,12 @@ public final class RuleRunner {
         return timers.deferred().stream()
                 .filter(action -> action.dueMs() <= nowMs)
                 .findFirst()
-                .map(late -> executor.edit(
-                        entity,
-                        late.command(),
-                        nowMs,
-                        nowMs,
-                        player -> player.refuseDeferred(Refusal.REFUSAL_TIMED_OUT)))
+                .map(late -> refuseDeferred(entity, late.command(), Refusal.REFUSAL_TIMED_OUT, nowMs))
                 .orElse(entity);
     }
 
     public RuleEntity runPeriodic(RuleEntity entity, KindRules.Periodic periodic, long nowMs) {
-        return executor.run(periodic.name(), entity, nowMs, periodic.rule());
+        return executor.run(periodic.name(), entity, periodic.rule(), nowMs);
     }
 
     public RuleEntity runPlaceRules(RuleEntity entity, Place place, boolean entering, long nowMs) {
@@ -238,7 +239,8 @@ public final class RuleRunner {
             if (at.entering() == entering
                     && place.is(at.place())
                     && !after.gameplay().isRemoved()) {
-                after = executor.run(at.name(), after, nowMs, draft -> at.rule().accept(draft, place));
+                after = executor.run(
+                        at.name(), after, (zone, subject) -> at.rule().handle(zone, subject, place), nowMs);
             }
         }
         return after;
@@ -251,54 +253,31 @@ public final class RuleRunner {
 
     public RuleEntity runTouchRule(RuleEntity entity, Entity other, long nowMs) {
         KindRules kind = executor.kindOf(entity);
-        KindRules.Touch touch = kind.touchRule();
-        return touch == null
+        Kind.Handler<Subject, Entity> rule = kind.touchRule();
+        return rule == null
                 ? entity
-                : executor.run(
-                        kind.name() + " onTouch",
-                        entity,
-                        nowMs,
-                        draft -> touch.rule().accept(draft, other));
+                : executor.run(kind.name() + " onTouch", entity, (zone, self) -> rule.handle(zone, self, other), nowMs);
     }
 
     public RuleEntity runArrivalRules(RuleEntity entity, long nowMs) {
         KindRules kind = executor.kindOf(entity);
-        return kind.arrivalRules().isEmpty()
-                ? entity
-                : executor.run(
-                        kind.name() + " onArrive",
-                        entity,
-                        nowMs,
-                        draft -> kind.arrivalRules().forEach(rule -> rule.accept(draft)));
+        Rules.EntityRule<Subject> all = (zone, npc) -> kind.arrivalRules().forEach(rule -> rule.run(zone, npc));
+        return kind.arrivalRules().isEmpty() ? entity : executor.run(kind.name() + " onArrive", entity, all, nowMs);
     }
 
     /** Advances an NPC along its path. */
     public RuleEntity followPath(RuleEntity entity, long nowMs) {
-        return steer(entity, nowMs, NpcDraft::followPath);
+        return new NpcDraft(executor.context(0, nowMs), entity).followPath();
     }
 
     /** Checks an NPC's path after a door has opened or closed, and finds a new one if it is blocked. */
     public RuleEntity repath(RuleEntity entity, long nowMs) {
-        return steer(entity, nowMs, NpcDraft::repath);
-    }
-
-    private RuleEntity steer(RuleEntity entity, long nowMs, Consumer<NpcDraft> change) {
-        NpcDraft npc = new NpcDraft(new ZoneRuleContext(game, environment, nowMs, nowMs), entity);
-        change.accept(npc);
-        // No rule has asked for this search, so the next one must not be blamed for it.
-        environment.takeSearchLimitHit();
-        return npc.finish();
+        return new NpcDraft(executor.context(0, nowMs), entity).repath();
     }
 
     private RuleEntity step(RuleEntity entity, Handlers.Step<EntityDraft> step, long nowMs) {
-        RuleEntity updated = entity.with(entity.gameplay().with(step.timers()));
-        Handlers.Rule<EntityDraft> rule = step.rule();
-        RuleEntity after = rule == null
-                ? null
-                : executor.attempt(
-                        step.name(),
-                        executor.draftOf(updated, step.action(), step.cause(), nowMs),
-                        draft -> draft.context.reply(step.replyTo(), rule.run(draft)));
+        RuleEntity updated = entity.with(step.timers());
+        RuleEntity after = executor.attempt(updated, step, nowMs);
         if (after != null) {
             return after;
         }
@@ -307,11 +286,10 @@ public final class RuleRunner {
         }
         return step.action() == 0
                 ? updated
-                : executor.edit(
-                        updated,
-                        step.action(),
-                        nowMs,
-                        nowMs,
-                        player -> player.refuseDeferred(Refusal.REFUSAL_RULE_FAILED));
+                : refuseDeferred(updated, step.action(), Refusal.REFUSAL_RULE_FAILED, nowMs);
+    }
+
+    private RuleEntity refuseDeferred(RuleEntity entity, long command, Refusal refusal, long nowMs) {
+        return executor.edit(entity, command, nowMs, nowMs, player -> player.refuseDeferred(refusal));
     }
 }

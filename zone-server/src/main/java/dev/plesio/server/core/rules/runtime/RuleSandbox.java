@@ -26,9 +26,9 @@ public final class RuleSandbox {
 
     private final RuleLog log;
     private final Supervisor supervisor;
-    private final Consumer<Enum<?>> counter;
+    final Consumer<Enum<?>> counter;
+    final @Nullable Quotas quotas;
     private final long tickMs;
-    private final @Nullable Quotas quotas;
 
     /** For the log. Accessed only on the thread of the zone or group. */
     private transient String lastRule = "";
@@ -42,27 +42,18 @@ public final class RuleSandbox {
         this(log, counter, tickMs, null);
     }
 
-    /** Creates a sandbox for a zone, whose rules are subject to the node's quotas. */
     public RuleSandbox(RuleLog log, Consumer<Enum<?>> counter, long tickMs, @Nullable Quotas quotas) {
+        this.quotas = quotas;
         this.log = log;
         this.supervisor = log.supervisor();
         this.counter = counter;
         this.tickMs = tickMs;
-        this.quotas = quotas;
         this.lastLog = () -> logFor(lastSubject);
-    }
-
-    void count(Enum<?> what) {
-        counter.accept(what);
     }
 
     /** Logs that an effect of the rule that has just run was not carried out. */
     public void overLimit(String outcome) {
         logFor(lastSubject).overLimit(RuleLog.sourceOf(lastRule), outcome);
-    }
-
-    <T> @Nullable T run(String name, Callable<T> rule) {
-        return run(name, null, rule);
     }
 
     /** Runs a rule, and names its subject in the log if it fails. */
@@ -121,13 +112,6 @@ public final class RuleSandbox {
             about.get().failed(name, problem);
         }
         return result;
-    }
-
-    /** Throws if an entity's rule has exceeded a quota, so that all its changes are discarded. */
-    void charge(EntityDraft draft) {
-        if (quotas != null) {
-            draft.chargeTo(quotas, draft.context.rule);
-        }
     }
 
     private RuleLog logFor(@Nullable Subject subject) {

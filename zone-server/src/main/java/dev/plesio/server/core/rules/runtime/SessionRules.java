@@ -9,11 +9,12 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.Envelope;
-import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.EventRules;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import java.time.Duration;
@@ -25,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class SessionRules {
     private static final Duration MAX_LINGER = Duration.ofMinutes(10);
 
-    private final GameDefinition game;
+    private final EventRules events;
     private final ZoneEnvironment environment;
     private final RuleExecutor executor;
 
-    SessionRules(GameDefinition game, ZoneEnvironment environment, RuleExecutor executor) {
-        this.game = game;
+    SessionRules(ZoneEnvironment environment, RuleExecutor executor) {
+        this.events = environment.game().events();
         this.environment = environment;
         this.executor = executor;
     }
@@ -40,15 +41,15 @@ final class SessionRules {
      * {@linkplain GameplayState#isRemoved removed}, and the effects of its rules are discarded.
      */
     RuleEntity join(RuleEntity entity, long nowMs) {
-        GameplayState gameplay = entity.gameplay();
-        if (!canReturn(entity.track().motion().position(), gameplay.refs().placedMs())) {
-            return entity.with(gameplay.in(GameplayState.Phase.MISPLACED));
+        PersistentRefs refs = entity.gameplay().refs();
+        if (!canReturn(entity.track().motion().position(), refs.placedMs())) {
+            return entity.in(GameplayState.Phase.MISPLACED);
         }
         List<Effects> held = new ArrayList<>();
-        RuleEntity after = new SessionRules(game, environment, executor.holding(held))
-                .runJoinRules(entity.with(gameplay.with(gameplay.refs().placedAt(0))), nowMs);
+        RuleEntity after = new SessionRules(environment, executor.holding(held))
+                .runJoinRules(entity.with(refs.placedAt(0)), nowMs);
         if (after == null) {
-            return entity.with(gameplay.in(GameplayState.Phase.REJECTED));
+            return entity.in(GameplayState.Phase.REJECTED);
         }
         held.forEach(effects -> executor.emit(effects, nowMs));
         return after;
@@ -69,9 +70,9 @@ final class SessionRules {
 
     /** Null if a rule throws. */
     private @Nullable RuleEntity runJoinRules(RuleEntity entity, long nowMs) {
-        RuleEntity joined = game.events().onJoin().isEmpty()
+        RuleEntity joined = events.onJoin().isEmpty()
                 ? executor.edit(entity, 0, nowMs, nowMs, player -> {})
-                : executor.attemptAll("onJoin", game.events().onJoin(), executor.draftOf(entity, 0, 0, nowMs));
+                : executor.attemptAll("onJoin", events.onJoin(), entity, 0, nowMs);
         return joined != null
                         && joined.gameplay().timers().hasLoginMessage()
                         && joined.world().equals(entity.world())
@@ -82,43 +83,37 @@ final class SessionRules {
     /** Runs the rule for the login rule's message, if a teleport has delayed it. The login ends if that throws. */
     RuleEntity takeDelayedLoginMessage(RuleEntity entity, long nowMs) {
         RuleEntity handled = takeLoginMessage(entity, nowMs);
-        GameplayState gameplay = entity.gameplay();
         return handled != null
                 ? handled
-                : reject(entity.with(gameplay.with(gameplay.timers().withoutTimer(0))), nowMs);
+                : reject(entity.with(entity.gameplay().timers().withoutTimer(0)), nowMs);
     }
 
     /** Null if the rule for the login rule's message throws. */
     private @Nullable RuleEntity takeLoginMessage(RuleEntity entity, long nowMs) {
         PendingTimers timers = entity.gameplay().timers();
-        return runLoginMessageRule(
-                entity.with(entity.gameplay().with(timers.withoutTimer(0))),
-                timers.timers().get(0).message(),
-                0,
-                nowMs);
+        EncodedMessage loginMessage = timers.timers().get(0).message();
+        return runLoginMessageRule(entity.with(timers.withoutTimer(0)), loginMessage, 0, nowMs);
     }
 
     private @Nullable RuleEntity runLoginMessageRule(
             RuleEntity entity, EncodedMessage loginMessage, long cause, long nowMs) {
         Handlers.Step<EntityDraft> step =
                 executor.kindOf(entity).handlers().handle(entity.gameplay().timers(), loginMessage, 0, cause, null);
-        Handlers.Rule<EntityDraft> rule = step.rule();
-        return rule == null
-                ? entity
-                : executor.attempt(step.name(), executor.draftOf(entity, 0, cause, nowMs), rule::run);
+        return step.rule() == null ? entity : executor.attempt(entity, step, nowMs);
     }
 
     /** Ends the login of a player who is in the world already. */
     private RuleEntity reject(RuleEntity entity, long nowMs) {
-        executor.emit(
-                Effects.of(new Envelope(new ActorAddress.OfPlayer(entity.id()), new ActorMessage.Rejected())), nowMs);
+        tellPlayer(entity, new ActorMessage.Rejected(), nowMs);
         return entity;
     }
 
+    private void tellPlayer(RuleEntity entity, ActorMessage.Content content, long nowMs) {
+        executor.emit(Effects.of(new Envelope(new ActorAddress.OfPlayer(entity.id()), content)), nowMs);
+    }
+
     RuleEntity resume(RuleEntity entity, @Nullable EncodedMessage loginMessage, long cause, long nowMs) {
-        RuleEntity resumed = game.events().onResume().isEmpty()
-                ? entity
-                : executor.attemptAll("onResume", game.events().onResume(), executor.draftOf(entity, 0, cause, nowMs));
+        RuleEntity resumed = executor.attemptAll("onResume", events.onResume(), entity, cause, nowMs);
         if (resumed == null) {
             return reject(entity, nowMs);
         }
@@ -137,19 +132,15 @@ final class SessionRules {
         long[] lengthMs = {-1};
         RuleEntity after = executor.attempt(
                 "onDisconnect",
-                executor.draftOf(entity, 0, cause, nowMs),
-                draft -> lengthMs[0] = lingerMs(draft.context, (PlayerDraft) draft, disconnected.parting()));
-        executor.emit(
-                Effects.of(new Envelope(
-                        new ActorAddress.OfPlayer(entity.id()),
-                        new ActorMessage.Linger(disconnected.timeMs(), lengthMs[0]))),
-                nowMs);
+                executor.playerDraft(entity, cause, nowMs),
+                (zone, player) -> lengthMs[0] = lingerMs(zone, player, disconnected.parting()));
+        tellPlayer(entity, new ActorMessage.Linger(disconnected.timeMs(), lengthMs[0]), nowMs);
         return after != null ? after : entity;
     }
 
     /** Runs the {@code onDisconnect} rule. Negative if this version of the game has none. */
     private long lingerMs(Zone zone, Player player, Parting parting) {
-        Rules.DisconnectRule rule = game.events().onDisconnect();
+        Rules.DisconnectRule rule = events.onDisconnect();
         if (rule == null) {
             return -1;
         }
@@ -161,10 +152,10 @@ final class SessionRules {
     }
 
     RuleEntity leaveIfNothingPending(RuleEntity entity, long cause, long nowMs) {
-        return entity.gameplay().timers().awaitsAnswer()
-                ? entity.with(entity.gameplay().in(GameplayState.Phase.SETTLING))
-                : entity.with(executor.runAll("onLeave", game.events().onLeave(), entity, cause, nowMs)
-                        .gameplay()
-                        .in(GameplayState.Phase.REMOVED));
+        if (entity.gameplay().timers().awaitsAnswer()) {
+            return entity.in(GameplayState.Phase.SETTLING);
+        }
+        RuleEntity left = executor.runAll("onLeave", events.onLeave(), entity, cause, nowMs);
+        return entity.with(left.gameplay().in(GameplayState.Phase.REMOVED));
     }
 }

@@ -7,6 +7,7 @@ import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.rules.query.EntityIndex;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a zone that its rules use: terrain, maps, nearby entities, path finding and randomness. */
 public final class ZoneEnvironment {
-    /** Under a millisecond of searching. */
-    static final int MAX_SEARCHED_TILES = 10_000;
 
     private final ZoneKey key;
     private final WorldConfig config;
@@ -30,7 +29,6 @@ public final class ZoneEnvironment {
     final NpcIds ids;
     private final EntityIndex index;
     private final double rangeM;
-    final int latencyTargetMs;
 
     /** Gets its patches from the zone's {@code TerrainPatches}, also after a migration. */
     private transient WorldInfo world;
@@ -41,18 +39,16 @@ public final class ZoneEnvironment {
     /** A copy of what {@code ZoneActivation} keeps. */
     private transient long startedMs;
 
-    /** Concerns only the rule that is running. */
-    private transient boolean searchLimitHit;
-
     public ZoneEnvironment(ZoneKey key, WorldConfig config, long nowMs) {
         this.key = key;
         this.config = config;
         this.world = config.info(key.world());
         this.ids = new NpcIds(key, world);
         this.rangeM = config.game().rangeM(world);
-        this.latencyTargetMs = config.latencyTargetMs();
-        long historyMs =
-                2L * config.maxRewindMs() + latencyTargetMs + 2L * world.rules().smoothingTimeMs();
+
+        long historyMs = 2L * config.maxRewindMs()
+                + latencyTargetMs()
+                + 2L * world.rules().smoothingTimeMs();
         this.index = new EntityIndex(key, queryAreaOf(key), historyMs);
         this.random = new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
     }
@@ -64,6 +60,14 @@ public final class ZoneEnvironment {
     /** The zone that spawned an NPC, and has its tracker. */
     public ZoneKey trackerOf(long npc) {
         return ids.trackerOf(npc);
+    }
+
+    GameDefinition game() {
+        return config.game();
+    }
+
+    int latencyTargetMs() {
+        return config.latencyTargetMs();
     }
 
     MapRegistry.GameMap gameMap(String name) {
@@ -114,23 +118,13 @@ public final class ZoneEnvironment {
         pathfinder = null;
     }
 
-    /** Returns the waypoints to a goal, without the starting point. Empty if no path is found. */
-    List<Vec3> findPath(Vec3 from, Vec3 goal) {
+    /** Finds paths from a position, which may be in a closed door. */
+    Pathfinder pathfinderFrom(Vec3 start) {
         if (pathfinder == null) {
             pathfinder = new Pathfinder(world.terrain());
         }
-        Pathfinder finder = world.terrain().isOpen(from)
+        return world.terrain().isOpen(start)
                 ? pathfinder
-                : new Pathfinder(world.terrain().from(from));
-        List<Vec3> points = finder.waypoints(from, goal, MAX_SEARCHED_TILES);
-        searchLimitHit |= finder.reachedLimit();
-        return points.isEmpty() ? points : points.subList(1, points.size());
-    }
-
-    /** Whether a path search has given up at its limit since the last call. */
-    boolean takeSearchLimitHit() {
-        boolean hit = searchLimitHit;
-        searchLimitHit = false;
-        return hit;
+                : new Pathfinder(world.terrain().from(start));
     }
 }

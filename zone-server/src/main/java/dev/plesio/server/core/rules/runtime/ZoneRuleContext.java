@@ -6,17 +6,20 @@ import dev.plesio.game.Npc;
 import dev.plesio.game.Place;
 import dev.plesio.game.Player;
 import dev.plesio.game.Surroundings;
+import dev.plesio.game.Transaction;
 import dev.plesio.game.Visibility;
 import dev.plesio.game.World;
 import dev.plesio.game.Zone;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
@@ -26,11 +29,11 @@ import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientAction;
-import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
-import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.rules.query.SpatialQueries;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.saves.v1.Saves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +41,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Zone} that one run of a rule sees. */
-public final class ZoneRuleContext extends RuleContext implements Zone {
+final class ZoneRuleContext extends RuleContext implements Zone {
+    /** Under a millisecond of searching. */
+    static final int MAX_SEARCHED_TILES = 10_000;
+
     private static final int MAX_SPAWNS = 10_000;
     private static final int MAX_PATCH_TILES = 32;
 
@@ -48,12 +54,18 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     final ZoneEnvironment environment;
     private List<NpcDraft> spawned = List.of();
     private List<Patch> newDoors = List.of();
-    private @Nullable EntityDraft subject;
+
+    @Nullable
+    EntityDraft subject;
+
     private @Nullable ClientAction clientAction;
     private boolean starting;
 
-    ZoneRuleContext(GameDefinition game, ZoneEnvironment environment, long arrivalMs, long nowMs) {
-        super(game, environment.random, arrivalMs, nowMs);
+    /** Whether a path search has given up at its limit. */
+    boolean searchLimitHit;
+
+    ZoneRuleContext(ZoneEnvironment environment, long causeId, long arrivalMs, long nowMs) {
+        super(environment.game(), environment.random, causeId, arrivalMs, nowMs);
         this.environment = environment;
     }
 
@@ -78,7 +90,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
         return player;
     }
 
-    /** Ends a rule that has returned. The NPCs that it spawned join its effects. */
+    /** Adds the NPCs that the rule has spawned to its effects, once it has returned. */
     void finish() {
         for (int i = 0; i < spawned.size(); i++) {
             RuleEntity entity = spawned.get(i).finish();
@@ -86,7 +98,14 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
                 effects().spawns.add(entity);
             }
         }
-        end();
+    }
+
+    /** Returns the waypoints to a goal, without the starting point. Empty if no path is found. */
+    List<Vec3> findPath(Vec3 from, Vec3 goal) {
+        Pathfinder finder = environment.pathfinderFrom(from);
+        List<Vec3> points = finder.waypoints(from, goal, MAX_SEARCHED_TILES);
+        searchLimitHit |= finder.reachedLimit();
+        return points.isEmpty() ? points : points.subList(1, points.size());
     }
 
     @Override
@@ -109,7 +128,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     public Npc spawn(Message state, Vec3 position) {
         requireUnderWay();
-        if (!environment.world().terrain().contains(position)) {
+        if (!terrain().contains(position)) {
             throw new IllegalArgumentException("cannot spawn at " + position + ", which is outside the world");
         }
         if (spawned.size() == MAX_SPAWNS) {
@@ -158,19 +177,19 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     public Surroundings asSeenBy(Player player) {
         long seenMs = clientAction == null ? nowMs() : clientAction.seenMs();
-        long lagMs = clientAction == null ? 0 : arrivalMs - seenMs + environment.latencyTargetMs / 2;
+        long lagMs = clientAction == null ? 0 : arrivalMs - seenMs + environment.latencyTargetMs() / 2;
         return queries(new SpatialQueries.RewoundView(
                 player.id(), seenMs, lagMs, clientAction == null ? List.of() : clientAction.seenTargets()));
     }
 
     @Override
     public boolean isOpen(Vec3 position) {
-        return environment.world().terrain().isOpen(position);
+        return terrain().isOpen(position);
     }
 
     @Override
     public boolean hasLineOfSight(Vec3 from, Vec3 to) {
-        return environment.world().terrain().from(from).isClear(from, to);
+        return terrain().from(from).isClear(from, to);
     }
 
     @Override
@@ -192,18 +211,18 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     ActorAddress trackerOf(long entity) {
         return NpcIds.isNpc(entity)
-                ? new ActorAddress.OfZone(environment.ids.trackerOf(entity))
+                ? new ActorAddress.OfZone(environment.trackerOf(entity))
                 : new ActorAddress.OfPlayer(entity);
     }
 
     @Override
     ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
-        return subject == null || !subject.kind().handlers().awaits(question.type())
-                ? null
-                : new ActorMessage.ReplyTo(
-                        trackerOf(subject.id()),
-                        subject.id(),
-                        subject.timersDraft().await(question));
+        if (subject == null || !subject.kind().handlers().awaits(question.type())) {
+            return null;
+        }
+        PendingTimers.Question asked = newQuestion(subject.timers, question, subject.command);
+        subject.timers = subject.timers.plus(asked);
+        return new ActorMessage.ReplyTo(trackerOf(subject.id()), subject.id(), asked.number());
     }
 
     @Override
@@ -225,34 +244,21 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     }
 
     @Override
-    Message savedState() {
+    Saves.Amendment statePatch(Transaction transaction, long attempt) {
         if (!(subject instanceof PlayerDraft player)) {
             throw new IllegalStateException("only a rule for a player or a group can save state with a transaction");
         }
-        return player.state(player.kind().prototype().getClass());
-    }
-
-    @Override
-    long lastPatch() {
-        return subject == null ? 0 : subject.before.refs().lastPatch();
+        Message state = game.kinds().decode(player.encodedState);
+        return StatePatches.of(transaction, attempt, state, player.before.refs().lastPatch());
     }
 
     /** Messages from a player's rule go through its Player actor, which keeps them in order across a hand-off. */
     @Override
-    void sendToClient(long player, ClientMessage clientMessage) {
+    void sendToClients(Wire.Delivery.Builder delivery, long player, @Nullable String channel) {
         if (subject instanceof PlayerDraft sender) {
-            sender.queueMessage(clientMessage, List.of(player), null);
+            sender.queueMessage(clientMessage(delivery), channel == null ? List.of(player) : List.of(), channel);
         } else {
-            super.sendToClient(player, clientMessage);
-        }
-    }
-
-    @Override
-    void sendToChannel(String channel, ClientMessage clientMessage) {
-        if (subject instanceof PlayerDraft sender) {
-            sender.queueMessage(clientMessage, List.of(), channel);
-        } else {
-            super.sendToChannel(channel, clientMessage);
+            super.sendToClients(delivery, player, channel);
         }
     }
 
@@ -272,7 +278,7 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
     }
 
     private void patch(Place place, boolean blocked) {
-        Terrain terrain = environment.world().terrain();
+        Terrain terrain = terrain();
         Vec3 half = Vec3.of(Math.max(0, place.widthM() / 2 - EDGE_M), Math.max(0, place.heightM() / 2 - EDGE_M));
         Tile low = terrain.tileOf(place.centre().minus(half));
         Tile high = terrain.tileOf(place.centre().plus(half));
@@ -283,15 +289,17 @@ public final class ZoneRuleContext extends RuleContext implements Zone {
                     + " tiles across can be blocked or opened, and not " + place);
         }
         Patch patch = new Patch(low.x(), low.y(), (int) width, (int) height, blocked);
-        addEnvelope(
-                new ActorAddress.OfZone(ownerOf(terrain.centreOf(low).towards(terrain.centreOf(high), 0.5))),
-                new ActorMessage.TerrainChange(
-                        patch,
-                        !game.persistence().isDoor(place)
-                                ? ActorMessage.Persistence.TRANSIENT
-                                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT,
-                        rule));
+        ActorMessage.Persistence persistence = !game.persistence().isDoor(place)
+                ? ActorMessage.Persistence.TRANSIENT
+                : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT;
+        ZoneKey owner = ownerOf(terrain.centreOf(low).towards(terrain.centreOf(high), 0.5));
+        addEnvelope(new ActorAddress.OfZone(owner), new ActorMessage.TerrainChange(patch, persistence, rule));
         newDoors = plus(newDoors, patch);
+    }
+
+    /** The zone's terrain, with its doors. */
+    Terrain terrain() {
+        return environment.world().terrain();
     }
 
     private ZoneKey ownerOf(Vec3 position) {

@@ -175,7 +175,8 @@ class GameBuilderTest {
     }
 
     private static MessageRegistry define(Game game) {
-        return new GameDefinition("sample", game, DEFAULT_MOTION, defaults -> defaults, new FaultLog()).registry();
+        return GameDefinition.of("sample", game, DEFAULT_MOTION, defaults -> defaults, new FaultLog())
+                .registry();
     }
 
     private static Arguments wrong(String expectedError, Game game) {

@@ -78,6 +78,6 @@ class StateChecksTest {
     }
 
     private static GameDefinition define(Game game) {
-        return new GameDefinition("sample", game, DEFAULT_MOTION, defaults -> defaults, new FaultLog());
+        return GameDefinition.of("sample", game, DEFAULT_MOTION, defaults -> defaults, new FaultLog());
     }
 }

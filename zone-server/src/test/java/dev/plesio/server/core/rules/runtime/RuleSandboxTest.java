@@ -14,8 +14,8 @@ class RuleSandboxTest implements RuleLog {
 
     @Test
     void ruleThatOverrunsTheTickIsNamedAndCountedAndItsResultStands() {
-        assertThat(sandbox.run("quick", () -> nanos += 50_000_000)).isNotNull();
-        assertThat(sandbox.run("slow", () -> nanos += 51_000_000)).isNotNull();
+        assertThat(sandbox.run("quick", null, () -> nanos += 50_000_000)).isNotNull();
+        assertThat(sandbox.run("slow", null, () -> nanos += 51_000_000)).isNotNull();
 
         assertThat(logged).containsExactly("slow took 51");
         assertThat(counted).containsExactly(RuleSandbox.Fault.RULES_OVERRAN);
@@ -23,7 +23,7 @@ class RuleSandboxTest implements RuleLog {
 
     @Test
     void ruleThatThrowsIsNamedAndCounted() {
-        Object result = sandbox.run("deep", () -> {
+        Object result = sandbox.run("deep", null, () -> {
             throw new StackOverflowError("too deep");
         });
 

@@ -14,6 +14,7 @@ import dev.plesio.cli.options.DurationOption;
 import dev.plesio.cli.options.SettingsOptions;
 import dev.plesio.cli.options.StoreOptions;
 import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.network.NetworkSettings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -112,10 +113,10 @@ public final class BenchCommand implements Callable<Integer> {
             given.add("game=" + game);
         }
         Settings.read(settings.file, given);
-        if (!tls && Settings.readNetwork(settings.file, given).scheme().equals("wss")) {
+        if (!tls && NetworkSettings.read(settings.values(given)).scheme().equals("wss")) {
             throw new BadInput("the bots do not trust gateway.tls.certificate. Give --tls, which replaces it");
         }
-        boolean keepsStore = Settings.isGiven(settings.file, given, "store.data")
+        boolean keepsStore = settings.values(given).isGiven("store.data")
                 || !Settings.readStore(settings.file, given).url().isEmpty();
         Path scratch = ScratchFolder.create();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> ScratchFolder.remove(scratch.toFile())));

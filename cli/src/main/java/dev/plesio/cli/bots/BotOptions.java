@@ -12,7 +12,7 @@ import dev.plesio.cli.options.DelayOption;
 import dev.plesio.cli.options.DurationOption;
 import dev.plesio.cli.options.SettingsOptions;
 import dev.plesio.client.net.Trust;
-import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.LoginSettings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
@@ -148,7 +148,7 @@ public final class BotOptions {
                     .trace(trace == null ? null : TraceReader.read(trace))
                     .scripts(settings.botScripts(assignments))
                     .namePrefix(namePrefix)
-                    .signer(Settings.readSigner(settings.file, assignments).orElse(null))
+                    .signer(LoginSettings.signer(settings.values(assignments)).orElse(null))
                     .sync(sync)
                     .blockUdp(blockUdp)
                     .latency(Duration.ofMillis(latencyMs))

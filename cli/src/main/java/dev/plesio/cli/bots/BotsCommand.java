@@ -82,7 +82,7 @@ public final class BotsCommand implements Callable<Integer> {
         if (game != null) {
             assignments.add("game=" + game);
         }
-        NetworkSettings network = Settings.readNetwork(settings.file, assignments);
+        NetworkSettings network = NetworkSettings.read(settings.values(assignments));
         if (settings.file != null || !assignments.isEmpty()) {
             // Bots learn the world from the server, so this only refuses what the server would.
             Settings.readWorld(settings.file, assignments);

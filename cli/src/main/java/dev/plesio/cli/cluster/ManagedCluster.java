@@ -10,6 +10,7 @@ import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.settings.network.NetworkSettings;
+import dev.plesio.server.settings.source.SettingValues;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ final class ManagedCluster {
         anyPortIfTaken("gateway.port", network.gateway(), defaults.gateway());
         anyPortIfTaken("admin.port", network.admin(), defaults.admin());
         anyPortIfTaken("cluster.port", network.cluster(), defaults.cluster());
-        boolean keepsItsStore = Settings.isGiven(file, assignments, "store.data")
+        boolean keepsItsStore = new SettingValues(file, assignments).isGiven("store.data")
                 || !store().url().isEmpty();
         scratch = keepsItsStore ? null : ScratchFolder.create();
         if (scratch != null) {

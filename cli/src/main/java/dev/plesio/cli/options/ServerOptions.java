@@ -2,6 +2,7 @@ package dev.plesio.cli.options;
 
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.network.NetworkSettings;
+import dev.plesio.server.settings.source.SettingValues;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +85,7 @@ public final class ServerOptions {
     }
 
     public static NetworkSettings defaultNetwork() {
-        return Settings.readNetwork(null, List.of());
+        return NetworkSettings.read(new SettingValues(null, List.of()));
     }
 
     private static void add(List<String> assignments, String key, @Nullable Object value) {

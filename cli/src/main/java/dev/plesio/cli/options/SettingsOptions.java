@@ -2,6 +2,7 @@ package dev.plesio.cli.options;
 
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.source.SettingValues;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,9 +24,14 @@ public final class SettingsOptions {
             description = "One setting, such as world.max-speed=8. It can be repeated, and overrides --config.")
     public List<String> assignments = new ArrayList<>();
 
+    /** The settings that the file and these assignments give. */
+    public SettingValues values(List<String> all) {
+        return new SettingValues(file, all);
+    }
+
     /** Adds a command's own default to the assignments, unless they or the file set that key. */
     public void addDefault(List<String> all, String key, String value) {
-        if (!Settings.isGiven(file, all, key)) {
+        if (!values(all).isGiven(key)) {
             all.add(key + "=" + value);
         }
     }

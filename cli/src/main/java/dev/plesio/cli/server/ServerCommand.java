@@ -127,23 +127,24 @@ public final class ServerCommand implements Callable<Integer> {
     }
 
     private void printReady(Node node) {
+        Node.Summary summary = node.summary();
         if (json) {
             ObjectNode ready = new ObjectMapper()
                     .createObjectNode()
                     .put("play_url", node.playUrl().toString())
                     .put("admin_url", node.adminUrl().toString())
                     .put("cluster_address", node.clusterAddress().toString());
-            ready.putObject("game").put("name", node.gameName()).put("version", node.gameVersion());
-            ready.putObject("store").put("location", node.storeName()).put("new", node.isStoreNew());
+            ready.putObject("game").put("name", summary.game()).put("version", summary.version());
+            ready.putObject("store").put("location", summary.store()).put("new", summary.isStoreNew());
             System.out.println(ready);
         } else {
             System.out.printf(
                     "Ready.%n  game     %s, version %d%n  store    %s (%s)%n  play at  %s%n  console  %s/%n"
                             + "  clients  %s%n  cluster  %s%n",
-                    node.gameName(),
-                    node.gameVersion(),
-                    node.storeName(),
-                    node.isStoreNew() ? "new" : "existing",
+                    summary.game(),
+                    summary.version(),
+                    summary.store(),
+                    summary.isStoreNew() ? "new" : "existing",
                     Node.pageAt(node.playUrl()),
                     node.adminUrl(),
                     node.playUrl(),

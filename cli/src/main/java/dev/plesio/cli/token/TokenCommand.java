@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.cli.options.DurationOption;
 import dev.plesio.cli.options.SettingsOptions;
-import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.LoginSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -74,7 +74,7 @@ public final class TokenCommand implements Callable<Integer> {
         }
         Instant expiry = Instant.now().plus(validFor).truncatedTo(ChronoUnit.SECONDS);
         Map<String, Object> more = extraClaims();
-        String token = Settings.signToken(settings.file, settings.assignments, account, expiry, more);
+        String token = LoginSettings.sign(settings.values(settings.assignments), account, expiry, more);
         spec.commandLine()
                 .getOut()
                 .println(

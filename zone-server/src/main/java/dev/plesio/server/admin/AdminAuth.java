@@ -1,13 +1,17 @@
 package dev.plesio.server.admin;
 
+import static io.netty.handler.codec.http.HttpResponseStatus.FORBIDDEN;
+import static io.netty.handler.codec.http.HttpResponseStatus.UNAUTHORIZED;
+import static io.netty.handler.codec.http.HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.settings.network.Endpoint;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,51 +26,36 @@ final class AdminAuth {
 
     private static final Pattern BEARER = Pattern.compile("(?is)bearer +(.+)");
 
-    private final String token;
-    private final Endpoint own;
+    private AdminAuth() {}
 
-    AdminAuth(String token, Endpoint own) {
-        this.token = token;
-        this.own = own;
-    }
-
-    void check(HttpRequest request) {
+    static void check(HttpRequest request, String token, Endpoint own) {
         HttpHeaders headers = request.headers();
         String host = headers.get(HttpHeaderNames.HOST, own.toString());
+        String hostName = host.replaceFirst(":\\d*$", "");
         if (!token.isEmpty()) {
-            checkToken(headers);
-        }
-        // After DNS rebinding, an attacker's page counts as the same origin. Only its Host header gives it away.
-        if (token.isEmpty() && !isOwn(host.replaceFirst(":\\d*$", ""))) {
-            throw new ApiException(
-                    HttpResponseStatus.FORBIDDEN,
-                    "call this port as localhost or by an IP address, or set admin.token");
+            checkToken(headers, token);
+        } else if (!OWN_HOST.matcher(hostName).matches() && !hostName.equalsIgnoreCase(own.hostInUrl())) {
+            // After DNS rebinding, an attacker's page counts as the same origin. Only its Host header gives it away.
+            throw new ApiException(FORBIDDEN, "call this port as localhost or by an IP address, or set admin.token");
         }
         if (isFromAnotherOrigin(headers, host)) {
-            throw new ApiException(HttpResponseStatus.FORBIDDEN, "the pages of other origins may not call this");
+            throw new ApiException(FORBIDDEN, "the pages of other origins may not call this");
         }
         // An HTML form cannot send this type, and a cross-origin script would need a CORS preflight first.
         if (request.method().equals(HttpMethod.POST)
                 && !headers.get(HttpHeaderNames.CONTENT_TYPE, "").matches("(?i)application/json\\s*(;.*)?")) {
-            throw new ApiException(
-                    HttpResponseStatus.UNSUPPORTED_MEDIA_TYPE, "send \"Content-Type: application/json\"");
+            throw new ApiException(UNSUPPORTED_MEDIA_TYPE, "send \"Content-Type: application/json\"");
         }
     }
 
-    private void checkToken(HttpHeaders headers) {
+    private static void checkToken(HttpHeaders headers, String token) {
         Matcher bearer = BEARER.matcher(headers.get(HttpHeaderNames.AUTHORIZATION, ""));
         if (!bearer.matches()) {
-            throw new ApiException(
-                    HttpResponseStatus.UNAUTHORIZED, "send admin.token as \"Authorization: Bearer TOKEN\"");
+            throw new ApiException(UNAUTHORIZED, "send admin.token as \"Authorization: Bearer TOKEN\"");
         }
-        if (!MessageDigest.isEqual(
-                bearer.group(1).getBytes(StandardCharsets.ISO_8859_1), token.getBytes(StandardCharsets.UTF_8))) {
-            throw new ApiException(HttpResponseStatus.UNAUTHORIZED, "the token is not this node's admin.token");
+        if (!MessageDigest.isEqual(bearer.group(1).getBytes(ISO_8859_1), token.getBytes(UTF_8))) {
+            throw new ApiException(UNAUTHORIZED, "the token is not this node's admin.token");
         }
-    }
-
-    private boolean isOwn(String name) {
-        return OWN_HOST.matcher(name).matches() || name.equalsIgnoreCase(own.hostInUrl());
     }
 
     /** Prefers the browser's Sec-Fetch-Site to comparing Origin with Host, since a proxy may have rewritten Host. */
@@ -76,8 +65,6 @@ final class AdminAuth {
             return !site.equals("same-origin") && !site.equals("none");
         }
         String origin = headers.get(HttpHeaderNames.ORIGIN);
-        return origin != null
-                && !origin.equalsIgnoreCase("http://" + host)
-                && !origin.equalsIgnoreCase("https://" + host);
+        return origin != null && !origin.matches("(?i)https?://" + Pattern.quote(host));
     }
 }

@@ -2,6 +2,7 @@ package dev.plesio.server.admin;
 
 import dev.plesio.server.cluster.ClusterNode;
 import dev.plesio.server.cluster.actors.ActorInspector;
+import dev.plesio.server.cluster.transport.AdminRpc;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.Counters;
@@ -14,6 +15,8 @@ import dev.plesio.server.sql.BatchingStore;
 import dev.plesio.server.sql.accounts.AccountQueries;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -38,11 +41,8 @@ public record AdminContext(
         Runnable stop) {
     /** The processor time of the whole process, or zero if the system does not say. */
     public static long cpuMs() {
-        return ProcessHandle.current()
-                .info()
-                .totalCpuDuration()
-                .orElse(Duration.ZERO)
-                .toMillis();
+        Optional<Duration> used = ProcessHandle.current().info().totalCpuDuration();
+        return used.orElse(Duration.ZERO).toMillis();
     }
 
     public WorldConfig worldConfig() {
@@ -59,6 +59,10 @@ public record AdminContext(
 
     public ActorInspector actors() {
         return cluster.inspector();
+    }
+
+    public AdminRpc rpc() {
+        return cluster.adminRpc();
     }
 
     /** The node's cluster address, which names it in every answer. */
@@ -78,8 +82,8 @@ public record AdminContext(
     /** Runs a task on each gateway thread, and waits for the results. Throws if a thread is too far behind. */
     public <T> List<T> onGatewayThreads(BiFunction<GatewayLoop, Long, T> task) {
         return gateway.visit(task).stream()
-                .map(outcome -> outcome.orTimeout(cluster.adminRpc().waitMs(), TimeUnit.MILLISECONDS)
-                        .join())
+                .map(outcome -> outcome.orTimeout(rpc().waitMs(), TimeUnit.MILLISECONDS))
+                .map(CompletableFuture::join)
                 .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.plesio.server.admin;
 
 import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.admin.request.ApiRequest;
+import dev.plesio.server.admin.routes.ScatterGather;
 import dev.plesio.server.cluster.Workers;
 import dev.plesio.server.http.Listeners;
 import dev.plesio.server.http.OneRequest;
@@ -15,7 +16,6 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
@@ -26,10 +26,16 @@ import org.jspecify.annotations.Nullable;
  * API requests to the {@link RouteTable}.
  */
 public final class AdminServer implements AutoCloseable {
+    private static final String HINT = "Try /, /health, /ready, /metrics or /api/nodes.";
+
     private final NetworkSettings settings;
-    private final AdminAuth auth;
+
     private final EventLoopGroup thread = Listeners.threads(1, "plesio-admin");
     private final Workers workers = new Workers("plesio-admin-route");
+
+    /** A separate pool, because the routes' threads may all be waiting for these answers. */
+    private final Workers answerers = new Workers("plesio-admin-answer");
+
     private final Channel listener;
 
     private volatile @Nullable RouteTable routeTable;
@@ -37,7 +43,7 @@ public final class AdminServer implements AutoCloseable {
     /** Starts serving at once. The node counts as not ready until its routes are attached. */
     public AdminServer(NetworkSettings settings) throws IOException {
         this.settings = settings;
-        this.auth = new AdminAuth(settings.adminToken(), settings.admin());
+
         try {
             this.listener = Listeners.bind(thread, settings.admin(), channel -> new Exchange().serve(channel));
         } catch (IOException e) {
@@ -49,6 +55,7 @@ public final class AdminServer implements AutoCloseable {
 
     /** Attaches the routes to a node. From now on this also answers the queries of other nodes' admin ports. */
     public void represent(AdminContext node) {
+        node.rpc().setHandler((question, reply) -> answerers.start(() -> ScatterGather.answer(node, question, reply)));
         routeTable = new RouteTable(node);
     }
 
@@ -59,6 +66,7 @@ public final class AdminServer implements AutoCloseable {
     @Override
     public void close() {
         workers.stop();
+        answerers.stop();
         Optional.ofNullable(routeTable).ifPresent(RouteTable::close);
         Listeners.stop(thread);
     }
@@ -68,9 +76,8 @@ public final class AdminServer implements AutoCloseable {
         protected void handle(ChannelHandlerContext context, FullHttpRequest request, String path) {
             if (path.startsWith("/api/") || path.equals("/metrics")) {
                 try {
-                    auth.check(request);
-                    enqueue(context, ApiRequest.of(request, (InetSocketAddress)
-                            context.channel().remoteAddress()));
+                    AdminAuth.check(request, settings.adminToken(), settings.admin());
+                    enqueue(context, ApiRequest.of(request, context.channel()));
                 } catch (ApiException error) {
                     error.reply().send(context);
                 }
@@ -89,8 +96,7 @@ public final class AdminServer implements AutoCloseable {
                 default ->
                     Pages.CONSOLE
                             .answer(path, request.headers(), List.of())
-                            .orElseGet(() -> Reply.line(
-                                    HttpResponseStatus.NOT_FOUND, "Try /, /health, /ready, /metrics or /api/nodes."));
+                            .orElseGet(() -> Reply.line(HttpResponseStatus.NOT_FOUND, HINT));
             };
         }
 

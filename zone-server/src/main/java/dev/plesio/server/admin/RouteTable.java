@@ -10,7 +10,6 @@ import dev.plesio.server.admin.routes.EntityRoutes;
 import dev.plesio.server.admin.routes.ModerationRoutes;
 import dev.plesio.server.admin.routes.NodeRoutes;
 import dev.plesio.server.admin.routes.PlayerRoutes;
-import dev.plesio.server.admin.routes.ScatterGather;
 import dev.plesio.server.admin.routes.WorldRoutes;
 import dev.plesio.server.http.Reply;
 import dev.plesio.server.sql.StoreException;
@@ -34,14 +33,10 @@ final class RouteTable implements AutoCloseable {
     }
 
     /** A star in the path matches one segment. */
-    private record Route(HttpMethod method, String path, Handler handler) {
-        boolean matches(String requested) {
-            return requested.matches(path.replace("*", "[^/]+"));
-        }
-    }
+    private record Route(HttpMethod method, String path, Handler handler) {}
 
     private final AdminContext node;
-    private final ScatterGather scatterGather;
+
     private final List<Route> routes;
 
     /** Created at the first scrape, so that an unmonitored node neither loads Micrometer nor listens to the GC. */
@@ -49,12 +44,11 @@ final class RouteTable implements AutoCloseable {
 
     RouteTable(AdminContext node) {
         this.node = node;
-        this.scatterGather = new ScatterGather(node);
-        NodeRoutes nodes = new NodeRoutes(node, scatterGather);
-        WorldRoutes worlds = new WorldRoutes(node.worldConfig(), scatterGather);
-        EntityRoutes entities = new EntityRoutes(node, scatterGather);
-        PlayerRoutes players = new PlayerRoutes(node, scatterGather);
-        ModerationRoutes moderation = new ModerationRoutes(node, scatterGather);
+        NodeRoutes nodes = new NodeRoutes(node);
+        WorldRoutes worlds = new WorldRoutes(node);
+        EntityRoutes entities = new EntityRoutes(node);
+        PlayerRoutes players = new PlayerRoutes(node);
+        ModerationRoutes moderation = new ModerationRoutes(node);
         DeletionRoutes deletions = new DeletionRoutes(node, moderation);
         CommandRoutes commands = new CommandRoutes(node);
         this.routes = List.of(
@@ -110,13 +104,15 @@ final class RouteTable implements AutoCloseable {
 
     /** Blocks while the handler queries other nodes or the store. */
     Reply answer(ApiRequest request) {
-        Route route = routes.stream()
-                .filter(known -> known.matches(request.path()))
-                .findFirst()
-                .orElse(null);
-        if (route == null) {
-            return ApiException.unknown("route " + request.path()).reply();
+        for (Route route : routes) {
+            if (request.path().matches(route.path.replace("*", "[^/]+"))) {
+                return answer(route, request);
+            }
         }
+        return ApiException.unknown("route " + request.path()).reply();
+    }
+
+    private static Reply answer(Route route, ApiRequest request) {
         if (!route.method.equals(request.method())) {
             return new ApiException(HttpResponseStatus.METHOD_NOT_ALLOWED, "this route takes " + route.method)
                     .reply()
@@ -136,7 +132,7 @@ final class RouteTable implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        scatterGather.close();
+
         if (metrics != null) {
             metrics.close();
         }

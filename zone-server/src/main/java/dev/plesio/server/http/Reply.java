@@ -1,13 +1,10 @@
 package dev.plesio.server.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.DefaultHttpResponse;
-import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpChunkedInput;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
@@ -21,7 +18,7 @@ import java.nio.charset.StandardCharsets;
 
 /** The answer to an HTTP request, after which the socket is closed. */
 public final class Reply {
-    /** A longer body is written as the client takes it, so that sockets which do not read hold little memory. */
+    /** The body is written as the client takes it, so that sockets which do not read hold little memory. */
     private static final int CHUNK_BYTES = 16 << 10;
 
     private final HttpResponseStatus status;
@@ -56,15 +53,7 @@ public final class Reply {
     /** Call it on the socket's thread. */
     @SuppressWarnings("FutureReturnValueIgnored") // Whether or not it is written, the socket closes.
     public void send(ChannelHandlerContext context) {
-        if (body.length <= CHUNK_BYTES) {
-            context.writeAndFlush(new DefaultFullHttpResponse(
-                            HttpVersion.HTTP_1_1,
-                            status,
-                            Unpooled.wrappedBuffer(body),
-                            headers,
-                            EmptyHttpHeaders.INSTANCE))
-                    .addListener(ChannelFutureListener.CLOSE);
-        } else if (context.channel().isActive()) {
+        if (context.channel().isActive()) {
             context.pipeline().addBefore(context.name(), "chunks", new ChunkedWriteHandler());
             context.write(new DefaultHttpResponse(HttpVersion.HTTP_1_1, status, headers));
             context.writeAndFlush(new HttpChunkedInput(new ChunkedStream(new ByteArrayInputStream(body), CHUNK_BYTES)))

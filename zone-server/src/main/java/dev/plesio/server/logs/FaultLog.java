@@ -14,8 +14,15 @@ import org.slf4j.LoggerFactory;
 /**
  * Logs the failures of a game's rules. Clients can cause one with every message, so only the 1st, 2nd, 4th, 8th… of
  * each kind is logged. Every stop by the watchdog is logged, because a rule that is stopped often gets suspended.
+ *
+ * @param counts how often each kind has happened, shared with every log that {@link #about} derives from this one
+ * @param other what this log is about if that is not a character, or empty
  */
-public final class FaultLog implements RuleLog {
+public record FaultLog(
+        Supervisor supervisor,
+        Map<String, Long> counts,
+        @Nullable LogContext character,
+        String other) implements RuleLog {
     private static final Logger LOG = LoggerFactory.getLogger(FaultLog.class);
 
     /** A rule's first runs load its classes, so its first overruns are logged only if they are this long. */
@@ -26,20 +33,8 @@ public final class FaultLog implements RuleLog {
     /** Players may choose the names of groups and instances. */
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
-    private final Supervisor supervisor;
-    private final Map<String, Long> counts;
-    private final @Nullable LogContext character;
-    private final String entity;
-
     public FaultLog() {
         this(new RuleSupervisor(), new ConcurrentHashMap<>(), null, "");
-    }
-
-    private FaultLog(Supervisor supervisor, Map<String, Long> counts, @Nullable LogContext character, String entity) {
-        this.supervisor = supervisor;
-        this.counts = counts;
-        this.character = character;
-        this.entity = entity;
     }
 
     @Override
@@ -58,12 +53,8 @@ public final class FaultLog implements RuleLog {
     public void overran(String rule, long tookMs) {
         rateLimited("overran " + rule, count -> {
             if (count >= MIN_OVERRUNS || tookMs >= LONG_OVERRUN_MS) {
-                LOG.warn(
-                        "The rule for {} took {} ms{}, which is over a tick ({} so far)",
-                        rule,
-                        tookMs,
-                        forEntity(),
-                        count);
+                String line = "The rule for {} took {} ms{}, which is over a tick ({} so far)";
+                LOG.warn(line, rule, tookMs, forEntity(), count);
             }
         });
     }
@@ -75,12 +66,9 @@ public final class FaultLog implements RuleLog {
 
     @Override
     public void stuck(String rule, Throwable cause) {
-        write(() -> LOG.error(
-                "The rule for {} cannot be stopped{}, and holds its thread until it returns or this node is restarted: {}",
-                rule,
-                forEntity(),
-                cause.getMessage(),
-                cause));
+        String line = "The rule for {} cannot be stopped{}, and holds its thread until it returns or this node is"
+                + " restarted: {}";
+        write(() -> LOG.error(line, rule, forEntity(), cause.getMessage(), cause));
     }
 
     @Override
@@ -92,13 +80,9 @@ public final class FaultLog implements RuleLog {
 
     @Override
     public void closedType(String type) {
-        rateLimited(
-                "closed " + type,
-                count -> LOG.warn(
-                        "A client's {} was refused, because the game has no rule for it. Add one, or call"
-                                + " rules.openToClients ({} so far)",
-                        type,
-                        count));
+        String line = "A client's {} was refused, because the game has no rule for it. Add one, or call"
+                + " rules.openToClients ({} so far)";
+        rateLimited("closed " + type, count -> LOG.warn(line, type, count));
     }
 
     @Override
@@ -107,23 +91,18 @@ public final class FaultLog implements RuleLog {
     }
 
     @Override
-    public RuleLog about(String other) {
-        return new FaultLog(supervisor, counts, null, other);
+    public RuleLog about(String entity) {
+        return new FaultLog(supervisor, counts, null, entity);
     }
 
     @Override
     public String entity() {
-        return character == null ? entity : "the character " + character.id();
-    }
-
-    @Override
-    public Supervisor supervisor() {
-        return supervisor;
+        return character == null ? other : "the character " + character.id();
     }
 
     /** Empty for a character, which the {@link LogContext} names. */
     private String forEntity() {
-        return entity.isEmpty() ? "" : " for " + printable(entity);
+        return other.isEmpty() ? "" : " for " + printable(other);
     }
 
     private void rateLimited(String fault, LongConsumer logging) {

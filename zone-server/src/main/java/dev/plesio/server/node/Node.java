@@ -11,6 +11,7 @@ import dev.plesio.server.cluster.membership.JoinException;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.gateway.Gateway;
 import dev.plesio.server.http.Pages;
@@ -21,6 +22,8 @@ import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.sql.BatchingStore;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.StoredGame;
+import dev.plesio.server.tls.Identity;
+import dev.plesio.server.tls.Renewable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -30,7 +33,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -43,8 +46,15 @@ public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(20);
 
+    /**
+     * What the node runs and where it saves, for users.
+     *
+     * @param isStoreNew whether no game had run on the store before this node opened it
+     */
+    public record Summary(String game, int version, String store, boolean isStoreNew) {}
+
     private final Settings settings;
-    private final NodeStatus.Game game;
+    private final GameDefinition game;
     private final Counters counters = new Counters();
     private final AdminServer admin;
     private final Gateway gateway;
@@ -58,30 +68,31 @@ public final class Node implements AutoCloseable {
 
     private Node(Settings settings) throws StartException {
         NetworkSettings network = settings.network();
-        GameDefinition definition = settings.worldConfig().game();
+
         this.settings = settings;
-        this.game = new NodeStatus.Game(definition.name(), definition.manifest().version());
+        this.game = settings.worldConfig().game();
         // Pekko takes about as long to start as the rest.
         FutureTask<ClusterNode> pekko = new FutureTask<>(
                 () -> listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters)));
         Workers.daemonThreads("plesio-start").newThread(pekko).start();
         Deque<Runnable> undo = new ArrayDeque<>(List.of(() -> abandon(pekko)));
         try {
-            this.store = openStore(settings);
+            this.store = BatchingStore.open(settings.store(), storedGame());
             undo.push(store::close);
             this.admin = listen("admin", network.admin(), () -> new AdminServer(network));
             undo.push(admin::close);
-            this.gateway = listen(
-                    "gateway",
-                    network.gateway(),
-                    () -> new Gateway(network, settings.tls().gateway(), counters));
+            Optional<Renewable<Identity>> tls = settings.tls().gateway();
+            this.gateway = listen("gateway", network.gateway(), () -> new Gateway(network, tls, counters));
             undo.push(gateway::close);
             this.cluster = started(pekko);
+        } catch (StoreException e) {
+            undo.forEach(Runnable::run);
+            throw new StartException(String.valueOf(e.getMessage()), e);
         } catch (StartException | RuntimeException e) {
             undo.forEach(Runnable::run);
             throw e;
         }
-        this.hooks = new Hooks(definition.manifest());
+        this.hooks = new Hooks(game.manifest());
         gateway.advertise(cluster::otherPlayUrls);
         admin.represent(new AdminContext(
                 settings,
@@ -109,16 +120,11 @@ public final class Node implements AutoCloseable {
         try {
             hooks.start();
             MessageBus bus = cluster.join(gateway, store, gateway.publicUrl().orElse(null));
-            store.database().write(storedGame(settings)::record);
+            store.database().write(storedGame()::record);
+            WorldConfig world = settings.worldConfig();
             Authenticator authenticator = new Authenticator(
-                    settings.worldConfig(),
-                    settings.rulesFingerprint(),
-                    settings.credentials(),
-                    store,
-                    logins::start,
-                    counters);
-            gateway.open(
-                    settings.worldConfig(), cluster.uid(), bus, cluster.actorThreads(), authenticator, cluster.clock());
+                    world, settings.rulesFingerprint(), settings.credentials(), store, logins::start, counters);
+            gateway.open(world, cluster.uid(), bus, cluster.actorThreads(), authenticator, cluster.clock());
             open = true;
         } catch (JoinException | StoreException e) {
             close();
@@ -129,25 +135,13 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    public String gameName() {
-        return game.name();
-    }
-
-    public int gameVersion() {
-        return game.version();
-    }
-
-    /** Where the store is, for users. */
-    public String storeName() {
+    public Summary summary() {
         StoreSettings given = settings.store();
-        return given.url().isEmpty()
+        String place = given.url().isEmpty()
                 ? "SQLite in " + given.data().toAbsolutePath().normalize()
                 : given.toString();
-    }
-
-    /** Whether no game had run on the store before this node opened it. */
-    public boolean isStoreNew() {
-        return store.database().isNew();
+        return new Summary(
+                game.name(), game.manifest().version(), place, store.database().isNew());
     }
 
     /**
@@ -190,7 +184,7 @@ public final class Node implements AutoCloseable {
     public NodeStatus status() {
         return new NodeStatus(
                 open && !closed.get() && cluster.isUp() && store.isAvailable(),
-                game,
+                new NodeStatus.Game(game.name(), game.manifest().version()),
                 cluster.members(),
                 cluster.zoneCount(),
                 cluster.playerCount(),
@@ -220,9 +214,7 @@ public final class Node implements AutoCloseable {
             if (!removed) {
                 cluster.drain();
                 if (open && cluster.othersStay()) {
-                    relocateClients(cluster.otherPlayUrls())
-                            .toCompletableFuture()
-                            .join();
+                    relocateClients(cluster.otherPlayUrls()).join();
                 }
                 gateway.dismissClients();
                 othersStay = cluster.othersStay();
@@ -262,28 +254,19 @@ public final class Node implements AutoCloseable {
     }
 
     /** Moves this node's clients to others, as {@link Gateway#relocateClients} does. */
-    CompletionStage<Void> relocateClients(List<URI> urls) {
-        return gateway.relocateClients(urls);
+    CompletableFuture<Void> relocateClients(List<URI> urls) {
+        return gateway.relocateClients(urls).toCompletableFuture();
     }
 
     public boolean hasStopHooks() {
-        return !settings.worldConfig().game().manifest().stopHooks().isEmpty();
+        return !game.manifest().stopHooks().isEmpty();
     }
 
-    private static StoredGame storedGame(Settings settings) {
-        GameDefinition game = settings.worldConfig().game();
+    private StoredGame storedGame() {
+        List<String> kinds =
+                game.registry().kinds().stream().map(Wire.Kind::getName).toList();
         return new StoredGame(
-                game.name(),
-                game.registry().kinds().stream().map(Wire.Kind::getName).toList(),
-                settings.worldConfig().info().grid().zoneSizeM());
-    }
-
-    private static BatchingStore openStore(Settings settings) throws StartException {
-        try {
-            return BatchingStore.open(settings.store(), storedGame(settings));
-        } catch (StoreException e) {
-            throw new StartException(String.valueOf(e.getMessage()), e);
-        }
+                game.name(), kinds, settings.worldConfig().info().grid().zoneSizeM());
     }
 
     private interface Opener<T> {
@@ -294,10 +277,8 @@ public final class Node implements AutoCloseable {
         try {
             return opener.open();
         } catch (IOException e) {
-            throw new StartException(
-                    "cannot listen on " + endpoint + " (" + section + ".host and " + section + ".port): "
-                            + e.getMessage(),
-                    e);
+            String keys = section + ".host and " + section + ".port";
+            throw new StartException("cannot listen on " + endpoint + " (" + keys + "): " + e.getMessage(), e);
         } catch (ConfigException | IllegalArgumentException e) {
             throw new StartException("a setting under pekko is wrong: " + e.getMessage(), e);
         }

@@ -12,6 +12,7 @@ import dev.plesio.server.tls.KeyFileException;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +30,11 @@ public final class LoginSettings {
     public static final String PUBLIC_KEYS = "login.public-keys";
 
     private static final String HOW_TO_MAKE_A_KEY = "Make one with: openssl rand -base64 48";
-    private static final Pattern URL = Pattern.compile("(?i)[a-z]{2,}://.*");
+    private static final Predicate<String> IS_URL =
+            Pattern.compile("(?i)[a-z]{2,}://.*").asMatchPredicate();
+
+    /** Longer than a run of bots, which may log in again at any time during the run. */
+    private static final Duration SIGNER_VALIDITY = Duration.ofDays(7);
 
     private LoginSettings() {}
 
@@ -38,15 +45,11 @@ public final class LoginSettings {
     }
 
     public static boolean isPath(String publicKeys) {
-        return !isUrl(publicKeys) && !isKeyText(publicKeys);
+        return !IS_URL.test(publicKeys) && !isKeyText(publicKeys);
     }
 
     private static boolean isKeyText(String text) {
         return text.contains("-----BEGIN") || text.startsWith("{\"");
-    }
-
-    private static boolean isUrl(String publicKeys) {
-        return URL.matcher(publicKeys).matches();
     }
 
     public static boolean guests(SettingValues values, boolean whenAuto) {
@@ -88,20 +91,21 @@ public final class LoginSettings {
         }
     }
 
-    static Optional<Signer> signer(SettingValues values) {
-        String key = key(values);
-        return key.isEmpty() ? Optional.empty() : Optional.of(new Signer(key, claims(values)));
+    /** A thread-safe function that signs a token for an account, or empty without {@code login.key}. */
+    public static Optional<UnaryOperator<String>> signer(SettingValues values) {
+        return key(values)
+                .map(key -> new Signer(key, claims(values)))
+                .map(signer -> account -> signer.sign(account, Instant.now().plus(SIGNER_VALIDITY), Map.of()));
     }
 
-    static String sign(SettingValues values, String account, Instant expiry, Map<String, Object> claims) {
-        Signer signer = signer(values)
-                .orElseThrow(() -> new SettingsException(
-                        "there is no key to sign with. Set login.key or PLESIO_LOGIN_KEY as on the server. "
-                                + HOW_TO_MAKE_A_KEY));
+    /** Signs one token that a node with these settings would accept. */
+    public static String sign(SettingValues values, String account, Instant expiry, Map<String, Object> claims) {
+        String missing = "there is no key to sign with. Set login.key or PLESIO_LOGIN_KEY as on the server. ";
+        String key = key(values).orElseThrow(() -> new SettingsException(missing + HOW_TO_MAKE_A_KEY));
         if (!Claims.isSubject(account)) {
             throw new SettingsException("an account has " + Claims.SUBJECT_RULE);
         }
-        String token = signer.sign(account, expiry, claims);
+        String token = new Signer(key, claims(values)).sign(account, expiry, claims);
         if (token.length() > Limits.TOKEN_BYTES) {
             throw new SettingsException("the token would have " + token.length() + " bytes, and a server takes at most "
                     + Limits.TOKEN_BYTES);
@@ -121,14 +125,13 @@ public final class LoginSettings {
     }
 
     /** Strips the line break that a secret often has when it was read from a file into the environment. */
-    private static String key(SettingValues values) {
+    private static Optional<String> key(SettingValues values) {
         String key = values.text("login.key").strip();
-        return key.isEmpty() ? key : requireLongEnough("login.key", key);
+        return key.isEmpty() ? Optional.empty() : Optional.of(requireLongEnough("login.key", key));
     }
 
     private static List<String> sharedKeys(SettingValues values) {
-        List<String> keys = new ArrayList<>(List.of(key(values)));
-        keys.remove("");
+        List<String> keys = new ArrayList<>(key(values).stream().toList());
         for (String old : values.list("login.old-keys")) {
             keys.add(requireLongEnough("each of login.old-keys", old.strip()));
         }
@@ -141,7 +144,7 @@ public final class LoginSettings {
             throw new SettingsException(name + " must be at least " + Tokens.MIN_KEY_BYTES + " bytes long, but has "
                     + bytes + ". " + HOW_TO_MAKE_A_KEY);
         }
-        if (isKeyText(key) || isUrl(key)) {
+        if (isKeyText(key) || IS_URL.test(key)) {
             throw new SettingsException(name + " must be a shared secret. Public keys go in " + PUBLIC_KEYS);
         }
         return key;
@@ -157,7 +160,7 @@ public final class LoginSettings {
             throw new SettingsException(expected + ", and not the keys themselves");
         }
         try {
-            if (!isUrl(place)) {
+            if (!IS_URL.test(place)) {
                 return PublicKeys.in(values.path(PUBLIC_KEYS));
             }
             URI url = SettingValues.toUrl(place, "https").orElseThrow(() -> new SettingsException(expected));

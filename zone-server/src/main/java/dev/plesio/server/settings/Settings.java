@@ -1,25 +1,21 @@
 package dev.plesio.server.settings;
 
 import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.login.Credentials;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.settings.game.GameCode;
 import dev.plesio.server.settings.game.RulesFingerprint;
-import dev.plesio.server.settings.network.AdvertisedAddress;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.settings.network.TlsSettings;
-import dev.plesio.server.settings.source.SettingSources;
 import dev.plesio.server.settings.source.SettingValues;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,25 +34,20 @@ public record Settings(
         String rulesFingerprint,
         Config pekko,
         List<String> warnings) {
-    /** Longer than a run of bots, which may log in again at any time during the run. */
-    private static final Duration SIGNER_VALIDITY = Duration.ofDays(7);
+    private static final String BIND_PORT = "pekko.remote.artery.bind.port";
+    private static final String SOURCE_HOST = "pekko.remote.artery.advanced.tcp.outbound-client-hostname";
 
-    /**
-     * Reads the defaults, then the file, then the assignments. A later value replaces an earlier one.
-     *
-     * @param assignments each as {@code KEY=VALUE}, the key without {@code plesio.}
-     */
+    /** Reads all that a node needs, from the same sources as {@link SettingValues}. */
     public static Settings read(@Nullable Path file, List<String> assignments) {
-        return read(new SettingSources(file, assignments), null);
+        return read(new SettingValues(file, assignments), null);
     }
 
     /** Reads the defaults and the assignments, for a simulation. */
     public static Settings readStaged(List<String> assignments, SimulationOverrides overrides) {
-        return read(new SettingSources(null, assignments), overrides);
+        return read(new SettingValues(null, assignments), overrides);
     }
 
-    private static Settings read(SettingSources sources, @Nullable SimulationOverrides overrides) {
-        SettingValues values = sources.values();
+    private static Settings read(SettingValues values, @Nullable SimulationOverrides overrides) {
         NetworkSettings network = NetworkSettings.read(values);
         StoreSettings store = StoreSettings.read(values);
         Credentials credentials = LoginSettings.credentials(values);
@@ -64,26 +55,33 @@ public record Settings(
         TlsSettings tls = TlsSettings.read(values, network.cluster().host());
         List<String> warnings = new ArrayList<>();
         LoginSettings.warnOfOpenTokens(values, network, warnings::add);
-        WorldConfig worldConfig = WorldSettings.read(sources, overrides, warnings::add);
-        Config pekko = AdvertisedAddress.read(values, network.cluster()).withFallback(sources.pekko());
-        return new Settings(
-                worldConfig,
-                network,
-                tls,
-                store,
-                credentials,
-                RulesFingerprint.of(sources),
-                pekko,
-                List.copyOf(warnings));
+        WorldConfig worldConfig = WorldSettings.read(values, overrides, warnings::add);
+        Config pekko = relay(values, network.cluster()).withFallback(values.pekko());
+        String fingerprint = RulesFingerprint.of(values);
+        return new Settings(worldConfig, network, tls, store, credentials, fingerprint, pekko, List.copyOf(warnings));
+    }
+
+    /** Pekko's settings for a node that others reach through a relay or a forwarded port. */
+    private static Config relay(SettingValues values, Endpoint cluster) {
+        Map<String, Object> pekko = new HashMap<>();
+        int bindPort = values.count("cluster.bind-port", 0, 65_535);
+        if (bindPort != 0) {
+            if (cluster.port() == 0) {
+                throw values.wrong("cluster.port", "the port that leads to cluster.bind-port");
+            }
+            pekko.put(BIND_PORT, bindPort);
+        }
+        if (!values.text("cluster.source-host").isBlank()) {
+            pekko.put(SOURCE_HOST, values.address("cluster.source-host").getHostAddress());
+        }
+        return ConfigFactory.parseMap(pekko);
     }
 
     /**
      * Where this node listens for other nodes. With a relay in between, this differs from the address that they use.
      */
     public Endpoint clusterListener() {
-        return pekko.hasPath(AdvertisedAddress.BIND_PORT)
-                ? network.cluster().withPort(pekko.getInt(AdvertisedAddress.BIND_PORT))
-                : network.cluster();
+        return pekko.hasPath(BIND_PORT) ? network.cluster().withPort(pekko.getInt(BIND_PORT)) : network.cluster();
     }
 
     public Settings withPekko(Config overrides) {
@@ -92,50 +90,21 @@ public record Settings(
 
     /** Reads only the options for parsing maps. */
     public static MapOptions readMapOptions(@Nullable Path file, List<String> assignments) {
-        return MapSettings.options(values(file, assignments));
+        return MapSettings.options(new SettingValues(file, assignments));
     }
 
     /** Reads only the world, with its game and maps. */
     public static WorldConfig readWorld(@Nullable Path file, List<String> assignments) {
-        return WorldSettings.read(new SettingSources(file, assignments), null, warning -> {});
+        return WorldSettings.read(new SettingValues(file, assignments), null, warning -> {});
     }
 
     /** Reads only the game's code, for commands that run its bot scripts. */
     public static GameCode readGame(@Nullable Path file, List<String> assignments) {
-        return GameCode.find(values(file, assignments));
-    }
-
-    /**
-     * Reads only a node's addresses, for commands that connect to it. Only {@link #read} checks that they are
-     * protected.
-     */
-    public static NetworkSettings readNetwork(@Nullable Path file, List<String> assignments) {
-        return NetworkSettings.read(values(file, assignments));
+        return GameCode.find(new SettingValues(file, assignments));
     }
 
     /** Reads only the store's location. */
     public static StoreSettings readStore(@Nullable Path file, List<String> assignments) {
-        return StoreSettings.read(values(file, assignments));
-    }
-
-    /** A thread-safe function that signs a token for an account, or empty without {@code login.key}. */
-    public static Optional<UnaryOperator<String>> readSigner(@Nullable Path file, List<String> assignments) {
-        return LoginSettings.signer(values(file, assignments))
-                .map(signer -> account -> signer.sign(account, Instant.now().plus(SIGNER_VALIDITY), Map.of()));
-    }
-
-    /** Signs one token that a node with these settings would accept. */
-    public static String signToken(
-            @Nullable Path file, List<String> assignments, String account, Instant expiry, Map<String, Object> claims) {
-        return LoginSettings.sign(values(file, assignments), account, expiry, claims);
-    }
-
-    /** Whether the file or an assignment sets a key, for a command that has a default of its own. */
-    public static boolean isGiven(@Nullable Path file, List<String> assignments, String key) {
-        return values(file, assignments).isGiven(key);
-    }
-
-    private static SettingValues values(@Nullable Path file, List<String> assignments) {
-        return new SettingSources(file, assignments).values();
+        return StoreSettings.read(new SettingValues(file, assignments));
     }
 }

@@ -49,23 +49,28 @@ public record StoreSettings(String url, String user, String password, Path data,
         if (values.text("store.data").isBlank()) {
             throw values.wrong("store.data", "a folder");
         }
-        StoreSettings given = new StoreSettings(
-                values.text("store.url").strip(),
-                values.text("store.user"),
-                values.text("store.password").replaceFirst("\\R$", ""),
+        String url = values.text("store.url").strip();
+        Login login = url.isEmpty() ? new Login("", "", "") : takeApart(url);
+        String user = values.text("store.user");
+        String password = values.text("store.password").replaceFirst("\\R$", "");
+        return new StoreSettings(
+                login.url,
+                user.isEmpty() ? login.user : user,
+                password.isEmpty() ? login.password : password,
                 values.path("store.data"),
                 values.count("store.connections", 1, 100),
                 new Previous(
                         values.text("store.previous-game").strip(),
                         values.metres("store.previous-zone-size", 0, 100_000)));
-        return given.url.isEmpty() ? given : given.withUrlTakenApart();
     }
 
+    private record Login(String url, String user, String password) {}
+
     /** Moves the user and password out of the URL, because drivers and pools quote the URL in their errors. */
-    private StoreSettings withUrlTakenApart() {
+    private static Login takeApart(String url) {
         Matcher parts = POSTGRESQL.matcher(url);
         if (!parts.matches()) {
-            throw refusal();
+            throw refusal(url);
         }
         // A plus sign means a space only in the query.
         String urlUser = decode(part(parts, "user").replace("+", "%2B"));
@@ -82,14 +87,9 @@ public record StoreSettings(String url, String user, String password, Path data,
             }
         }
         String hosts = part(parts, "hosts");
-        return new StoreSettings(
-                "jdbc:postgresql:" + (hosts.isEmpty() ? "" : "//" + hosts + "/") + part(parts, "database")
-                        + (parameters.isEmpty() ? "" : "?" + String.join("&", parameters)),
-                user.isEmpty() ? urlUser : user,
-                password.isEmpty() ? urlPassword : password,
-                data,
-                connections,
-                previous);
+        String place = (hosts.isEmpty() ? "" : "//" + hosts + "/") + part(parts, "database");
+        String query = parameters.isEmpty() ? "" : "?" + String.join("&", parameters);
+        return new Login("jdbc:postgresql:" + place + query, urlUser, urlPassword);
     }
 
     private static String part(Matcher parts, String name) {
@@ -105,7 +105,7 @@ public record StoreSettings(String url, String user, String password, Path data,
     }
 
     /** Only the scheme is shown, since the rest may hold a password. */
-    private SettingsException refusal() {
+    private static SettingsException refusal(String url) {
         String expected = "store.url must be a PostgreSQL URL, such as jdbc:postgresql://HOST:5432/DATABASE";
         Matcher scheme = SCHEME.matcher(url);
         if (scheme.lookingAt() && scheme.group().toLowerCase(Locale.ROOT).contains("postgres")) {

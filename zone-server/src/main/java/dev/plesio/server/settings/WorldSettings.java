@@ -8,11 +8,11 @@ import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.rules.definition.DefinitionException;
 import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.SyncConfig;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.settings.game.GameCode;
-import dev.plesio.server.settings.source.SettingSources;
 import dev.plesio.server.settings.source.SettingValues;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,32 +27,23 @@ public final class WorldSettings {
     private WorldSettings() {}
 
     public static WorldConfig read(
-            SettingSources sources, @Nullable SimulationOverrides overrides, Consumer<String> warn) {
-        SettingValues values = sources.values();
+            SettingValues values, @Nullable SimulationOverrides overrides, Consumer<String> warn) {
         MotionRules motion = motionRules(values);
         double zoneSizeM = values.metres("world.zone-size", 16, 100_000);
         double radiusM = values.metres("view.radius", 1, 10_000);
         double marginM = values.metres("view.margin", 0, 1_000);
         requireZoneSize(zoneSizeM, (radiusM + marginM) / MAX_ZONES_IN_VIEW, "view.radius and view.margin");
-        requireZoneSize(
-                zoneSizeM,
-                motion.maxSpeed() * motion.horizonMs() / 1000 / MAX_ZONES_ALONG_TRACK,
-                "world.max-speed and reckoning.heartbeat");
+        double trackM = motion.maxSpeed() * motion.horizonMs() / 1000;
+        requireZoneSize(zoneSizeM, trackM / MAX_ZONES_ALONG_TRACK, "world.max-speed and reckoning.heartbeat");
         int budget = values.bytesPerSecond("view.budget", 1_000, 100_000_000);
         boolean freeSpawn = values.flag("world.free-spawn");
-        int tickMs = Math.round(1000f / values.count("world.tick-rate", 1, 200));
-        int latencyTargetMs = values.millis("view.latency-target", 0, 1_000);
-        int idleTimeoutMs = values.millis("gateway.idle-timeout", 1_000, 60_000);
         SyncConfig sync = new SyncConfig(
                 values.millis("sync.predict-above", 0, 10_000),
                 values.flag("sync.mesh"),
                 values.millis("sync.challenge-interval", 1_000, 3_600_000));
         GameCode code = overrides == null ? GameCode.find(values) : GameCode.forSimulation(values, overrides.game());
-        GameDefinition game = code.define(
-                motion,
-                sources.gameSettings(),
-                overrides == null ? new FaultLog() : overrides.log(),
-                values.flag("world.probes"));
+        RuleLog log = overrides == null ? new FaultLog() : overrides.log();
+        GameDefinition game = code.define(motion, values.gameSettings(), log, values.flag("world.probes"));
         MapSettings.Maps maps = new MapSettings(values, warn).read(code, game.manifest(), overrides);
         Terrain main = maps.maps().gameMap(World.MAIN).terrain();
         WorldInfo info = new WorldInfo(main, motion, new ZoneGrid(zoneSizeM), radiusM, marginM, budget, freeSpawn);
@@ -67,9 +58,9 @@ public final class WorldSettings {
                 game,
                 sync,
                 maps.spawnPoints(),
-                tickMs,
-                latencyTargetMs,
-                idleTimeoutMs,
+                Math.round(1000f / values.count("world.tick-rate", 1, 200)),
+                values.millis("view.latency-target", 0, 1_000),
+                values.millis("gateway.idle-timeout", 1_000, 60_000),
                 values.millis("verify.max-rewind", 0, 2_000),
                 values.millis("store.save-interval", 1_000, 600_000),
                 values.millis("login.linger", 0, 600_000));

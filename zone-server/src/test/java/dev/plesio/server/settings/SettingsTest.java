@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.settings.network.NetworkSettings;
-import dev.plesio.server.settings.source.SettingSources;
+import dev.plesio.server.settings.source.SettingValues;
 import dev.plesio.server.tls.TestCa;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -28,7 +28,7 @@ public class SettingsTest {
     private static final String KEY = "login.key=0123456789abcdef0123456789abcdef";
 
     static Stream<String> keys() {
-        return SettingSources.defaults().entrySet().stream()
+        return SettingValues.defaults().entrySet().stream()
                 .map(Map.Entry::getKey)
                 .sorted();
     }

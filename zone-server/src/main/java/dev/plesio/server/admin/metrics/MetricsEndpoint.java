@@ -4,19 +4,17 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.Json;
-import dev.plesio.server.cluster.transport.AdminRpc;
+import dev.plesio.server.cluster.ClusterNode;
 import dev.plesio.server.core.rules.definition.GameMetrics;
 import dev.plesio.server.core.rules.definition.HistogramBuckets;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.http.Reply;
-import dev.plesio.server.sql.saves.PendingSaves;
+import dev.plesio.server.sql.BatchingStore;
 import dev.plesio.server.watchdog.Watchdog;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Tag;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -32,11 +30,11 @@ import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves this node's metrics in Prometheus's text format. Each is read at scrape time from a value that the node keeps
@@ -50,20 +48,20 @@ public final class MetricsEndpoint implements AutoCloseable {
 
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final JvmGcMetrics gcMetrics = new JvmGcMetrics();
-    private final Counters counters;
+    private final AdminContext node;
     private final RuleSandbox sandbox;
 
     public MetricsEndpoint(AdminContext node) {
-        this.counters = node.counters();
+        this.node = node;
         this.sandbox = node.newSandbox();
         addJvm();
-        addGauges(node);
+        addGauges();
         addCounters();
         for (Counters.Timing timing : Counters.Timing.values()) {
             histogram(
                     "plesio_" + Json.word(timing) + "_seconds",
-                    MetricDescriptions.of(timing),
-                    counters.timing(timing),
+                    help(timing),
+                    node.counters().timing(timing),
                     1_000);
         }
         node.game().gameMetrics().all().forEach(this::addGameMetric);
@@ -81,22 +79,16 @@ public final class MetricsEndpoint implements AutoCloseable {
 
     private void addJvm() {
         registry.config().meterFilter(MeterFilter.deny(id -> UNCONVENTIONAL.contains(id.getName())));
-        Stream.of(
-                        new JvmMemoryMetrics(),
-                        gcMetrics,
-                        new JvmThreadMetrics(),
-                        new ProcessorMetrics(),
-                        new FileDescriptorMetrics(),
-                        new UptimeMetrics())
-                .forEach(binder -> binder.bindTo(registry));
+        Stream.of(new JvmMemoryMetrics(), gcMetrics, new JvmThreadMetrics()).forEach(jvm -> jvm.bindTo(registry));
+        Stream.of(new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
+                .forEach(process -> process.bindTo(registry));
         gauge("system.cpus", "The processors that the JVM may use.", Runtime.getRuntime()::availableProcessors);
-        FunctionCounter.builder("process.cpu.seconds", this, unused -> AdminContext.cpuMs() / 1e3)
-                .description("The processor time that the node has used.")
-                .register(registry);
+        counter("process.cpu.seconds", "The processor time that the node has used.", () -> AdminContext.cpuMs() / 1e3);
     }
 
-    private void addGauges(AdminContext node) {
-        AdminRpc adminRpc = node.cluster().adminRpc();
+    private void addGauges() {
+        ClusterNode cluster = node.cluster();
+        BatchingStore store = node.store();
         gauge(
                 "plesio.ready",
                 "1 while the node is in the cluster, accepts clients and can write to the store.",
@@ -104,15 +96,18 @@ public final class MetricsEndpoint implements AutoCloseable {
         gauge(
                 "plesio.members",
                 "The nodes that this node considers to be up.",
-                () -> node.cluster().members().size());
+                () -> cluster.members().size());
         gauge(
                 "plesio.unreachable.members",
                 "The nodes of the cluster that do not answer this node.",
-                () -> adminRpc.peers().stream()
+                () -> node.rpc().peers().stream()
                         .filter(peer -> !peer.reachable())
                         .count());
-        gauge("plesio.zones", "The zones that are awake on this node.", node.cluster()::zoneCount);
-        gauge("plesio.stalled.zones", "The zones on this node that are over a second behind.", counters::stalledZones);
+        gauge("plesio.zones", "The zones that are awake on this node.", cluster::zoneCount);
+        gauge(
+                "plesio.stalled.zones",
+                "The zones on this node that are over a second behind.",
+                node.counters()::stalledZones);
         gauge(
                 "plesio.stuck.rules",
                 "Runs of the game's code that could not be stopped, and still occupy a thread.",
@@ -126,53 +121,52 @@ public final class MetricsEndpoint implements AutoCloseable {
                 "The setting gateway.max-players.",
                 node.settings().network().capacity()::maxPlayers);
         gauge("plesio.connections", "The sockets on the game port.", node.gateway()::socketCount);
-        gauge("plesio.store.waiting.requests", "Requests that the store has yet to start.", node.store()::waiting);
+        gauge("plesio.store.waiting.requests", "Requests that the store has yet to start.", store::waiting);
         gauge(
                 "plesio.store.available",
                 "1 while the store accepts this node's writes.",
-                () -> node.store().isAvailable() ? 1 : 0);
+                () -> store.isAvailable() ? 1 : 0);
         gauge(
                 "plesio.store.pending.saves",
                 "Final saves of stopped actors that have yet to be written to the store.",
-                node.store().finalSaves()::size);
+                store.finalSaves()::size);
         gauge(
                 "plesio.store.last.rollback.timestamp.seconds",
                 "When the store was last found to have lost commits; 0 for never.",
-                () -> node.store().database().lastRollbackMs() / 1e3);
-        FunctionCounter.builder("plesio.saves.lost", node.store().finalSaves(), PendingSaves::lost)
-                .description("Final saves that were discarded because their owner had been loaded again.")
-                .register(registry);
+                () -> store.database().lastRollbackMs() / 1e3);
         Gauge.builder("plesio.game.info", () -> 1)
                 .description("Always 1. It identifies the game that this node runs.")
-                .tags(
-                        "game",
-                        node.game().name(),
-                        "version",
-                        Integer.toString(node.game().manifest().version()))
+                .tag("game", node.game().name())
+                .tag("version", Integer.toString(node.game().manifest().version()))
                 .register(registry);
     }
 
     /** Registers every counter at zero, because Prometheus's rate() would miss the first increase of a new series. */
     private void addCounters() {
-        Stream.<Enum<?>>concat(Stream.of(Counters.Event.values()), Stream.of(RuleSandbox.Fault.values()))
-                .forEach(event -> total(Json.word(event), MetricDescriptions.of(event), Tags.empty(), event));
+        counter(
+                "plesio.saves.lost",
+                "Final saves that were discarded because their owner had been loaded again.",
+                node.store().finalSaves()::lost);
+        Stream.of(Counters.Event.values())
+                .forEach(event -> total(Json.word(event), MetricDescriptions.of(event), event));
+        Stream.of(RuleSandbox.Fault.values()).forEach(fault -> total(Json.word(fault), help(fault), fault));
         addReasons("refusals", "Moves and messages that were refused.", Refusal.values());
         addReasons("goodbyes", "Connections that the node closed.", Farewell.values());
         for (AdmissionControl.Rejection rejection : AdmissionControl.Rejection.values()) {
-            String word = Json.word(rejection);
-            int last = word.lastIndexOf('_');
+            String[] nameAndReason = Json.word(rejection).split("_(?=[a-z]+$)", 2);
             total(
-                    word.substring(0, last),
+                    nameAndReason[0],
                     "Clients that were told to try again later.",
-                    Tags.of("reason", word.substring(last + 1)),
-                    rejection);
+                    rejection,
+                    "reason",
+                    nameAndReason[1]);
         }
     }
 
     private void addReasons(String name, String help, Enum<?>[] reasons) {
         Stream.of(reasons)
                 .filter(reason -> !Json.word(reason).matches("unspecified|unrecognized"))
-                .forEach(reason -> total(name, help, Tags.of("reason", Json.word(reason)), reason));
+                .forEach(reason -> total(name, help, reason, "reason", Json.word(reason)));
     }
 
     private void addGameMetric(GameMetrics.Meter meter) {
@@ -180,37 +174,57 @@ public final class MetricsEndpoint implements AutoCloseable {
         if (meter instanceof GameMetrics.HistogramMeter histogram) {
             histogram(name, meter.help(), histogram.buckets(), 1);
         } else if (meter instanceof GameMetrics.CounterMeter) {
-            FunctionCounter.builder(name, meter, GameMetrics.Meter::read)
-                    .description(meter.help())
-                    .tags(meter.labels().entrySet().stream()
-                            .map(label -> Tag.of(label.getKey(), label.getValue()))
-                            .toList())
-                    .register(registry);
+            String[] labels = meter.labels().entrySet().stream()
+                    .flatMap(label -> Stream.of(label.getKey(), label.getValue()))
+                    .toArray(String[]::new);
+            counter(name, meter.help(), meter::read, labels);
         } else {
-            gauge(
-                    name,
-                    meter.help(),
-                    () -> Objects.requireNonNullElse(
-                            sandbox.runRequest("the gauge " + meter.name(), "this node", meter::read), Double.NaN));
+            String rule = "the gauge " + meter.name();
+            gauge(name, meter.help(), () -> sandbox.runRequest(rule, "this node", meter::read));
         }
     }
 
-    private void total(String name, String help, Tags labels, Enum<?> what) {
-        FunctionCounter.builder("plesio_" + name, counters, all -> (double) all.get(what))
+    private static String help(RuleSandbox.Fault fault) {
+        return switch (fault) {
+            case RULES_FAILED -> "Runs of the game's code that threw.";
+            case RULES_OVERRAN -> "Runs of the game's rules that took longer than a tick.";
+            case RULES_STOPPED -> "Runs of the game's code that were stopped for exceeding their time or memory limit.";
+            case RULES_SKIPPED -> "Runs of the game's code that were skipped because the rule was suspended.";
+        };
+    }
+
+    private static String help(Counters.Timing timing) {
+        return switch (timing) {
+            case TICK -> "The duration of one zone's tick: timers, periodic rules and the delta, but not commands.";
+            case GATEWAY_ROUND ->
+                "The duration of a gateway tick, in which one thread serves the clients that are due.";
+            case LATENCY ->
+                "The age of a packet's oldest update when it is sent. Sampled once a second for each client.";
+            case ROUND_TRIP -> "The time that a client took to answer a ping.";
+        };
+    }
+
+    private void total(String name, String help, Enum<?> what, String... labels) {
+        counter("plesio_" + name, help, () -> node.counters().get(what), labels);
+    }
+
+    /** The labels are keys and values in turn. */
+    private void counter(String name, String help, Supplier<Number> value, String... labels) {
+        FunctionCounter.builder(name, this, unused -> value.get().doubleValue())
                 .description(help)
                 .tags(labels)
                 .register(registry);
     }
 
-    private void gauge(String name, String help, Supplier<Number> value) {
+    /** A null value is served as NaN. */
+    private void gauge(String name, String help, Supplier<@Nullable Number> value) {
         Gauge.builder(name, value).description(help).register(registry);
     }
 
     /** Micrometer cannot expose a histogram that is kept elsewhere, so this uses the Prometheus registry directly. */
     private void histogram(String name, String help, HistogramBuckets buckets, double perUnit) {
-        double[] bounds = DoubleStream.concat(
-                        Arrays.stream(buckets.bounds()).map(bound -> bound / perUnit),
-                        DoubleStream.of(Double.POSITIVE_INFINITY))
+        DoubleStream finite = Arrays.stream(buckets.bounds()).map(bound -> bound / perUnit);
+        double[] bounds = DoubleStream.concat(finite, DoubleStream.of(Double.POSITIVE_INFINITY))
                 .toArray();
         Collector collector = () -> HistogramSnapshot.builder()
                 .name(name)

@@ -1,13 +1,19 @@
 package dev.plesio.server.admin.request;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import dev.plesio.server.core.session.login.Names;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.math.BigInteger;
 import java.net.InetSocketAddress;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -28,19 +34,21 @@ public record ApiRequest(
         String source) {
     private static final int MAX_PARAMETER_CHARACTERS = 300;
 
-    public static ApiRequest of(FullHttpRequest request, InetSocketAddress peer) {
+    /** Numbers keep their spelling, so that 1.000 can be told from 1. */
+    private static final ObjectReader AS_SPELT = Json.MAPPER
+            .reader()
+            .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+
+    public static ApiRequest of(FullHttpRequest request, Channel channel) {
+        HttpMethod method = request.method().equals(HttpMethod.HEAD) ? HttpMethod.GET : request.method();
         QueryStringDecoder uri = new QueryStringDecoder(request.uri());
+        String source =
+                ((InetSocketAddress) channel.remoteAddress()).getAddress().getHostAddress();
         try {
-            return new ApiRequest(
-                    request.method().equals(HttpMethod.HEAD) ? HttpMethod.GET : request.method(),
-                    uri.rawPath(),
-                    uri.parameters(),
-                    request.headers(),
-                    StandardCharsets.UTF_8
-                            .newDecoder()
-                            .decode(request.content().nioBuffer())
-                            .toString(),
-                    peer.getAddress().getHostAddress());
+            CharBuffer body =
+                    StandardCharsets.UTF_8.newDecoder().decode(request.content().nioBuffer());
+            return new ApiRequest(method, uri.rawPath(), uri.parameters(), request.headers(), body.toString(), source);
         } catch (IllegalArgumentException e) {
             throw ApiException.badInput("the query has a wrong escape: " + e.getMessage());
         } catch (CharacterCodingException e) {
@@ -65,7 +73,7 @@ public record ApiRequest(
     /** Parses the body, which must be a JSON object. */
     public JsonNode json() {
         try {
-            JsonNode json = Json.MAPPER.readTree(body);
+            JsonNode json = AS_SPELT.readTree(body);
             if (!json.isObject()) {
                 throw ApiException.badInput("the body must be a JSON object");
             }
@@ -77,12 +85,12 @@ public record ApiRequest(
 
     /** Refuses a body that has any key other than these. */
     public void expect(String... keys) {
-        for (Map.Entry<String, JsonNode> field : json().properties()) {
-            if (!List.of(keys).contains(field.getKey())) {
+        json().fieldNames().forEachRemaining(key -> {
+            if (!List.of(keys).contains(key)) {
                 throw ApiException.badInput(
-                        "there is no key \"" + field.getKey() + "\" here, but only " + String.join(" and ", keys));
+                        "there is no key \"" + key + "\" here, but only " + String.join(" and ", keys));
             }
-        }
+        });
     }
 
     /** A string from the body. It has no control characters, so it is safe to log and to store. */
@@ -96,13 +104,9 @@ public record ApiRequest(
     }
 
     public static long id(String what, String digits) {
-        try {
-            if (digits.matches("[0-9]+")) {
-                return Long.parseLong(digits);
-            }
-        } catch (NumberFormatException tooLarge) {
-            // Falls through to the same error as any other invalid text.
+        if (!digits.matches("[0-9]+") || new BigInteger(digits).bitLength() >= Long.SIZE) {
+            throw ApiException.badInput(what + " must be an id, which is a decimal number below 2^63");
         }
-        throw ApiException.badInput(what + " must be an id, which is a decimal number below 2^63");
+        return Long.parseLong(digits);
     }
 }

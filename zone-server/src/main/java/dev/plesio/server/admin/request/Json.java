@@ -17,6 +17,8 @@ import com.google.protobuf.util.JsonFormat;
 import dev.plesio.server.http.Reply;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 
 /** The JSON conventions of the admin routes. A record's components become its keys, in snake case. */
@@ -34,10 +36,6 @@ public final class Json {
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
-    }
-
-    public static ObjectNode objectOf(Record fields) {
-        return MAPPER.valueToTree(fields);
     }
 
     public static Reply ok(Object value) {
@@ -68,6 +66,11 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Ids as strings, since a JavaScript number cannot hold one. */
+    public static List<String> ids(Collection<Long> ids) {
+        return ids.stream().map(String::valueOf).toList();
     }
 
     /** Rounds to two decimals, since positions and speeds are whole centimetres on the wire. */

@@ -1,11 +1,10 @@
 package dev.plesio.server.admin.routes;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.protobuf.util.JsonFormat;
 import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.admin.request.ApiRequest;
@@ -26,7 +25,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,30 +42,16 @@ public record CommandRoutes(AdminContext node) {
      */
     private static final List<Long> INVENTORY_UPDATE_DELAYS_MS = List.of(0L, 1_000L, 6_000L);
 
-    record Field(String name, String type, boolean repeated, List<String> values) {
-        static Field of(FieldDescriptor field) {
-            return new Field(
-                    field.getName(),
-                    field.isMapField() ? "map" : Json.word(field.getType()),
-                    field.isRepeated() && !field.isMapField(),
-                    CommandBody.enumValues(field));
-        }
-    }
-
     public Reply list() throws StoreException {
-        record CommandInfo(String name, List<Field> fields) {}
-        record Commands(List<CommandInfo> commands, List<ObjectNode> recent) {}
-        return Json.ok(new Commands(
-                node.game().commands().stream()
-                        .map(type -> new CommandInfo(
-                                type.name(),
-                                type.prototype().getDescriptorForType().getFields().stream()
-                                        .map(Field::of)
-                                        .toList()))
-                        .toList(),
-                node.store().commandLog().recent(MAX_RECENT).stream()
-                        .map(CommandRoutes::describe)
-                        .toList()));
+        ObjectNode json = Json.object();
+        ArrayNode commands = json.putArray("commands");
+        for (CommandType type : node.game().commands()) {
+            ArrayNode fields = commands.addObject().put("name", type.name()).putArray("fields");
+            type.prototype().getDescriptorForType().getFields().forEach(field -> fields.add(describe(field)));
+        }
+        ArrayNode recent = json.putArray("recent");
+        node.store().commandLog().recent(MAX_RECENT).forEach(outcome -> recent.add(describe(outcome)));
+        return Json.ok(json);
     }
 
     public Reply run(ApiRequest request) throws StoreException {
@@ -82,12 +66,12 @@ public record CommandRoutes(AdminContext node) {
         if (!node.status().get().ready()) {
             throw ApiException.unavailable("this node is starting or stopping, or cannot reach the store");
         }
-        Message.Builder command = type.prototype().newBuilderForType();
-        String body = read(request, command);
+        Message command = CommandBody.parse(type.prototype(), request);
+        String body = canonicalJson(command);
         Optional<CommandLog.Outcome> earlier = node.store().commandLog().find(key);
         CommandLog.Recorded recorded = earlier.isPresent()
                 ? new CommandLog.Recorded(earlier.get(), true, List.of())
-                : execute(type, command.build(), key, body, request.source());
+                : execute(type, command, key, body, request.source());
         CommandLog.Outcome outcome = recorded.outcome();
         if (!outcome.type().equals(type.name()) || !outcome.body().equals(body)) {
             throw new ApiException(
@@ -105,31 +89,19 @@ public record CommandRoutes(AdminContext node) {
         if (outcome == null) {
             throw ApiException.failed("the game's rule");
         }
-        CommandLog.Outcome judged = new CommandLog.Outcome(
-                key,
-                type.name(),
-                body,
-                nowMs,
-                source,
-                outcome.refusal() == null ? null : line(outcome.refusal()),
-                outcome.reply() == null
-                        ? null
-                        : wellFormed(Json.of(outcome.reply()).toString()));
-        CommandLog.Recorded recorded = node.store()
-                .commandLog()
-                .record(
-                        judged,
-                        outcome.transaction(),
-                        result -> TransactionResults.reason(Objects.requireNonNull(outcome.transaction()), result));
+        String refusal = outcome.refusal() == null ? null : line(outcome.refusal());
+        String reply = outcome.reply() == null
+                ? null
+                : wellFormed(Json.of(outcome.reply()).toString());
+        CommandLog log = node.store().commandLog();
+        CommandLog.Recorded recorded = log.record(
+                new CommandLog.Outcome(key, type.name(), body, nowMs, source, refusal, reply),
+                outcome.transaction(),
+                result -> TransactionResults.reason(Objects.requireNonNull(outcome.transaction()), result));
         if (!recorded.repeated()) {
-            String refusal = recorded.outcome().refusal();
-            LOG.info(
-                    "{} runs the command {} {} under the key {}: {}",
-                    source,
-                    type.name(),
-                    body,
-                    key,
-                    refusal == null ? "accepted" : "refused, " + refusal);
+            String reason = recorded.outcome().refusal();
+            String verdict = reason == null ? "accepted" : "refused, " + reason;
+            LOG.info("{} runs the command {} {} under the key {}: {}", source, type.name(), body, key, verdict);
         }
         recorded.inventories().forEach(this::notifyHolder);
         return recorded;
@@ -145,42 +117,37 @@ public record CommandRoutes(AdminContext node) {
         }
     }
 
-    /** Parses the body into the command, and returns its canonical JSON, which is the same for all equal bodies. */
-    private static String read(ApiRequest request, Message.Builder command) {
-        String json = request.json().toString();
-        CommandBody.check(command.getDescriptorForType(), request.body());
+    /** The same text for all equal commands. */
+    private static String canonicalJson(Message command) {
         try {
-            JsonFormat.parser().merge(json, command);
             String body = Json.printer().print(command);
             if (!body.equals(wellFormed(body))) {
                 throw ApiException.badInput("the body holds half a surrogate pair");
             }
             return body;
         } catch (InvalidProtocolBufferException e) {
-            throw ApiException.badInput(
-                    "the body is not a " + command.getDescriptorForType().getFullName() + ": " + e.getMessage());
+            throw ApiException.badInput("the body has no canonical JSON: " + e.getMessage());
         }
     }
 
+    private static ObjectNode describe(FieldDescriptor field) {
+        return Json.object()
+                .put("name", field.getName())
+                .put("type", field.isMapField() ? "map" : Json.word(field.getType()))
+                .put("repeated", field.isRepeated() && !field.isMapField())
+                .putPOJO("values", CommandBody.enumValues(field));
+    }
+
     private static ObjectNode describe(CommandLog.Outcome outcome) {
-        record OutcomeJson(
-                String key,
-                String command,
-                JsonNode body,
-                long timeMs,
-                String source,
-                boolean accepted,
-                @Nullable String reason,
-                @Nullable JsonNode reply) {}
-        return Json.objectOf(new OutcomeJson(
-                outcome.key(),
-                outcome.type(),
-                Json.read(outcome.body()),
-                outcome.timeMs(),
-                outcome.source(),
-                outcome.refusal() == null,
-                outcome.refusal(),
-                outcome.reply() == null ? null : Json.read(outcome.reply())));
+        return Json.object()
+                .put("key", outcome.key())
+                .put("command", outcome.type())
+                .putPOJO("body", Json.read(outcome.body()))
+                .put("time_ms", outcome.timeMs())
+                .put("source", outcome.source())
+                .put("accepted", outcome.refusal() == null)
+                .put("reason", outcome.refusal())
+                .putPOJO("reply", outcome.reply() == null ? null : Json.read(outcome.reply()));
     }
 
     /**

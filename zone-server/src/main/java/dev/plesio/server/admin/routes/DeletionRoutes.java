@@ -28,17 +28,15 @@ public record DeletionRoutes(AdminContext node, ModerationRoutes moderation) {
         AccountQueries.Deleted outcome = node.accounts()
                 .delete(new AccountQueries.DeletionOrder(account, reason, request.source(), node.nowMs()));
         if (outcome.ever().isEmpty()) {
-            throw unknown(account);
+            boolean speltOtherwise = node.accounts().find(account).isPresent();
+            String hint = speltOtherwise ? " in this Unicode spelling. Copy the account from /api/players" : "";
+            throw ApiException.unknown(account + " in the store" + hint);
         }
         if (!outcome.now().isEmpty()) {
             LOG.info("{} deletes {} with the characters {}: {}", request.source(), account, outcome.now(), reason);
         }
         boolean kicked = moderation.endSessions(outcome.ever(), Farewell.FAREWELL_KICKED, reason);
-        return Json.ok(new Answer(
-                !outcome.now().isEmpty(),
-                outcome.now().stream().map(String::valueOf).toList(),
-                kicked,
-                outcome.banned()));
+        return Json.ok(new Answer(!outcome.now().isEmpty(), Json.ids(outcome.now()), kicked, outcome.banned()));
     }
 
     public Reply list(ApiRequest request) throws StoreException {
@@ -47,12 +45,5 @@ public record DeletionRoutes(AdminContext node, ModerationRoutes moderation) {
                 node.accounts().deletions(request.parameter("account", ""), MAX_LISTED + 1);
         return Json.ok(new Deletions(
                 found.size() > MAX_LISTED, found.stream().limit(MAX_LISTED).toList()));
-    }
-
-    private ApiException unknown(String account) throws StoreException {
-        return ApiException.unknown(account + " in the store"
-                + (node.accounts().find(account).isPresent()
-                        ? " in this Unicode spelling. Copy the account from /api/players"
-                        : ""));
     }
 }

@@ -10,21 +10,25 @@ import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.admin.request.ApiRequest;
 import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.admin.routes.ScatterGather.Answers;
+import dev.plesio.server.cluster.actors.ActorInspector;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.http.Reply;
 import dev.plesio.server.sql.StoreException;
 import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Lists the entities in an area, and shows any one entity with its state. */
-public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
+public record EntityRoutes(AdminContext node) {
     private static final int MAX_ENTITIES = 2_000;
 
     /** Players first, and then by hash, so that a truncated answer is stable and is spread over its whole area. */
@@ -45,10 +49,8 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
                 double[] ends = Stream.of(text.split(",", -1))
                         .mapToDouble(Double::parseDouble)
                         .toArray();
-                if (ends.length == 4
-                        && Arrays.stream(ends).allMatch(Double::isFinite)
-                        && ends[0] <= ends[2]
-                        && ends[1] <= ends[3]) {
+                boolean isBox = ends.length == 4 && ends[0] <= ends[2] && ends[1] <= ends[3];
+                if (isBox && Arrays.stream(ends).allMatch(Double::isFinite)) {
                     return new Area(ends[0], ends[1], ends[2], ends[3]);
                 }
             } catch (NumberFormatException e) {
@@ -77,40 +79,35 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
         }
     }
 
-    record InArea(int total, List<EntityJson> entities) {}
+    record InArea(int total, List<ObjectNode> entities) {}
 
     record ListInArea(String world, Area area, long timeMs) implements NodeQuery<InArea> {
         @Override
-        public InArea answer(AdminContext node) {
+        public List<InArea> answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
             WorldInfo info = node.worldConfig().info(key);
-            List<EntityState> inside =
-                    node
-                            .actors()
-                            .zones(zone -> zone.world().equals(key) && area.isNear(zone, info.grid()), false)
-                            .stream()
-                            .flatMap(zone -> {
-                                boolean covered = area.covers(zone.key(), info.grid());
-                                return zone.ownedEntities().stream()
-                                        .filter(entity -> covered
-                                                || area.contains(
-                                                        entity.track(info).positionAt(timeMs)));
-                            })
-                            .toList();
-            return new InArea(
-                    inside.size(),
-                    inside.stream()
-                            .sorted(Comparator.comparing(EntityState::id, ORDER))
-                            .limit(MAX_ENTITIES)
-                            .map(entity -> EntityJson.of(entity, entity.track(info), node.game(), timeMs))
-                            .toList());
+            Predicate<ZoneKey> near = zone -> zone.world().equals(key) && area.isNear(zone, info.grid());
+            List<EntityState> inside = new ArrayList<>();
+            for (ActorInspector.Inspected zone : node.actors().zones(near, false)) {
+                boolean covered = area.covers(zone.key(), info.grid());
+                zone.ownedEntities().stream()
+                        .filter(entity ->
+                                covered || area.contains(entity.track(info).positionAt(timeMs)))
+                        .forEach(inside::add);
+            }
+            List<ObjectNode> shown = inside.stream()
+                    .sorted(Comparator.comparing(EntityState::id, ORDER))
+                    .limit(MAX_ENTITIES)
+                    .map(entity -> EntityJson.of(entity, node, timeMs))
+                    .toList();
+            return List.of(new InArea(inside.size(), shown));
         }
     }
 
     /** One zone's copy of an entity. If there are several, the one with the highest epoch is current. */
     record Copy(long epoch, ObjectNode entity) {}
 
-    record Locate(long id) implements NodeQuery<List<Copy>> {
+    record Locate(long id) implements NodeQuery<Copy> {
         @Override
         public List<Copy> answer(AdminContext node) {
             return node.actors().zones(zone -> true, false).stream()
@@ -123,21 +120,19 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
 
     /** An entity that is crossing a border may be missed, or counted twice. */
     public Reply inArea(ApiRequest request) {
-        record Entities(long timeMs, List<String> silent, int total, List<EntityJson> entities) {}
-        ListInArea query = new ListInArea(
-                WorldRoutes.worldOf(request, node.worldConfig()),
-                Area.parse(request.parameter("area", "")),
-                node.nowMs());
-        ScatterGather.Answers<InArea> gathered = scatterGather.ask(query);
-        Map<Long, EntityJson> byId = new TreeMap<>(ORDER);
-        gathered.answers()
-                .flatMap(found -> found.entities.stream())
-                .forEach(entity -> byId.put(Long.parseLong(entity.id()), entity));
-        return Json.ok(new Entities(
-                query.timeMs,
-                gathered.silent(),
-                gathered.answers().mapToInt(InArea::total).sum(),
-                byId.values().stream().limit(MAX_ENTITIES).toList()));
+        record Entities(long timeMs, List<String> silent, int total, List<ObjectNode> entities) {}
+
+        String world = WorldRoutes.worldOf(request, node.worldConfig());
+        ListInArea query = new ListInArea(world, Area.parse(request.parameter("area", "")), node.nowMs());
+        Answers<InArea> answers = ScatterGather.ask(node, query);
+        Map<Long, ObjectNode> byId = new TreeMap<>(ORDER);
+        int total = 0;
+        for (InArea part : answers.rows()) {
+            total += part.total;
+            part.entities.forEach(entity -> byId.put(entity.path("id").asLong(), entity));
+        }
+        List<ObjectNode> shown = byId.values().stream().limit(MAX_ENTITIES).toList();
+        return Json.ok(new Entities(query.timeMs, answers.silent(), total, shown));
     }
 
     public Reply one(ApiRequest request) throws StoreException {
@@ -152,11 +147,10 @@ public record EntityRoutes(AdminContext node, ScatterGather scatterGather) {
     }
 
     private Optional<Copy> find(Locate locate) {
-        ScatterGather.Answers<List<Copy>> gathered = scatterGather.ask(locate);
-        Optional<Copy> newest = gathered.answers().flatMap(List::stream).max(Comparator.comparingLong(Copy::epoch));
-        if (newest.isEmpty() && !gathered.silent().isEmpty()) {
-            throw ApiException.unavailable("the entity may be on a node that does not answer: " + gathered.silent());
+        Answers<Copy> copies = ScatterGather.ask(node, locate);
+        if (copies.rows().isEmpty() && !copies.silent().isEmpty()) {
+            throw ApiException.unavailable("the entity may be on a node that does not answer: " + copies.silent());
         }
-        return newest;
+        return copies.stream().max(Comparator.comparingLong(Copy::epoch));
     }
 }

@@ -14,13 +14,14 @@ import dev.plesio.server.sql.accounts.AccountQueries;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Kicks players, and bans and unbans accounts. */
-public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
+public record ModerationRoutes(AdminContext node) {
     private static final Logger LOG = LoggerFactory.getLogger(ModerationRoutes.class);
 
     private static final int MAX_REASON_CHARACTERS = 256;
@@ -33,7 +34,7 @@ public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
     private static final long FAILOVER_MS = 20_000;
 
     /** Only the node that runs the player's actor gives an answer, which says whether the player was logged in. */
-    record Kick(long id, Farewell reason, String detail) implements NodeQuery<List<Boolean>> {
+    record Kick(long id, Farewell reason, String detail) implements NodeQuery<Boolean> {
         @Override
         public List<Boolean> answer(AdminContext node) {
             return node.actors()
@@ -47,8 +48,7 @@ public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
         AccountQueries.Listing character =
                 PlayerRoutes.find(node.accounts(), request.json().path("player").asText());
         new LogContext(character.id(), character.name()).in(() -> LOG.info("{} kicks: {}", request.source(), reason));
-        return Json.ok(
-                Json.object().put("kicked", endSession(new Kick(character.id(), Farewell.FAREWELL_KICKED, reason))));
+        return Json.ok(Map.of("kicked", endSession(new Kick(character.id(), Farewell.FAREWELL_KICKED, reason))));
     }
 
     public Reply ban(ApiRequest request) throws StoreException {
@@ -59,7 +59,7 @@ public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
                 .ban(new AccountQueries.Ban(account, reason, node.nowMs()))
                 .orElseThrow(() -> ApiException.unknown(account + " in the store"));
         LOG.info("{} bans {}: {}", request.source(), account, reason);
-        return Json.ok(Json.object().put("kicked", endSessions(playing, Farewell.FAREWELL_BANNED, reason)));
+        return Json.ok(Map.of("kicked", endSessions(playing, Farewell.FAREWELL_BANNED, reason)));
     }
 
     public Reply unban(ApiRequest request) throws StoreException {
@@ -69,7 +69,7 @@ public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
         if (lifted) {
             LOG.info("{} lifts the ban of {}", request.source(), account);
         }
-        return Json.ok(Json.object().put("lifted", lifted));
+        return Json.ok(Map.of("lifted", lifted));
     }
 
     public Reply list(ApiRequest request) throws StoreException {
@@ -78,11 +78,8 @@ public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
         List<AccountQueries.Ban> bans = node.accounts().bans(request.parameter("after", ""), MAX_BANS + 1);
         List<Banned> shown = new ArrayList<>();
         for (AccountQueries.Ban ban : bans.subList(0, Math.min(bans.size(), MAX_BANS))) {
-            shown.add(new Banned(
-                    ban.account(),
-                    ban.reason(),
-                    ban.timeMs(),
-                    CharacterName.of(node.accounts().charactersOf(ban.account(), MAX_CHARACTERS_OF_A_BAN))));
+            List<AccountQueries.Listing> owned = node.accounts().charactersOf(ban.account(), MAX_CHARACTERS_OF_A_BAN);
+            shown.add(new Banned(ban.account(), ban.reason(), ban.timeMs(), CharacterName.of(owned)));
         }
         return Json.ok(new Bans(bans.size() > MAX_BANS, shown));
     }
@@ -102,10 +99,9 @@ public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
      * its client reconnects, so its "not logged in" counts only if no client can be reconnecting.
      */
     private boolean endSession(Kick kick) throws StoreException {
-        long deadlineMs = node.nowMs() + node.cluster().adminRpc().waitMs() + FAILOVER_MS;
+        long deadlineMs = node.nowMs() + node.rpc().waitMs() + FAILOVER_MS;
         do {
-            Optional<Boolean> hadLogin =
-                    scatterGather.ask(kick).answers().flatMap(List::stream).reduce(Boolean::logicalOr);
+            Optional<Boolean> hadLogin = ScatterGather.ask(node, kick).stream().reduce(Boolean::logicalOr);
             if (hadLogin.isEmpty()) {
                 node.actors().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
             } else if (hadLogin.get() || isOffline(kick)) {
@@ -119,7 +115,7 @@ public record ModerationRoutes(AdminContext node, ScatterGather scatterGather) {
 
     /** A banned client cannot resume, so for a ban it is enough that the player has no open connection. */
     private boolean isOffline(Kick kick) throws StoreException {
-        OnlineQuery.Online online = OnlineQuery.askAll(node, scatterGather, List.of(kick.id));
+        Presence online = Presence.ask(node, List.of(kick.id));
         return !online.isConnected(kick.id)
                 && (kick.reason == Farewell.FAREWELL_BANNED || !online.mayBeReconnecting(kick.id));
     }

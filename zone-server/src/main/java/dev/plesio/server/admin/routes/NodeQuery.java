@@ -1,8 +1,11 @@
 package dev.plesio.server.admin.routes;
 
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.plesio.server.admin.AdminContext;
+import java.util.List;
 
-/** A query that the admin port sends to nodes. The query is a record. It and its answer travel as JSON. */
+/** A query that the admin port sends to nodes. The query is a record. It and the rows of its answer travel as JSON. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 sealed interface NodeQuery<A>
         permits NodeRoutes.GetStatistics,
                 NodeRoutes.Announce,
@@ -11,10 +14,10 @@ sealed interface NodeQuery<A>
                 WorldRoutes.ListZones,
                 EntityRoutes.ListInArea,
                 EntityRoutes.Locate,
-                OnlineQuery,
+                Presence.Query,
                 PlayerRoutes.GetDetails,
                 ModerationRoutes.Kick {
 
     /** Runs on the node that is asked, and may block. */
-    A answer(AdminContext node);
+    List<A> answer(AdminContext node);
 }

@@ -5,6 +5,7 @@ import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.admin.request.ApiRequest;
 import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.admin.routes.ScatterGather.Answers;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.player.PlayerSummary;
 import dev.plesio.server.core.session.ConnectionAdmin;
@@ -17,10 +18,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds characters in the store, and adds what the nodes know about those that are in the world. */
-public record PlayerRoutes(AdminContext node, ScatterGather scatterGather) {
+public record PlayerRoutes(AdminContext node) {
     private static final int MAX_FOUND = 50;
     private static final int MAX_TRANSACTIONS = 50;
     private static final String CHARACTER = "character:";
@@ -34,13 +34,10 @@ public record PlayerRoutes(AdminContext node, ScatterGather scatterGather) {
             List<ZoneJson> local = new ArrayList<>();
             player.zones().forEach(zone -> local.add(new ZoneJson(zone.column(), zone.row())));
             GameplayState.Lists lists = player.entity().gameplay().lists();
-            return new Lists(
-                    local,
-                    lists.following().stream().map(String::valueOf).toList(),
-                    lists.channels(),
-                    player.groups().stream()
-                            .map(group -> new GroupJson(group.kind(), group.name()))
-                            .toList());
+            List<GroupJson> groups = player.groups().stream()
+                    .map(group -> new GroupJson(group.kind(), group.name()))
+                    .toList();
+            return new Lists(local, Json.ids(lists.following()), lists.channels(), groups);
         }
     }
 
@@ -51,33 +48,32 @@ public record PlayerRoutes(AdminContext node, ScatterGather scatterGather) {
     }
 
     record ConnectionJson(
-            String node, String address, long sinceMs, long pingMs, long offsetMs, List<CommandJson> commands) {}
+            String node, String address, long sinceMs, long pingMs, long offsetMs, List<ObjectNode> commands) {
+        static ConnectionJson of(ConnectionAdmin.Report report, AdminContext node) {
+            List<ObjectNode> commands = report.commands().stream()
+                    .map(entry -> CommandJson.of(entry, node.game()))
+                    .toList();
+            return new ConnectionJson(
+                    node.address(), report.address(), report.sinceMs(), report.pingMs(), report.offsetMs(), commands);
+        }
+    }
 
     /** One node's part of the answer. A player's actor and its connection may be on different nodes. */
-    record NodeDetails(List<InWorld> players, List<ConnectionJson> connections, OnlineQuery.Answer presence) {}
+    record NodeDetails(List<InWorld> players, List<ConnectionJson> connections, Presence.Report presence) {}
 
     record GetDetails(long id) implements NodeQuery<NodeDetails> {
         @Override
-        public NodeDetails answer(AdminContext node) {
-            OnlineQuery online = new OnlineQuery(List.of(id));
-            List<PlayerSummary> players = online.summaries(node);
-            return new NodeDetails(
+        public List<NodeDetails> answer(AdminContext node) {
+            List<PlayerSummary> players = node.actors().players(List.of(id), (player, nowMs) -> player.summary());
+            return List.of(new NodeDetails(
                     players.stream()
                             .map(player -> new InWorld(EntityJson.inFull(player.entity(), node), Lists.of(player)))
                             .toList(),
                     node.onGatewayThreads((loop, nowMs) -> ConnectionAdmin.report(loop, id, nowMs)).stream()
                             .flatMap(Optional::stream)
-                            .map(report -> new ConnectionJson(
-                                    node.address(),
-                                    report.address(),
-                                    report.sinceMs(),
-                                    report.pingMs(),
-                                    report.offsetMs(),
-                                    report.commands().stream()
-                                            .map(entry -> CommandJson.of(entry, node.game()))
-                                            .toList()))
+                            .map(report -> ConnectionJson.of(report, node))
                             .toList(),
-                    online.answer(node, players));
+                    Presence.Report.of(node, List.of(id), players)));
         }
     }
 
@@ -91,10 +87,8 @@ public record PlayerRoutes(AdminContext node, ScatterGather scatterGather) {
     public Reply search(ApiRequest request) throws StoreException {
         record Players(boolean more, List<String> silent, List<ObjectNode> players) {}
         List<AccountQueries.Listing> found = node.accounts().search(request.parameter("search", ""), MAX_FOUND + 1);
-        OnlineQuery.Online online = OnlineQuery.askAll(
-                node,
-                scatterGather,
-                found.stream().map(AccountQueries.Listing::id).toList());
+        Presence online = Presence.ask(
+                node, found.stream().map(AccountQueries.Listing::id).toList());
         List<ObjectNode> players = new ArrayList<>();
         for (AccountQueries.Listing character : found.subList(0, Math.min(found.size(), MAX_FOUND))) {
             players.add(describe(character, online));
@@ -103,28 +97,22 @@ public record PlayerRoutes(AdminContext node, ScatterGather scatterGather) {
     }
 
     public Reply one(ApiRequest request) throws StoreException {
-        record Details(
-                List<String> silent,
-                @Nullable ObjectNode entity,
-                @Nullable Lists lists,
-                @Nullable ConnectionJson connection,
-                List<CharacterName> characters) {}
         AccountQueries.Listing character = find(node.accounts(), request.subject());
-        ScatterGather.Answers<NodeDetails> gathered = scatterGather.ask(new GetDetails(character.id()));
+        Answers<NodeDetails> parts = ScatterGather.ask(node, new GetDetails(character.id()));
         Optional<InWorld> player =
-                gathered.answers().flatMap(part -> part.players.stream()).findFirst();
-        Details details = new Details(
-                gathered.silent(),
-                player.map(InWorld::entity).orElse(null),
-                player.map(InWorld::lists).orElse(null),
-                gathered.answers()
-                        .flatMap(part -> part.connections.stream())
-                        .max(Comparator.comparingLong(ConnectionJson::sinceMs))
-                        .orElse(null),
-                CharacterName.lookUp(node.accounts(), player.stream().flatMap(InWorld::mentioned)));
-        OnlineQuery.Online online = new OnlineQuery.Online(
-                node, gathered.answers().map(NodeDetails::presence).toList(), gathered.silent());
-        return Json.ok(describe(character, online).<ObjectNode>setAll(Json.objectOf(details)));
+                parts.stream().flatMap(part -> part.players.stream()).findFirst();
+        Optional<ConnectionJson> connection = parts.stream()
+                .flatMap(part -> part.connections.stream())
+                .max(Comparator.comparingLong(ConnectionJson::sinceMs));
+        List<Presence.Report> reports =
+                parts.stream().map(NodeDetails::presence).toList();
+        Stream<String> mentioned = player.stream().flatMap(InWorld::mentioned);
+        return Json.ok(describe(character, new Presence(node, reports, parts.silent()))
+                .putPOJO("silent", parts.silent())
+                .putPOJO("entity", player.map(InWorld::entity).orElse(null))
+                .putPOJO("lists", player.map(InWorld::lists).orElse(null))
+                .putPOJO("connection", connection.orElse(null))
+                .putPOJO("characters", CharacterName.lookUp(node.accounts(), mentioned)));
     }
 
     public Reply ledger(ApiRequest request) throws StoreException {
@@ -139,10 +127,8 @@ public record PlayerRoutes(AdminContext node, ScatterGather scatterGather) {
         return Json.ok(history.toJson().putPOJO("characters", CharacterName.lookUp(node.accounts(), holders)));
     }
 
-    private static ObjectNode describe(AccountQueries.Listing character, OnlineQuery.Online online)
-            throws StoreException {
-        return Json.objectOf(character)
-                .put("id", Long.toString(character.id()))
-                .put("status", Json.word(online.statusOf(character.id())));
+    private static ObjectNode describe(AccountQueries.Listing character, Presence online) throws StoreException {
+        ObjectNode json = Json.MAPPER.valueToTree(character);
+        return json.put("id", Long.toString(character.id())).put("status", online.statusOf(character.id()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.plesio.server.admin.routes;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.game.World;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.WorldKey;
@@ -8,6 +10,7 @@ import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.admin.request.ApiRequest;
 import dev.plesio.server.admin.request.Json;
+import dev.plesio.server.admin.routes.ScatterGather.Answers;
 import dev.plesio.server.cluster.actors.ActorInspector;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.rules.definition.MapRegistry;
@@ -15,14 +18,14 @@ import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.http.Reply;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the worlds and their awake zones, and serves each map's collision grid. */
-public record WorldRoutes(WorldConfig config, ScatterGather scatterGather) {
+public record WorldRoutes(AdminContext node) {
     private static final int MAX_INSTANCES = 200;
     private static final int MAX_ZONES = 4_096;
 
@@ -40,10 +43,9 @@ public record WorldRoutes(WorldConfig config, ScatterGather scatterGather) {
 
         /** Sums the counts of each world. It keeps one world more than is shown, to tell whether the list was cut. */
         static List<WorldCount> total(Stream<WorldCount> parts, WorldConfig config) {
-            return parts
-                    .collect(Collectors.toMap(WorldCount::world, Function.identity(), WorldCount::plus))
-                    .values()
-                    .stream()
+            Map<String, WorldCount> sums = new HashMap<>();
+            parts.forEach(part -> sums.merge(part.world, part, WorldCount::plus));
+            return sums.values().stream()
                     .sorted(ORDER)
                     .limit(config.maps().gameMaps().size() + MAX_INSTANCES + 1L)
                     .toList();
@@ -55,7 +57,7 @@ public record WorldRoutes(WorldConfig config, ScatterGather scatterGather) {
         }
     }
 
-    record CountWorlds() implements NodeQuery<List<WorldCount>> {
+    record CountWorlds() implements NodeQuery<WorldCount> {
         @Override
         public List<WorldCount> answer(AdminContext node) {
             Stream<WorldCount> zones = node.actors().zones(zone -> true, false).stream()
@@ -79,19 +81,13 @@ public record WorldRoutes(WorldConfig config, ScatterGather scatterGather) {
 
         static ZoneCount of(ActorInspector.Inspected zone, String node) {
             int npcs = npcsAmong(zone.ownedEntities());
+            int players = zone.ownedEntities().size() - npcs;
             Double load = zone.load().isPresent() ? Math.round(zone.load().getAsDouble() * 1e4) / 1e4 : null;
-            return new ZoneCount(
-                    zone.key().column(),
-                    zone.key().row(),
-                    node,
-                    zone.ownedEntities().size() - npcs,
-                    npcs,
-                    load,
-                    zone.stalled());
+            return new ZoneCount(zone.key().column(), zone.key().row(), node, players, npcs, load, zone.stalled());
         }
     }
 
-    record ListZones(String world) implements NodeQuery<List<ZoneCount>> {
+    record ListZones(String world) implements NodeQuery<ZoneCount> {
         @Override
         public List<ZoneCount> answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
@@ -113,53 +109,49 @@ public record WorldRoutes(WorldConfig config, ScatterGather scatterGather) {
 
     public Reply list() {
         record Worlds(double zoneSize, double viewRadius, boolean more, List<String> silent, List<WorldCount> worlds) {}
-        ScatterGather.Answers<List<WorldCount>> gathered = scatterGather.ask(new CountWorlds());
+        WorldConfig config = node.worldConfig();
+        Answers<WorldCount> counts = ScatterGather.ask(node, new CountWorlds());
         List<MapRegistry.GameMap> maps = config.maps().gameMaps();
         Stream<WorldCount> shared = maps.stream().map(map -> WorldCount.of(new WorldKey(map.name(), ""), 0, List.of()));
-        List<WorldCount> worlds =
-                WorldCount.total(Stream.concat(shared, gathered.answers().flatMap(List::stream)), config);
+        List<WorldCount> worlds = WorldCount.total(Stream.concat(shared, counts.stream()), config);
         int shown = Math.min(worlds.size(), maps.size() + MAX_INSTANCES);
         return Json.ok(new Worlds(
                 config.info().grid().zoneSizeM(),
                 config.info().viewRadiusM(),
                 shown < worlds.size(),
-                gathered.silent(),
+                counts.silent(),
                 worlds.subList(0, shown)));
     }
 
     public Reply map(ApiRequest request) {
-        record Box(String name, String type, double x, double y, double width, double height) {}
-        record MapJson(
-                double tileSize, int minX, int minY, int width, int height, List<Integer> runs, List<Box> places) {}
-        MapRegistry.GameMap gameMap = gameMap(request.subject(), config);
+        MapRegistry.GameMap gameMap = gameMap(request.subject(), node.worldConfig());
         Terrain terrain = gameMap.terrain();
-        return Json.ok(new MapJson(
-                terrain.tileSizeM(),
-                terrain.minX(),
-                terrain.minY(),
-                terrain.width(),
-                terrain.height(),
-                WelcomeCodec.write(terrain).getRunsList(),
-                gameMap.places().stream()
-                        .map(place -> new Box(
-                                place.name(),
-                                place.type(),
-                                place.centre().x(),
-                                place.centre().y(),
-                                place.widthM(),
-                                place.heightM()))
-                        .toList()));
+        ObjectNode json = Json.object()
+                .put("tile_size", terrain.tileSizeM())
+                .put("min_x", terrain.minX())
+                .put("min_y", terrain.minY())
+                .put("width", terrain.width())
+                .put("height", terrain.height())
+                .putPOJO("runs", WelcomeCodec.write(terrain).getRunsList());
+        ArrayNode places = json.putArray("places");
+        gameMap.places()
+                .forEach(place -> places.addObject()
+                        .put("name", place.name())
+                        .put("type", place.type())
+                        .put("x", place.centre().x())
+                        .put("y", place.centre().y())
+                        .put("width", place.widthM())
+                        .put("height", place.heightM()));
+        return Json.ok(json);
     }
 
     public Reply zones(ApiRequest request) {
         record Zones(boolean more, List<String> silent, List<ZoneCount> zones) {}
-        ScatterGather.Answers<List<ZoneCount>> gathered = scatterGather.ask(new ListZones(worldOf(request, config)));
-        List<ZoneCount> zones =
-                gathered.answers().flatMap(List::stream).sorted(ZoneCount.ORDER).toList();
-        return Json.ok(new Zones(
-                zones.size() > MAX_ZONES,
-                gathered.silent(),
-                zones.stream().limit(MAX_ZONES).toList()));
+
+        Answers<ZoneCount> zones = ScatterGather.ask(node, new ListZones(worldOf(request, node.worldConfig())));
+        List<ZoneCount> shown =
+                zones.stream().sorted(ZoneCount.ORDER).limit(MAX_ZONES).toList();
+        return Json.ok(new Zones(zones.rows().size() > MAX_ZONES, zones.silent(), shown));
     }
 
     private static MapRegistry.GameMap gameMap(String name, WorldConfig config) {

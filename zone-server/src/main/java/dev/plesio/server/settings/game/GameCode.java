@@ -18,27 +18,20 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds and loads a game: either from a jar that the user names, or from Plesio's own class path, as with the example
  * game.
+ *
+ * @param name the simple name of the game's class in lower case, or {@code none}
+ * @param loader its resources include the game's maps
  */
-public final class GameCode {
+public record GameCode(
+        String name, ClassLoader loader, @Nullable Supplier<Game> provider) {
     public static final String NONE = "none";
 
     private static final String EXAMPLE = "arena";
-
-    private final String name;
-    private final ClassLoader loader;
-    private final @Nullable Supplier<Game> provider;
-
-    private GameCode(String name, ClassLoader loader, @Nullable Supplier<Game> provider) {
-        this.name = name;
-        this.loader = loader;
-        this.provider = provider;
-    }
 
     private static GameCode of(ClassLoader loader, ServiceLoader.@Nullable Provider<Game> provider) {
         return new GameCode(provider == null ? NONE : nameOf(provider), loader, provider);
@@ -69,10 +62,9 @@ public final class GameCode {
                 .filter(game -> nameOf(game).equalsIgnoreCase(wanted.isEmpty() ? EXAMPLE : wanted))
                 .findFirst();
         if (found.isEmpty() && !wanted.isEmpty()) {
+            String names = known.stream().map(game -> ", " + nameOf(game)).collect(Collectors.joining());
             throw new SettingsException(
-                    "there is no game \"" + wanted + "\". Give a file that ends in .jar, or one of: "
-                            + Stream.concat(Stream.of(NONE), known.stream().map(GameCode::nameOf))
-                                    .collect(Collectors.joining(", ")));
+                    "there is no game \"" + wanted + "\". Give a file that ends in .jar, or one of: " + NONE + names);
         }
         return of(own, found.orElse(null));
     }
@@ -81,25 +73,13 @@ public final class GameCode {
         return game.toLowerCase(Locale.ROOT).endsWith(".jar");
     }
 
-    /** The simple name of the game's class in lower case, or {@code none}. */
-    public String name() {
-        return name;
-    }
-
-    /** The loader whose resources include the game's maps. */
-    public ClassLoader loader() {
-        return loader;
-    }
-
     /** Other services that the game's jar provides, such as a script for its bots. */
     public <T> List<Supplier<T>> provided(Class<T> service) {
         try {
-            return provider == null
-                    ? List.of()
-                    : ServiceLoader.load(service, loader).stream()
-                            .filter(found -> loader instanceof JarLoader || isInGamesPackage(found.type()))
-                            .<Supplier<T>>map(found -> found)
-                            .toList();
+            return ServiceLoader.load(service, loader).stream()
+                    .filter(found -> loader instanceof JarLoader || isInGamesPackage(found.type()))
+                    .<Supplier<T>>map(found -> found)
+                    .toList();
         } catch (ServiceConfigurationError | LinkageError e) {
             throw new SettingsException("cannot load the game " + name() + ": " + e.getMessage(), e);
         }

@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigRenderOptions;
+import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import com.typesafe.config.ConfigValueType;
@@ -14,7 +15,9 @@ import dev.plesio.server.settings.source.SettingValues;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +44,11 @@ public final class GameSettings {
         }
     }
 
-    private record Given(List<String> path, ConfigValue value, String place) {}
+    private record Given(List<String> path, ConfigValue value, String place) {
+        ConfigObject asSection() {
+            return value.atPath(ConfigUtil.joinPath(path)).root();
+        }
+    }
 
     private final List<Given> given = new ArrayList<>();
     private final Set<String> setByFile = new HashSet<>();
@@ -65,7 +72,7 @@ public final class GameSettings {
         taken = true;
         Message.Builder settings = defaults.toBuilder();
         try {
-            given.forEach(one -> put(settings, one.path, one.value, new Key(one.place, SECTION)));
+            given.forEach(one -> putSection(settings, one.asSection(), new Key(one.place, SECTION)));
         } catch (SettingsException e) {
             refusal = e;
             throw e;
@@ -85,82 +92,59 @@ public final class GameSettings {
         }
     }
 
-    /** Sets the field at a path in a message. Inside a list, a file's sections arrive whole, with an empty path. */
-    private void put(Message.Builder message, List<String> path, ConfigValue value, Key key) {
-        if (path.isEmpty()) {
-            section(value, key).forEach((name, member) -> put(message, List.of(name), member, key));
-            return;
-        }
-        FieldDescriptor field = field(message, path.get(0), key);
-        Key own = key.child(nameOf(field));
-        List<String> rest = path.subList(1, path.size());
+    /** Sets the fields that a section names, and keeps the others. */
+    private Message putSection(Message.Builder message, ConfigValue section, Key key) {
+        members(section, key).forEach((name, value) -> {
+            FieldDescriptor field = field(message, name, key);
+            putField(message, field, value, key.child(nameOf(field)));
+        });
+        return message.buildPartial();
+    }
+
+    private void putField(Message.Builder message, FieldDescriptor field, ConfigValue value, Key key) {
         if (field.isMapField()) {
-            putEntry(message, field, rest, value, own);
-        } else {
-            putField(message, field, rest, value, own);
-        }
-    }
-
-    private void putField(
-            Message.Builder message, FieldDescriptor field, List<String> rest, ConfigValue value, Key key) {
-        if (!field.isRepeated() && !FieldText.isWritten(field)) {
-            Message.Builder inner = ((Message) message.getField(field)).toBuilder();
-            put(inner, rest, value, key);
-            message.setField(field, inner.buildPartial());
-            return;
-        }
-        if (!rest.isEmpty()) {
-            throw key.refuse("is no section, so there is no setting " + key.name + "." + String.join(".", rest));
-        }
-        if (!key.place.isEmpty() && !setByFile.add(key.name)) {
+            message.setField(field, entries(message, field, value, key));
+        } else if (!field.isRepeated() && !FieldText.isWritten(field)) {
+            message.setField(field, putSection(((Message) message.getField(field)).toBuilder(), value, key));
+        } else if (value instanceof ConfigObject section) {
+            String member = section.keySet().stream().findFirst().orElse("NAME");
+            throw key.refuse("is no section, so there is no setting " + key.child(member).name);
+        } else if (!key.place.isEmpty() && !setByFile.add(key.name)) {
             throw key.refuse("is given twice, in two spellings");
+        } else {
+            message.setField(field, field.isRepeated() ? list(message, field, value, key) : single(field, value, key));
         }
-        message.setField(field, field.isRepeated() ? list(message, field, value, key) : single(field, value, key));
     }
 
-    /** Sets one entry of a map field, and keeps the others. */
-    private void putEntry(Message.Builder message, FieldDescriptor map, List<String> path, ConfigValue value, Key key) {
-        if (path.isEmpty()) {
-            section(value, key).forEach((name, member) -> putEntry(message, map, List.of(name), member, key));
-            return;
-        }
+    /** A map field's entries, with those that a section names set, and the others kept. */
+    private List<Message> entries(Message.Builder message, FieldDescriptor map, ConfigValue section, Key key) {
         FieldDescriptor keyField = map.getMessageType().findFieldByName("key");
-        Object name = FieldText.parse(keyField, path.get(0))
-                .orElseThrow(
-                        () -> key.refuse("has the key " + path.get(0) + ", which must be " + FieldText.form(keyField)));
-        Message.Builder entry = message.newBuilderForField(map).setField(keyField, name);
-        List<Object> entries = new ArrayList<>();
-        for (Object other : (List<?>) message.getField(map)) {
-            if (((Message) other).getField(keyField).equals(name)) {
-                entry = ((Message) other).toBuilder();
-            } else {
-                entries.add(other);
-            }
+        Map<Object, Message> entries = new LinkedHashMap<>();
+        for (Object entry : (List<?>) message.getField(map)) {
+            entries.put(((Message) entry).getField(keyField), (Message) entry);
         }
-        FieldDescriptor valueField = map.getMessageType().findFieldByName("value");
-        putField(entry, valueField, path.subList(1, path.size()), value, key.child(path.get(0)));
-        entries.add(entry.buildPartial());
-        message.setField(map, entries);
+        members(section, key).forEach((text, value) -> {
+            Object name = FieldText.parse(keyField, text)
+                    .orElseThrow(
+                            () -> key.refuse("has the key " + text + ", which must be " + FieldText.form(keyField)));
+            Message.Builder entry = entries.containsKey(name)
+                    ? entries.get(name).toBuilder()
+                    : message.newBuilderForField(map).setField(keyField, name);
+            putField(entry, map.getMessageType().findFieldByName("value"), value, key.child(text));
+            entries.put(name, entry.buildPartial());
+        });
+        return List.copyOf(entries.values());
     }
 
     private List<Object> list(Message.Builder message, FieldDescriptor field, ConfigValue value, Key key) {
-        List<ConfigValue> items = value instanceof ConfigList list
-                ? list
-                : SettingValues.items(value).stream()
-                        .map(ConfigValueFactory::fromAnyRef)
-                        .toList();
-        if (value instanceof ConfigObject) {
-            throw key.refuse("takes a list");
-        }
         List<Object> all = new ArrayList<>();
-        for (ConfigValue item : items) {
+        for (ConfigValue item :
+                value instanceof ConfigList list ? list : ConfigValueFactory.fromIterable(SettingValues.items(value))) {
             Key own = new Key(key.place, key.name + "[" + all.size() + "]");
             if (FieldText.isWritten(field)) {
                 all.add(single(field, item, own));
             } else if (value instanceof ConfigList) {
-                Message.Builder inner = message.newBuilderForField(field);
-                put(inner, List.of(), item, own);
-                all.add(inner.buildPartial());
+                all.add(putSection(message.newBuilderForField(field), item, own));
             } else {
                 throw key.refuse("takes a list of sections, such as [{ a = 1 }, { a = 2 }], in a settings file");
             }
@@ -176,7 +160,7 @@ public final class GameSettings {
                 .orElseThrow(() -> key.refuse("must be " + FieldText.form(field)));
     }
 
-    private static ConfigObject section(ConfigValue value, Key key) {
+    private static ConfigObject members(ConfigValue value, Key key) {
         if (value instanceof ConfigObject section) {
             return section;
         }
@@ -185,13 +169,13 @@ public final class GameSettings {
 
     private static FieldDescriptor field(Message.Builder message, String name, Key key) {
         List<FieldDescriptor> fields = message.getDescriptorForType().getFields();
-        return fields.stream()
-                .filter(field -> nameOf(field).equals(SettingSources.normalise(name)))
-                .findFirst()
-                .orElseThrow(() ->
-                        new SettingsException(key.place + "there is no setting " + key.child(name).name + ". Under "
-                                + key.name + " there are: "
-                                + fields.stream().map(GameSettings::nameOf).collect(Collectors.joining(", "))));
+        List<String> names = fields.stream().map(GameSettings::nameOf).toList();
+        int index = names.indexOf(SettingSources.normalise(name));
+        if (index < 0) {
+            throw new SettingsException(key.place + "there is no setting " + key.child(name).name + ". Under "
+                    + key.name + " there are: " + String.join(", ", names));
+        }
+        return fields.get(index);
     }
 
     private static String nameOf(FieldDescriptor field) {

@@ -1,7 +1,7 @@
 package dev.plesio.server.settings.game;
 
 import dev.plesio.server.settings.SettingsException;
-import dev.plesio.server.settings.source.SettingSources;
+import dev.plesio.server.settings.source.SettingValues;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,18 +19,17 @@ import java.util.HexFormat;
 public final class RulesFingerprint {
     private RulesFingerprint() {}
 
-    public static String of(SettingSources sources) {
-        String game = sources.values().text("game");
+    public static String of(SettingValues values) {
+        String game = values.text("game");
         try {
             MessageDigest hash = MessageDigest.getInstance("SHA-256");
             if (GameCode.isJar(game)) {
-                try (InputStream jar = new DigestInputStream(
-                        Files.newInputStream(sources.values().path("game")), hash)) {
+                try (InputStream jar = new DigestInputStream(Files.newInputStream(values.path("game")), hash)) {
                     jar.transferTo(OutputStream.nullOutputStream());
                 }
             }
-            return HexFormat.of()
-                    .formatHex(hash.digest(sources.gameSettings().asText().getBytes(StandardCharsets.UTF_8)));
+            hash.update(values.gameSettings().asText().getBytes(StandardCharsets.UTF_8));
+            return HexFormat.of().formatHex(hash.digest());
         } catch (IOException e) {
             throw new SettingsException("cannot read the game " + game + ": " + e, e);
         } catch (NoSuchAlgorithmException e) {

@@ -5,7 +5,6 @@ import dev.plesio.server.settings.LoginSettings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.source.SettingValues;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +37,7 @@ public record NetworkSettings(
     /** A zone addresses a node's gateway threads with a bit mask in one long. */
     private static final int MAX_THREADS = Long.SIZE;
 
-    private static final Pattern HOST_AND_PORT = Pattern.compile("(?:\\[([0-9a-fA-F:]+)]|([\\w.-]+)):(\\d{1,5})");
+    private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[0-9a-fA-F:]+]|[\\w.-]+):(\\d{1,5})");
 
     /** Leaves the token out, so that it cannot reach a log. */
     @Override
@@ -51,6 +50,7 @@ public record NetworkSettings(
         return encrypted ? "wss" : "ws";
     }
 
+    /** Does not check that the ports are protected: see {@link #refuseUnguardedPorts}. */
     public static NetworkSettings read(SettingValues values) {
         int threads = values.count("gateway.threads", 0, MAX_THREADS);
         int halfTheCores =
@@ -79,11 +79,11 @@ public record NetworkSettings(
 
     /** Refuses ports that are exposed without protection. Only a node that is about to listen needs this check. */
     public static void refuseUnguardedPorts(SettingValues values) {
-        if (!address(values, "admin.host").isLoopbackAddress()
+        if (!values.address("admin.host").isLoopbackAddress()
                 && adminToken(values).isEmpty()) {
             throw new SettingsException("admin.host is not loopback, so set admin.token or PLESIO_ADMIN_TOKEN");
         }
-        InetAddress cluster = address(values, "cluster.host");
+        InetAddress cluster = values.address("cluster.host");
         if (cluster.isAnyLocalAddress()) {
             throw values.wrong("cluster.host", "an address at which other nodes can reach this one");
         }
@@ -103,7 +103,7 @@ public record NetworkSettings(
 
     /** Why other machines may reach the game port, or empty if they cannot. */
     public static Optional<String> exposure(SettingValues values) {
-        if (!address(values, "gateway.host").isLoopbackAddress()) {
+        if (!values.address("gateway.host").isLoopbackAddress()) {
             return Optional.of("gateway.host is not loopback");
         }
         return values.list(Proxies.TRUSTED).isEmpty() ? Optional.empty() : Optional.of(Proxies.TRUSTED + " is set");
@@ -114,31 +114,20 @@ public record NetworkSettings(
         return values.text("admin.token").strip();
     }
 
-    private static InetAddress address(SettingValues values, String key) {
-        String host = values.text(key);
-        try {
-            if (!host.isBlank()) {
-                return InetAddress.getByName(host);
-            }
-        } catch (UnknownHostException e) {
-            throw values.wrong(key, "an IP address, or a name that resolves");
-        }
-        throw values.wrong(key, "an IP address or a host name");
-    }
-
     private static Endpoint endpoint(SettingValues values, String section) {
-        return new Endpoint(normalise(values.text(section + ".host")), values.count(section + ".port", 0, 65_535));
+        return new Endpoint(
+                normalise(values.text(section + ".host").strip()), values.count(section + ".port", 0, 65_535));
     }
 
     private static List<Endpoint> join(SettingValues values) {
         List<Endpoint> nodes = new ArrayList<>();
         for (String node : values.list("cluster.join")) {
             Matcher parts = HOST_AND_PORT.matcher(node);
-            int port = parts.matches() ? Integer.parseInt(parts.group(3)) : 0;
+            int port = parts.matches() ? Integer.parseInt(parts.group(2)) : 0;
             if (port < 1 || port > 65_535) {
                 throw values.wrong("cluster.join", "a list of HOST:PORT, such as 127.0.0.1:7355");
             }
-            nodes.add(new Endpoint(normalise(parts.group(1) != null ? parts.group(1) : parts.group(2)), port));
+            nodes.add(new Endpoint(normalise(parts.group(1)), port));
         }
         return List.copyOf(nodes);
     }

@@ -2,11 +2,12 @@ package dev.plesio.server.settings.network;
 
 import dev.plesio.server.settings.LoginSettings;
 import dev.plesio.server.settings.source.SettingValues;
-import java.util.ArrayList;
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The web pages that may open a socket.
@@ -38,24 +39,18 @@ public record Origins(List<String> listed, List<String> ownHosts) {
      * tokens keep them out, or the operator has chosen to let anyone play.
      */
     static Origins read(SettingValues values, Endpoint gateway, PublicUrl publicUrl) {
-        List<String> listed = new ArrayList<>();
-        for (String item : values.list(KEY)) {
-            if (!item.equals(ANY) && !FORM.matcher(normalise(item)).matches()) {
-                throw values.wrong(
-                        KEY,
-                        "* for any page, or a list such as https://play.example.com, https://*.example.com,"
-                                + " each with its scheme and no path");
-            }
-            listed.add(normalise(item));
+        List<String> listed = values.list(KEY).stream().map(Origins::normalise).toList();
+        if (!listed.stream()
+                .allMatch(item -> item.equals(ANY) || FORM.matcher(item).matches())) {
+            String examples = "https://play.example.com, https://*.example.com, each with its scheme and no path";
+            throw values.wrong(KEY, "* for any page, or a list such as " + examples);
         }
-        if (listed.isEmpty() && !LoginSettings.acceptsGuestsOnLoopback(values)) {
-            listed.add(ANY);
-        }
-        List<String> ownHosts = new ArrayList<>(List.of(normalise(gateway.hostInUrl())));
-        if (publicUrl.given() != null) {
-            ownHosts.add(normalise(publicUrl.given().getHost()));
-        }
-        return new Origins(List.copyOf(listed), List.copyOf(ownHosts));
+        Stream<String> ownHosts = Stream.concat(
+                Stream.of(gateway.hostInUrl()),
+                Stream.ofNullable(publicUrl.given()).map(URI::getHost));
+        return new Origins(
+                listed.isEmpty() && !LoginSettings.acceptsGuestsOnLoopback(values) ? List.of(ANY) : listed,
+                ownHosts.map(Origins::normalise).toList());
     }
 
     private static boolean matches(String entry, String page) {

@@ -22,10 +22,9 @@ public record PublicUrl(@Nullable URI given, boolean isLocal) {
     static PublicUrl read(SettingValues values, Endpoint gateway) {
         String text = values.text(KEY).strip();
         if (text.isEmpty()) {
+            boolean onLoopback = LOOPBACK.matcher(gateway.host()).matches();
             return new PublicUrl(
-                    null,
-                    LOOPBACK.matcher(gateway.host()).matches()
-                            && values.list(Proxies.TRUSTED).isEmpty());
+                    null, onLoopback && values.list(Proxies.TRUSTED).isEmpty());
         }
         URI url = SettingValues.toUrl(text, "wss?")
                 .orElseThrow(() -> values.wrong(KEY, "a URL such as wss://node1.example.com/play"));

@@ -1,7 +1,6 @@
 package dev.plesio.server.settings.source;
 
 import com.typesafe.config.Config;
-import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
@@ -15,13 +14,13 @@ import dev.plesio.server.settings.game.GameCode;
 import dev.plesio.server.settings.game.GameSettings;
 import dev.plesio.server.settings.network.TlsSettings;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Collects the user's settings from a file and from assignments, and refuses unknown keys. Keys are kept without the
@@ -30,32 +29,20 @@ import org.jspecify.annotations.Nullable;
 public final class SettingSources {
     private static final String PREFIX = "plesio.";
 
-    private final Config defaults = defaults();
     private final Set<String> known = new TreeSet<>();
-    private final Map<String, ConfigValue> given = new HashMap<>();
-    private final GameSettings gameSettings = new GameSettings();
-    private Config pekko = ConfigFactory.empty();
+    private final Map<String, ConfigValue> given;
+    private final GameSettings gameSettings;
 
-    /** An assignment is {@code KEY=VALUE}. It overrides the file, and the assignments before it. */
-    public SettingSources(@Nullable Path file, List<String> assignments) {
+    /** It fills {@code given} and {@code gameSettings}. */
+    SettingSources(Config defaults, Map<String, ConfigValue> given, GameSettings gameSettings) {
         defaults.entrySet().forEach(entry -> known.add(entry.getKey()));
-        if (file != null) {
-            addFile(file);
-        }
-        assignments.forEach(this::addAssignment);
+        this.given = given;
+        this.gameSettings = gameSettings;
     }
 
-    /** Parses reference.conf directly, because ConfigFactory.load would mix in system properties without any check. */
-    public static Config defaults() {
-        return ConfigFactory.parseResources(SettingSources.class.getClassLoader(), "reference.conf")
-                .withOnlyPath("plesio")
-                .resolve()
-                .getConfig("plesio");
-    }
-
-    private void addFile(Path file) {
+    /** Returns the file's {@code pekko} section. */
+    Config addFile(Path file) {
         Config parsed = SettingsFile.read(file);
-        pekko = parsed.withOnlyPath("pekko");
         for (Map.Entry<String, ConfigValue> entry : parsed.withoutPath("pekko").entrySet()) {
             String normalised = normalise(entry.getKey());
             String place = entry.getValue().origin().description() + ": ";
@@ -73,15 +60,15 @@ public final class SettingSources {
             }
             if (isGameKey) {
                 gameSettings.add(belowSection(ConfigUtil.splitPath(entry.getKey())), entry.getValue(), place);
-                continue;
+            } else {
+                given.put(key, resolvePath(file, key, entry.getValue()));
             }
-            boolean isPath = isPath(key, entry.getValue().unwrapped().toString());
-            given.put(key, isPath ? resolveAgainstFile(file, key, entry.getValue()) : entry.getValue());
         }
+        return parsed.withOnlyPath("pekko");
     }
 
     /** The value is taken as text and not as HOCON, so a path or a token needs no quoting. */
-    private void addAssignment(String assignment) {
+    void addAssignment(String assignment) {
         int equals = assignment.indexOf('=');
         if (equals < 0) {
             throw new SettingsException(
@@ -97,19 +84,6 @@ public final class SettingSources {
         }
     }
 
-    public GameSettings gameSettings() {
-        return gameSettings;
-    }
-
-    public SettingValues values() {
-        return new SettingValues(given, defaults);
-    }
-
-    /** The file's {@code pekko} section. */
-    public Config pekko() {
-        return pekko;
-    }
-
     private String known(String normalised, String place) {
         String key = normalised.startsWith(PREFIX) ? normalised.substring(PREFIX.length()) : normalised;
         if (known.contains(key)) {
@@ -121,24 +95,22 @@ public final class SettingSources {
         if (key.equals("world.maps") || key.equals(GameSettings.SECTION)) {
             throw new SettingsException(place + key + " is a section. Give each value as " + key + ".NAME");
         }
-        List<String> alike = known.stream()
-                .filter(other -> letters(other).equals(letters(key))
-                        || letters(lastPart(other)).equals(letters(lastPart(key))))
-                .toList();
-        List<String> same = alike.stream()
-                .filter(other -> letters(other).equals(letters(key)))
-                .toList();
-        if (same.size() == 1 || alike.size() == 1) {
-            throw new SettingsException(place + "there is no setting " + key + ". Did you mean "
-                    + (same.isEmpty() ? alike : same).get(0) + "?");
-        }
+        throw new SettingsException(place + "there is no setting " + key + ". " + suggestion(key));
+    }
+
+    /** Looks for the same letters, then for the same name in another section, then for the same section. */
+    private String suggestion(String key) {
         String section = key.substring(0, key.indexOf('.') + 1);
-        List<String> near = known.stream()
-                .filter(other -> section.isEmpty() ? other.endsWith("." + key) : other.startsWith(section))
-                .toList();
-        throw new SettingsException(place + "there is no setting " + key + ". "
-                + (near.isEmpty() ? "The settings are: " : "Did you mean one of: ")
-                + String.join(", ", near.isEmpty() ? known : near));
+        return Stream.<Predicate<String>>of(
+                        other -> letters(other).equals(letters(key)),
+                        other -> letters(lastPart(other)).equals(letters(lastPart(key))),
+                        other -> !section.isEmpty() && other.startsWith(section))
+                .map(isAlike -> known.stream().filter(isAlike).toList())
+                .filter(alike -> !alike.isEmpty())
+                .findFirst()
+                .map(alike -> "Did you mean "
+                        + (alike.size() == 1 ? alike.get(0) + "?" : "one of: " + String.join(", ", alike)))
+                .orElse("The settings are: " + String.join(", ", known));
     }
 
     private static String additionalMapKey(String key, String place) {
@@ -182,8 +154,9 @@ public final class SettingSources {
         return key.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static ConfigValue resolveAgainstFile(Path file, String key, ConfigValue path) {
-        if (!(path.unwrapped() instanceof String text) || text.isEmpty()) {
+    /** A path in a file is relative to that file. Any other value is returned as it is. */
+    private static ConfigValue resolvePath(Path file, String key, ConfigValue path) {
+        if (!(path.unwrapped() instanceof String text) || text.isEmpty() || !isPath(key, text)) {
             return path;
         }
         // In "C:\town\new.tmx" each backslash happens to start a valid escape, so the parser does not complain.

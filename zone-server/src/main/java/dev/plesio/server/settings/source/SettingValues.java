@@ -2,19 +2,23 @@ package dev.plesio.server.settings.source;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigValue;
-import com.typesafe.config.ConfigValueFactory;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.game.GameSettings;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.UnknownHostException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,18 +26,44 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Typed access to settings. Each method checks the value's form and range, and names the key if either is wrong. */
 public final class SettingValues {
     private static final Pattern QUANTITY = Pattern.compile("(-?\\d+(?:\\.\\d+)?(?:[eE][-+]?\\d+)?)\\s*(.*)");
     private static final Pattern COMMA_IN_NUMBER = Pattern.compile("-?\\d*,\\d");
 
-    private final Map<String, ConfigValue> given;
-    private final Config defaults;
+    private final Map<String, ConfigValue> given = new HashMap<>();
+    private final Config defaults = defaults();
+    private final GameSettings gameSettings = new GameSettings();
+    private final Config pekko;
 
-    SettingValues(Map<String, ConfigValue> given, Config defaults) {
-        this.given = Map.copyOf(given);
-        this.defaults = defaults;
+    /**
+     * Reads the defaults, then the file, then the assignments. A later value replaces an earlier one.
+     *
+     * @param assignments each as {@code KEY=VALUE}, the key without {@code plesio.}
+     */
+    public SettingValues(@Nullable Path file, List<String> assignments) {
+        SettingSources sources = new SettingSources(defaults, given, gameSettings);
+        this.pekko = file == null ? ConfigFactory.empty() : sources.addFile(file);
+        assignments.forEach(sources::addAssignment);
+    }
+
+    /** Parses reference.conf directly, because ConfigFactory.load would mix in system properties without any check. */
+    public static Config defaults() {
+        return ConfigFactory.parseResources(SettingValues.class.getClassLoader(), "reference.conf")
+                .withOnlyPath("plesio")
+                .resolve()
+                .getConfig("plesio");
+    }
+
+    public GameSettings gameSettings() {
+        return gameSettings;
+    }
+
+    /** The file's {@code pekko} section. */
+    public Config pekko() {
+        return pekko;
     }
 
     public boolean isGiven(String key) {
@@ -111,21 +141,27 @@ public final class SettingValues {
         return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m/s")));
     }
 
-    /** A bare number is refused: HOCON would read it as milliseconds, and its writer may have meant seconds. */
     public int millis(String key, int min, int max) {
-        String text = number(key).toLowerCase(Locale.ROOT);
+        return toDuration(number(key))
+                .map(Duration::toMillis)
+                .filter(millis -> millis >= min && millis <= max)
+                .orElseThrow(() -> wrong(key, "a duration with its unit, from " + min + "ms to " + max + "ms"))
+                .intValue();
+    }
+
+    /**
+     * Stricter than HOCON, which silently caps a very long duration, and reads a bare number as milliseconds though its
+     * writer may have meant seconds.
+     */
+    public static Optional<Duration> toDuration(String text) {
         try {
-            Duration duration = single(text).getDuration("value");
-            long millis = duration.toMillis();
-            if (millis >= min
-                    && millis <= max
-                    && (duration.isZero() || Character.isLetter(text.charAt(text.length() - 1)))) {
-                return (int) millis;
-            }
-        } catch (ConfigException e) {
-            throw wrong(key, "a duration such as 80ms or 5s");
+            return Optional.of(ConfigFactory.parseMap(Map.of("value", text.toLowerCase(Locale.ROOT)))
+                            .getDuration("value"))
+                    .filter(length -> length.isZero() || Character.isLetter(text.charAt(text.length() - 1)))
+                    .filter(length -> !length.isNegative() && length.toNanos() < Long.MAX_VALUE);
+        } catch (ConfigException malformed) {
+            return Optional.empty();
         }
-        throw wrong(key, "a duration with its unit, from " + min + "ms to " + max + "ms");
     }
 
     public int bytesPerSecond(String key, int min, int max) {
@@ -143,6 +179,18 @@ public final class SettingValues {
             return Path.of(text);
         } catch (InvalidPathException e) {
             throw new SettingsException(key + " is not a path: " + e.getReason(), e);
+        }
+    }
+
+    public InetAddress address(String key) {
+        String host = text(key).strip();
+        if (host.isEmpty()) {
+            throw wrong(key, "an IP address or a host name");
+        }
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw wrong(key, "an IP address, or a name that resolves");
         }
     }
 
@@ -198,10 +246,6 @@ public final class SettingValues {
         return value.unwrapped() instanceof Number
                 ? value.atKey("value").getString("value")
                 : String.valueOf(value.unwrapped());
-    }
-
-    public static Config single(String value) {
-        return ConfigValueFactory.fromAnyRef(value).atKey("value");
     }
 
     public static String plain(double number) {

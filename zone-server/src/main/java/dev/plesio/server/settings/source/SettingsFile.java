@@ -17,7 +17,7 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** Reads a HOCON file and those that it includes, in UTF-8 or UTF-16 and with any line endings. */
-final class SettingsFile implements ConfigIncluder {
+record SettingsFile(Path file, int depth) implements ConfigIncluder {
     static final String BACKSLASHES = "backslashes must be doubled, inside quotes, or be forward slashes";
 
     /** The parser's complaints about a backslash, which differ from its others only in their words. */
@@ -26,14 +26,6 @@ final class SettingsFile implements ConfigIncluder {
 
     private static final long MAX_BYTES = 1 << 20;
     private static final int MAX_INCLUDE_DEPTH = 8;
-
-    private final Path file;
-    private final int depth;
-
-    private SettingsFile(Path file, int depth) {
-        this.file = file;
-        this.depth = depth;
-    }
 
     static Config read(Path file) {
         try {
@@ -53,9 +45,8 @@ final class SettingsFile implements ConfigIncluder {
             throw refusal("includes are nested more than " + MAX_INCLUDE_DEPTH + " deep");
         }
         try {
-            return new SettingsFile(file.resolveSibling(name), depth + 1)
-                    .parse()
-                    .root();
+            SettingsFile included = new SettingsFile(file.resolveSibling(name), depth + 1);
+            return included.parse().root();
         } catch (InvalidPathException e) {
             throw refusal("an include is not a path: " + e.getReason());
         }

@@ -3,7 +3,11 @@ package dev.plesio.server.admin.routes;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plesio.server.admin.request.ApiRequest;
 import dev.plesio.server.sample.Samples;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,7 +22,7 @@ class CommandBodyTest {
             {'seed': '18446744073709551616'}     | seed must be a whole number from 0 to 18446744073709551615
             {'chance': '0,5'}                    | chance must be a number
             {'hard': 'yes'}                      | hard must be true or false
-            {'key': '!'}                         | key must be Base64
+            {'key': '!'}                         | key must be bytes in base64
             {'loot': 'ALL'}                      | loot must be one of LOOT_RULE_UNSPECIFIED, LOOT_RULE_FREE_FOR_ALL
             {'respawn': '5'}                     | respawn must be the JSON of a google.protobuf.Duration
             {'levels': 1}                        | levels must be a JSON array
@@ -44,6 +48,9 @@ class CommandBodyTest {
     }
 
     private static void check(String body) {
-        CommandBody.check(Samples.Tuning.getDescriptor(), body.replace('\'', '"'));
+        String json = body.replace('\'', '"');
+        CommandBody.parse(
+                Samples.Tuning.getDefaultInstance(),
+                new ApiRequest(HttpMethod.POST, "/", Map.of(), EmptyHttpHeaders.INSTANCE, json, ""));
     }
 }

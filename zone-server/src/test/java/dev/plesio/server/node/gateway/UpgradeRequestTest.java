@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plesio.server.http.RawHttp;
 import dev.plesio.server.node.Node;
 import dev.plesio.server.node.Nodes;
-import dev.plesio.server.settings.Settings;
+import dev.plesio.server.settings.network.NetworkSettings;
+import dev.plesio.server.settings.source.SettingValues;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -75,7 +76,7 @@ class UpgradeRequestTest {
             login.guests=true                                              | false
             """)
     void otherPagesNeedATokenOrAListedOrigin(String settings, boolean allowed) throws Exception {
-        assertThat(Settings.readNetwork(null, List.of(settings.split(" & ", -1)))
+        assertThat(NetworkSettings.read(new SettingValues(null, List.of(settings.split(" & ", -1))))
                         .origins()
                         .allows("https://example.org"))
                 .isEqualTo(allowed);

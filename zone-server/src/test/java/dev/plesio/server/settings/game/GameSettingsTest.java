@@ -12,7 +12,7 @@ import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.SimulationOverrides;
 import dev.plesio.server.settings.WorldSettings;
-import dev.plesio.server.settings.source.SettingSources;
+import dev.plesio.server.settings.source.SettingValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,10 +130,10 @@ class GameSettingsTest {
 
     private Tuning read(String section, String... assignments) throws IOException, SettingsException {
         Path file = Files.writeString(folder.resolve("node.conf"), "plesio.game-settings {\n" + section + "\n}");
-        SettingSources sources = new SettingSources(file, List.of(assignments));
+        SettingValues values = new SettingValues(file, List.of(assignments));
         List<Tuning> seen = new ArrayList<>();
         Game game = rules -> seen.add(rules.settings(DEFAULTS));
-        WorldSettings.read(sources, new SimulationOverrides(game, List.of(), 64), warning -> {});
+        WorldSettings.read(values, new SimulationOverrides(game, List.of(), 64), warning -> {});
         return seen.get(0);
     }
 }

@@ -12,6 +12,7 @@ import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
+import dev.plesio.server.settings.network.NetworkSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,7 +113,8 @@ class SettingsFileTest {
         Path file = Files.writeString(
                 folder.resolve("node.conf"), "plesio { admin.token = 007, world.collision-layers = [1.10] }");
 
-        assertThat(Settings.readNetwork(file, List.of()).adminToken()).isEqualTo("007");
+        assertThat(NetworkSettings.read(new SettingValues(file, List.of())).adminToken())
+                .isEqualTo("007");
         assertThat(Settings.readMapOptions(file, List.of()).collisionLayers()).containsExactly("1.10");
     }
 

@@ -10,8 +10,10 @@ import com.google.protobuf.UnknownFieldSet;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
-import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.testkit.messaging.EditLists;
 import dev.plesio.testkit.messaging.LocalChat;
 import dev.plesio.testkit.messaging.PrivateReply;
@@ -156,7 +158,12 @@ class RouteGuardsTest {
                     notice(MessagingGame.raw(RecordingPlayer.remoteChat(3, 0)).setPayload(ByteString.fromHex("08"))),
                     notice(MessagingGame.raw(RecordingPlayer.remoteChat(4, 0))));
 
-            sim.bus().toPlayer(older.id(), new ToPlayer.Messages(404, List.of(clientMessage.after(0, sim.nowMs()))));
+            sim.bus()
+                    .toPlayer(
+                            older.id(),
+                            new ToAnyActor.Messages(
+                                    new ActorAddress.OfPlayer(404),
+                                    List.of(new ActorMessage(1, new ActorMessage.ForClient(clientMessage, "a rule")))));
             sim.run(ofSeconds(1));
 
             assertThat(notes).containsExactly(4);

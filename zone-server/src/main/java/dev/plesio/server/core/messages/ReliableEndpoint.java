@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * One actor's end of the reliable streams of {@link ActorMessage}s. It sends its rules' messages, and delivers incoming
  * ones once and in order for each pair of actors.
  */
-public final class ReliableEndpoint {
+public record ReliableEndpoint(ReliableEndpoint.State state, ActorAddress self, MessageBus bus, Counters counters) {
     /** Only a recipient that is unreachable for a long time lets 4 MiB pile up. */
     public static final ReliableSender.Config STREAM = ReliableSender.Config.stopAndWait(300, 4 << 20);
 
@@ -41,18 +41,6 @@ public final class ReliableEndpoint {
         private final ReceiverTable<ActorAddress> receivers = new ReceiverTable<>();
         private long lastNumber;
         private long lingerUntilMs = StateMachine.NEVER;
-    }
-
-    private final State state;
-    private final ActorAddress self;
-    private final MessageBus bus;
-    private final Counters counters;
-
-    public ReliableEndpoint(State state, ActorAddress self, MessageBus bus, Counters counters) {
-        this.state = state;
-        this.self = self;
-        this.bus = bus;
-        this.counters = counters;
     }
 
     public void send(Envelope envelope, long nowMs) {

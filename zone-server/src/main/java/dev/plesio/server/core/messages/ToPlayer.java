@@ -10,25 +10,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages that a player actor accepts, from its connection, zones, channels and other players. Receiving any of
- * them twice does no harm.
- *
- * <p>{@link Here}, {@link HandedOver}, {@link Absent} and {@link Gone} are a zone's reports to an entity's tracker. For
- * an NPC they travel inside {@link ToZone.NpcReport}.
+ * The messages that a player actor accepts, from its connection, zones and other actors. Receiving any of them twice
+ * does no harm.
  */
 public sealed interface ToPlayer
-        permits ToAnyActor,
-                ToPlayer.Attach,
-                ToPlayer.Commands,
-                ToPlayer.Logout,
-                ToPlayer.ConnectionAck,
-                ToPlayer.ClientMessages,
-                ToPlayer.Follow,
-                ToPlayer.Presence,
-                ToPlayer.Here,
-                ToPlayer.HandedOver,
-                ToPlayer.Absent,
-                ToPlayer.Gone {
+        permits ToAnyActor, ToPlayer.FromConnection, ToPlayer.Report, ToPlayer.Follow, ToPlayer.Presence {
+    /** Only the live session's messages count. */
+    sealed interface FromConnection extends ToPlayer {
+        Session session();
+    }
+
+    /** A zone's report to an entity's tracker. For an NPC it travels inside {@link ToZone.NpcReport}. */
+    sealed interface Report extends ToPlayer {}
+
     /**
      * Attaches a connection to the player, and is repeated as its keep-alive.
      *
@@ -43,14 +37,14 @@ public sealed interface ToPlayer
             long lastReadByClient,
             @Nullable Vec3 spawn,
             @Nullable EntityState known)
-            implements ToPlayer {}
+            implements FromConnection {}
 
     /**
      * The client's commands, starting at the oldest that is unacknowledged.
      *
      * @param connectionAck a piggybacked {@link ConnectionAck}
      */
-    record Commands(Session session, List<Command> commands, long connectionAck) implements ToPlayer {}
+    record Commands(Session session, List<Command> commands, long connectionAck) implements FromConnection {}
 
     /**
      * Ends a session.
@@ -59,26 +53,14 @@ public sealed interface ToPlayer
      *     remove the avatar
      */
     record Logout(
-            Session session, Parting parting, @Nullable Attach last) implements ToPlayer {
+            Session session, Parting parting, @Nullable Attach last) implements FromConnection {
         public Logout(Session session, Parting parting) {
             this(session, parting, null);
         }
     }
 
     /** The connection acknowledges {@link ToConnection.Messages} up to this number. */
-    record ConnectionAck(Session session, long number) implements ToPlayer {}
-
-    /** The messages that {@code PlayerMessaging} handles. */
-    sealed interface ClientMessages extends ToPlayer {}
-
-    /** Another player's messages for this one's client, starting at the oldest that is unacknowledged. */
-    record Messages(long from, List<ClientMessage> clientMessages) implements ClientMessages {}
-
-    /** Another player acknowledges {@link Messages} up to this number. */
-    record PlayerAck(long by, long number) implements ClientMessages {}
-
-    /** A channel acknowledges {@link ToChannel.Publish} up to this number. */
-    record ChannelAck(String channel, long number) implements ClientMessages {}
+    record ConnectionAck(Session session, long number) implements FromConnection {}
 
     /** Begins or renews another player's subscription to this one's presence (its remote broadcast list). */
     record Follow(long follower) implements ToPlayer {}
@@ -91,18 +73,18 @@ public sealed interface ToPlayer
      *
      * @param incarnation identifies this run of the zone's actor, so that the tracker can detect a restart
      */
-    record Here(EntityState entity, long incarnation) implements ToPlayer {}
+    record Here(EntityState entity, long incarnation) implements Report {}
 
     /**
      * The zone has handed the entity off, in this state, to the zone that the state names.
      *
      * @param formerEpoch its epoch before the hand-off, which tells the tracker which copy this is
      */
-    record HandedOver(EntityState entity, long formerEpoch) implements ToPlayer {}
+    record HandedOver(EntityState entity, long formerEpoch) implements Report {}
 
     /** The zone has never seen the entity with this epoch. */
-    record Absent(long epoch, long incarnation) implements ToPlayer {}
+    record Absent(long epoch, long incarnation) implements Report {}
 
     /** The entity was removed, and that zone will never admit it with this epoch again. */
-    record Gone(ZoneKey zone, long epoch, @Nullable EntityState last) implements ToPlayer {}
+    record Gone(ZoneKey zone, long epoch, @Nullable EntityState last) implements Report {}
 }

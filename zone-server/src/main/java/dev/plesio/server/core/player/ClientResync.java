@@ -6,16 +6,24 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.Envelope;
+import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.social.GroupViewCache;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.Objects;
 
 /** Tells a client the current state of things when it has just logged in, or may have missed messages. */
-final class ClientResync extends PlayerPart {
+record ClientResync(
+        ClientResync.State state,
+        long id,
+        ReliableEndpoint endpoint,
+        EntityTracker tracker,
+        PlayerMessaging messaging,
+        PresenceSubscriber presenceSubscriber,
+        GroupViewCache groupViews,
+        CharacterPersistence persistence) {
     static final class State {
         /**
          * Not zero while the client has yet to be told that messages were lost in a crash of its Player actor. That
@@ -23,30 +31,6 @@ final class ClientResync extends PlayerPart {
          * from the zone may date from before the crash.
          */
         private long gapMarker;
-    }
-
-    private final State state;
-    private final EntityTracker tracker;
-    private final PlayerMessaging messaging;
-    private final PresenceSubscriber presenceSubscriber;
-    private final GroupViewCache groupViews;
-    private final CharacterPersistence persistence;
-
-    ClientResync(
-            State state,
-            ActorServices services,
-            EntityTracker tracker,
-            PlayerMessaging messaging,
-            PresenceSubscriber presenceSubscriber,
-            GroupViewCache groupViews,
-            CharacterPersistence persistence) {
-        super(services);
-        this.state = state;
-        this.tracker = tracker;
-        this.messaging = messaging;
-        this.presenceSubscriber = presenceSubscriber;
-        this.groupViews = groupViews;
-        this.persistence = persistence;
     }
 
     void sendOwnState(long nowMs) {

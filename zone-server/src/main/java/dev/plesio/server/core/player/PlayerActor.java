@@ -1,6 +1,5 @@
 package dev.plesio.server.core.player;
 
-import dev.plesio.game.Parting;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
@@ -96,18 +95,18 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         this.endpoint = new ReliableEndpoint(state.endpoint, self, bus, counters);
         ActorServices services = new ActorServices(self, config, bus, endpoint, counters);
         this.tracker = new EntityTracker(state.tracker, id, bus, endpoint, counters);
-        this.messaging = new PlayerMessaging(state.messaging, services);
+        this.messaging = new PlayerMessaging(state.messaging, id, bus, endpoint, counters);
         this.presenceSubscriber = new PresenceSubscriber(state.presenceSubscriber, id, bus, messaging::tellClient);
         this.presencePublisher = new PresencePublisher(state.presencePublisher, id, config, bus);
         this.groupViews = new GroupViewCache(state.groupViews, id, messaging::tellClient, counters);
-        this.sessions = new SessionArbiter(state.sessions, services);
+        this.sessions = new SessionArbiter(state.sessions, id, bus, endpoint);
         this.persistence = new CharacterPersistence(state.persistence, services, id, tracker, messaging);
         this.lifecycle = new PlayerLifecycle(
-                state.lifecycle, services, sessions, tracker, messaging, presenceSubscriber, persistence);
+                state.lifecycle, id, config, sessions, tracker, messaging, presenceSubscriber, persistence);
         this.resync = new ClientResync(
-                state.resync, services, tracker, messaging, presenceSubscriber, groupViews, persistence);
-        this.login =
-                new PlayerLogin(state.login, services, sessions, lifecycle, resync, tracker, messaging, persistence);
+                state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
+        this.login = new PlayerLogin(
+                state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
         if (state.expiryMs == 0) {
             state.expiryMs = nowMs + Session.LEASE_MS;
         }
@@ -115,30 +114,22 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     @Override
     public void receive(ToPlayer message, long nowMs) {
-        if (message instanceof ToPlayer.Commands commands) {
-            submit(commands, nowMs);
+        if (message instanceof ToPlayer.FromConnection sent && sessions.isLive(sent.session())) {
+            handleLiveSession(sent, nowMs);
+        } else if (message instanceof ToPlayer.Report report) {
+            handleZoneReport(report, nowMs);
         } else if (message instanceof ToPlayer.Attach attach) {
-            attach(attach, nowMs);
+            login.begin(attach, nowMs);
         } else if (message instanceof ToPlayer.Logout logout) {
-            logout(logout, nowMs);
-        } else if (message instanceof ToPlayer.ConnectionAck ack) {
-            if (sessions.isLive(ack.session())) {
-                messaging.acknowledgeByConnection(ack.number(), nowMs);
-            }
-        } else if (message instanceof ToPlayer.ClientMessages clientMessages) {
-            messaging.receive(clientMessages, nowMs);
-            // A sender that has missed the acknowledgement sends again, and its messages must be known as duplicates.
-            state.expiryMs = Math.max(state.expiryMs, nowMs + IDLE_MS);
+            login.logOutOther(logout, nowMs);
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
             persistence.receive(storeReply, nowMs);
-        } else if (message instanceof ToAnyActor common) {
+        } else if (message instanceof ToAnyActor common && !messaging.isTooBusyFor(common)) {
             endpoint.receive(common, nowMs, content -> handleActorMessage(content, nowMs));
         } else if (message instanceof ToPlayer.Follow follow) {
             presencePublisher.subscribe(follow.follower(), lifecycle.present(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {
             presenceSubscriber.receive(presence, nowMs);
-        } else {
-            handleZoneReport(message, nowMs);
         }
         advance(nowMs);
     }
@@ -151,7 +142,6 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         if (state.expiryMs <= nowMs) {
             state.expiryMs = nowMs + IDLE_MS;
             state.finished |= !tracker.isInWorld()
-                    && messaging.isEmpty()
                     && !presencePublisher.hasSubscribers()
                     && endpoint.isIdle()
                     && persistence.isIdle();
@@ -192,7 +182,6 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     @Override
     public Object state() {
-
         return state;
     }
 
@@ -226,15 +215,14 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         if (sessions.login() == 0 || sessions.isOver()) {
             return false;
         }
-        sessions.sendToLive(new ToConnection.Dismissed(reason, detail));
-        lifecycle.disconnect(reason, Parting.LOGOUT, nowMs);
+        lifecycle.endLogin(reason, detail, nowMs);
         advance(nowMs);
         return true;
     }
 
     private void advance(long nowMs) {
         if (persistence.isLost()) {
-            sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE);
+            sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE, "");
             state.finished = true;
             return;
         }
@@ -270,12 +258,12 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         } else if (content instanceof ActorMessage.Supersede newer
                 && sessions.login() != 0
                 && sessions.login() <= newer.login()) {
-            lifecycle.disconnect(Farewell.FAREWELL_REPLACED, Parting.LOGOUT, nowMs);
+            lifecycle.endLogin(Farewell.FAREWELL_REPLACED, "", nowMs);
         }
     }
 
-    private void submit(ToPlayer.Commands commands, long nowMs) {
-        if (sessions.isLive(commands.session()) && lifecycle.attachResult() != null) {
+    private void handleLiveSession(ToPlayer.FromConnection message, long nowMs) {
+        if (message instanceof ToPlayer.Commands commands && lifecycle.attachResult() != null) {
             messaging.acknowledgeByConnection(commands.connectionAck(), nowMs);
             if (tracker.submit(commands.commands(), nowMs)) {
                 delayedAck.onCommands(nowMs);
@@ -283,14 +271,16 @@ public final class PlayerActor implements Migratable<ToPlayer> {
                 // The connection is retrying, so it has missed a status.
                 sendStatus();
             }
+        } else if (message instanceof ToPlayer.ConnectionAck ack) {
+            messaging.acknowledgeByConnection(ack.number(), nowMs);
+        } else if (message instanceof ToPlayer.Attach attach) {
+            keepAlive(attach, nowMs);
+        } else if (message instanceof ToPlayer.Logout logout) {
+            lifecycle.logOut(logout.parting(), nowMs);
         }
     }
 
-    private void attach(ToPlayer.Attach attach, long nowMs) {
-        if (!sessions.isLive(attach.session())) {
-            login.begin(attach, nowMs);
-            return;
-        }
+    private void keepAlive(ToPlayer.Attach attach, long nowMs) {
         sessions.renew(attach, nowMs);
         messaging.acknowledgeByClient(attach.lastReadByClient());
         if (attach.known() != null) {
@@ -306,17 +296,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         sendStatus();
     }
 
-    private void logout(ToPlayer.Logout logout, long nowMs) {
-        if (sessions.isLive(logout.session())) {
-            lifecycle.logOut(logout.parting(), nowMs);
-        } else if (logout.last() != null && sessions.login() == 0) {
-            login.logOutForgotten(logout.last(), logout.parting(), nowMs);
-        } else if (!lifecycle.isLoggingOut(logout.session())) {
-            sessions.acknowledgeOtherLogout(logout.session());
-        }
-    }
-
-    private void handleZoneReport(ToPlayer report, long nowMs) {
+    private void handleZoneReport(ToPlayer.Report report, long nowMs) {
         EntityState before = tracker.entity();
         tracker.receive(report, nowMs);
         EntityState entity = tracker.entity();

@@ -7,15 +7,9 @@ import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.LoginGrant;
-import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.player.AvatarPhase.Departing;
-import dev.plesio.server.core.player.AvatarPhase.Lingering;
-import dev.plesio.server.core.player.AvatarPhase.Offline;
-import dev.plesio.server.core.player.AvatarPhase.Playing;
-import dev.plesio.server.core.player.AvatarPhase.Removing;
-import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
@@ -26,7 +20,15 @@ import org.jspecify.annotations.Nullable;
  * session has ended, removes it, and keeps its save up to date meanwhile. {@link PlayerLogin} decides when a session
  * gets the avatar.
  */
-final class PlayerLifecycle extends PlayerPart {
+record PlayerLifecycle(
+        PlayerLifecycle.State state,
+        long id,
+        WorldConfig config,
+        SessionArbiter sessions,
+        EntityTracker tracker,
+        PlayerMessaging messaging,
+        PresenceSubscriber presenceSubscriber,
+        CharacterPersistence persistence) {
     /** How long an avatar lingers if the game's disconnect rule never answers. */
     private static final long UNANSWERED_MS = 30_000;
 
@@ -39,80 +41,68 @@ final class PlayerLifecycle extends PlayerPart {
     private static final long SETTLE_MS = 60_000;
 
     static final class State {
-        private AvatarPhase phase = new Offline(false);
-    }
+        private AvatarPhase phase = AvatarPhase.OFFLINE;
 
-    private final State state;
-    private final SessionArbiter sessions;
-    private final EntityTracker tracker;
-    private final PlayerMessaging messaging;
-    private final PresenceSubscriber presenceSubscriber;
-    private final CharacterPersistence persistence;
+        /** How the last session got the avatar, or null if there is no avatar. */
+        private @Nullable AttachResult attachResult;
 
-    PlayerLifecycle(
-            State state,
-            ActorServices services,
-            SessionArbiter sessions,
-            EntityTracker tracker,
-            PlayerMessaging messaging,
-            PresenceSubscriber presenceSubscriber,
-            CharacterPersistence persistence) {
-        super(services);
-        this.state = state;
-        this.sessions = sessions;
-        this.tracker = tracker;
-        this.messaging = messaging;
-        this.presenceSubscriber = presenceSubscriber;
-        this.persistence = persistence;
+        /** When the avatar lost its session. */
+        private long disconnectedMs = StateMachine.NEVER;
+
+        /** When a lingering or departing avatar is to leave the world. */
+        private long leaveMs = StateMachine.NEVER;
+
+        /** Sent after the request to leave. A departing avatar that has taken it, and is still there, was refused. */
+        private long marker;
     }
 
     /** Whether an avatar in the world belongs to a login. */
     boolean hasAvatar() {
-        return state.phase.attachResult() != null;
+        return state.attachResult != null;
     }
 
     boolean isRemoving() {
-        return state.phase instanceof Removing;
+        return state.phase == AvatarPhase.REMOVING;
     }
 
     /** Whether a new session can have the avatar now. No command of the last session may take effect after that. */
     boolean isReadyForTakeover() {
-        return tracker.isIdle() && !(state.phase instanceof Departing);
+        return tracker.isIdle() && state.phase != AvatarPhase.DEPARTING;
     }
 
     /** Whether this login resumes the stream of commands that the avatar has now. */
     boolean continuesStream(LoginGrant grant) {
-        AttachResult current = state.phase.attachResult();
-        return current != null && !isRemoving() && grant.streamId() == current.streamId();
+        return state.attachResult != null && !isRemoving() && grant.streamId() == state.attachResult.streamId();
     }
 
     /** Null unless the live session controls the avatar. */
     @Nullable
     AttachResult attachResult() {
-        return sessions.isLive() && sessions.waiting() == null ? state.phase.attachResult() : null;
+        return sessions.isLive() && sessions.waiting() == null ? state.attachResult : null;
     }
 
     /** The avatar while other players can see it as this character's, with or without a session. */
     @Nullable
     EntityState present() {
         EntityState entity = tracker.entity();
-        return hasAvatar()
-                        && !isRemoving()
-                        && entity != null
-                        && !entity.gameplay().joining()
-                ? entity
-                : null;
+        boolean hasJoined = entity != null && !entity.gameplay().joining();
+        return hasJoined && hasAvatar() && !isRemoving() ? entity : null;
     }
 
     /** Gives the avatar to the waiting session. */
     void attach(AttachResult result) {
         sessions.stopWaiting();
-        state.phase = new Playing(result);
+        enter(AvatarPhase.PLAYING, result);
     }
 
-    /** Ends the live session if there is one, and with {@link Parting#LOGOUT} also its login. */
-    void disconnect(Farewell reason, Parting how, long nowMs) {
-        sessions.dismiss(reason);
+    /** Ends the login for good, and its live session if it has one. */
+    void endLogin(Farewell reason, String detail, long nowMs) {
+        sessions.dismiss(reason, detail);
+        disconnect(Parting.LOGOUT, nowMs);
+    }
+
+    /** Follows the end of a session, and with {@link Parting#LOGOUT} of its login. */
+    private void disconnect(Parting how, long nowMs) {
         messaging.suspend();
         if (how == Parting.LOGOUT) {
             sessions.close();
@@ -120,7 +110,7 @@ final class PlayerLifecycle extends PlayerPart {
         }
         if (!hasAvatar() && how == Parting.LOGOUT) {
             persistence.close(sessions.login(), nowMs);
-        } else if (hasAvatar() && state.phase.disconnectedMs() == StateMachine.NEVER) {
+        } else if (hasAvatar() && state.disconnectedMs == StateMachine.NEVER) {
             // After an outage, what the avatar must get before it can leave may be waiting out a long backoff.
             tracker.resume(nowMs);
             // Shuts out the session's direct moves, and has the zone report those that it has taken.
@@ -130,7 +120,8 @@ final class PlayerLifecycle extends PlayerPart {
                 lingerMs = Math.max(UNANSWERED_MS, lingerMs);
                 tracker.forward(new ActorMessage.Disconnected(id, how, nowMs), nowMs);
             }
-            scheduleLeave(nowMs, nowMs + lingerMs);
+            state.disconnectedMs = nowMs;
+            scheduleLeave(nowMs + lingerMs);
         }
     }
 
@@ -140,9 +131,10 @@ final class PlayerLifecycle extends PlayerPart {
      */
     void logOut(Parting how, long nowMs) {
         if (how == Parting.LOGOUT && hasAvatar()) {
-            sessions.logOut();
+            sessions.endSilently(Farewell.FAREWELL_LOGGED_OUT);
         }
-        disconnect(Farewell.FAREWELL_LOGGED_OUT, how, nowMs);
+        sessions.dismiss(Farewell.FAREWELL_LOGGED_OUT, "");
+        disconnect(how, nowMs);
     }
 
     boolean isLoggingOut(Session session) {
@@ -151,9 +143,7 @@ final class PlayerLifecycle extends PlayerPart {
 
     /** Ends the login, since a rule that was to let its client in has failed. */
     void rejectLogin(long nowMs) {
-        sessions.sendToLive(new ToConnection.Dismissed(
-                Farewell.FAREWELL_LOGIN_REFUSED, "a rule of the game's for this login has failed"));
-        disconnect(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
+        endLogin(Farewell.FAREWELL_LOGIN_REFUSED, "a rule of the game's for this login has failed", nowMs);
     }
 
     /**
@@ -161,16 +151,14 @@ final class PlayerLifecycle extends PlayerPart {
      * rule may be there to keep players from fleeing a fight.
      */
     void linger(ActorMessage.Linger answer) {
-        if (answer.sinceMs() == state.phase.disconnectedMs()) {
-            scheduleLeave(
-                    answer.sinceMs(),
-                    answer.sinceMs() + (answer.lengthMs() < 0 ? config.lingerMs() : answer.lengthMs()));
+        if (answer.sinceMs() == state.disconnectedMs) {
+            scheduleLeave(answer.sinceMs() + (answer.lengthMs() < 0 ? config.lingerMs() : answer.lengthMs()));
         }
     }
 
     /** Cuts the lingering short, to make way for a new avatar. */
     void leaveNow(long nowMs) {
-        scheduleLeave(state.phase.disconnectedMs(), Math.min(state.phase.leaveMs(), nowMs));
+        scheduleLeave(Math.min(state.leaveMs, nowMs));
         if (!awaitsZone()) {
             depart(nowMs);
         }
@@ -180,19 +168,20 @@ final class PlayerLifecycle extends PlayerPart {
     void discard(long nowMs) {
         persistence.follow(null, nowMs, nowMs);
         tracker.remove(nowMs);
-        goOffline(false);
+        goOffline(AvatarPhase.OFFLINE);
     }
 
     /** Makes every transition that is due. */
     void advance(long nowMs) {
         if (sessions.leaseEndMs() <= nowMs || messaging.isClientBehind()) {
-            disconnect(Farewell.FAREWELL_UNAVAILABLE, Parting.LOST, nowMs);
+            sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE, "");
+            disconnect(Parting.LOST, nowMs);
         }
         followZone(nowMs);
         if (departureMs() <= nowMs) {
             depart(nowMs);
         }
-        if (state.phase instanceof Offline offline && offline.hasLeft() && !sessions.isLive()) {
+        if (state.phase == AvatarPhase.LEFT && !sessions.isLive()) {
             // A crash can leave a copy with a higher epoch, which the tracker follows once a zone reports it.
             tracker.removeStray(nowMs);
         }
@@ -201,12 +190,13 @@ final class PlayerLifecycle extends PlayerPart {
             return;
         }
         if (!entity.gameplay().joining()) {
-            persistence.follow(entity, state.phase.disconnectedMs(), nowMs);
+            persistence.follow(entity, state.disconnectedMs, nowMs);
         }
         if (tracker.isInWorld()) {
             persistence.markDirty(nowMs);
         } else if (isRemoving()) {
-            finishRemoval(nowMs);
+            goOffline(AvatarPhase.LEFT);
+            persistence.close(sessions.isOver() ? sessions.login() : 0, nowMs);
         } else {
             // A removal that this actor's predecessor asked for has taken it.
             tracker.place(entity.handedTo(entity.zone(), nowMs), nowMs);
@@ -217,12 +207,10 @@ final class PlayerLifecycle extends PlayerPart {
         return messaging.isClientBehind() ? 0 : Math.min(sessions.leaseEndMs(), departureMs());
     }
 
-    private void scheduleLeave(long disconnectedMs, long leaveMs) {
-        AttachResult result = state.phase.attachResult();
-        if (state.phase instanceof Departing departing) {
-            state.phase = new Departing(departing.attachResult(), disconnectedMs, leaveMs, departing.marker());
-        } else if (result != null && !isRemoving()) {
-            state.phase = new Lingering(result, disconnectedMs, leaveMs);
+    private void scheduleLeave(long leaveMs) {
+        if (hasAvatar() && !isRemoving()) {
+            state.phase = state.phase == AvatarPhase.PLAYING ? AvatarPhase.LINGERING : state.phase;
+            state.leaveMs = leaveMs;
         }
     }
 
@@ -232,9 +220,9 @@ final class PlayerLifecycle extends PlayerPart {
         if (!hasAvatar() || isRemoving() || entity == null) {
             return;
         }
-        if (state.phase instanceof Departing departing
-                && (!tracker.isInWorld() || entity.lastActorMessage() >= departing.marker())) {
-            state.phase = new Lingering(departing.attachResult(), departing.disconnectedMs(), departing.leaveMs());
+        if (state.phase == AvatarPhase.DEPARTING
+                && (!tracker.isInWorld() || entity.lastActorMessage() >= state.marker)) {
+            state.phase = AvatarPhase.LINGERING;
         }
         if (tracker.isInWorld() || !entity.gameplay().isRemoved()) {
             return;
@@ -243,24 +231,22 @@ final class PlayerLifecycle extends PlayerPart {
             tracker.place(persistence.placeElsewhere(entity, nowMs), nowMs);
             persistence.catchUp(nowMs);
         } else if (entity.gameplay().phase() == GameplayState.Phase.REJECTED) {
-            goOffline(false);
+            goOffline(AvatarPhase.OFFLINE);
             if (sessions.waiting() == null) {
                 rejectLogin(nowMs);
             }
         } else {
             if (sessions.waiting() == null) {
-                sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE);
+                sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE, "");
             }
             remove(nowMs);
         }
     }
 
     private long departureMs() {
-        long leaveMs = state.phase.leaveMs();
-        if (leaveMs == StateMachine.NEVER) {
-            return leaveMs;
-        }
-        return leaveMs + (awaitsZone() ? SETTLE_MS : tracker.isIdle() ? 0 : DRAIN_MS);
+        return state.leaveMs == StateMachine.NEVER
+                ? StateMachine.NEVER
+                : state.leaveMs + (awaitsZone() ? SETTLE_MS : tracker.isIdle() ? 0 : DRAIN_MS);
     }
 
     /**
@@ -268,7 +254,7 @@ final class PlayerLifecycle extends PlayerPart {
      */
     private boolean awaitsZone() {
         EntityState entity = present();
-        return state.phase instanceof Departing
+        return state.phase == AvatarPhase.DEPARTING
                 || (entity != null
                         && entity.gameplay().isSettling()
                         && entity.gameplay().timers().awaitsAnswer());
@@ -277,18 +263,15 @@ final class PlayerLifecycle extends PlayerPart {
     /** If the game's rules can ask questions, only the zone knows that none is open, and so it is asked first. */
     private void depart(long nowMs) {
         EntityState entity = present();
-        if (state.phase instanceof Lingering lingering
-                && nowMs < lingering.leaveMs() + SETTLE_MS
+        if (state.phase == AvatarPhase.LINGERING
+                && nowMs < state.leaveMs + SETTLE_MS
                 && entity != null
                 && tracker.isInWorld()
                 && (config.game().kinds().playersCanAsk()
                         || entity.gameplay().timers().awaitsAnswer())) {
             tracker.forward(new ActorMessage.Leave(id), nowMs);
-            state.phase = new Departing(
-                    lingering.attachResult(),
-                    lingering.disconnectedMs(),
-                    lingering.leaveMs(),
-                    tracker.sendMarker(nowMs));
+            state.phase = AvatarPhase.DEPARTING;
+            state.marker = tracker.sendMarker(nowMs);
         } else {
             remove(nowMs);
         }
@@ -298,22 +281,25 @@ final class PlayerLifecycle extends PlayerPart {
         if (!sessions.isLive()) {
             sessions.close();
         }
-        AttachResult result = state.phase.attachResult();
-        if (result != null) {
-            state.phase = new Removing(result, Math.min(state.phase.disconnectedMs(), nowMs));
+        if (hasAvatar()) {
+            state.phase = AvatarPhase.REMOVING;
+            state.disconnectedMs = Math.min(state.disconnectedMs, nowMs);
+            state.leaveMs = StateMachine.NEVER;
         }
         messaging.close();
         presenceSubscriber.follow(List.of(), nowMs);
         tracker.remove(nowMs);
     }
 
-    private void finishRemoval(long nowMs) {
-        goOffline(true);
-        persistence.close(sessions.isOver() ? sessions.login() : 0, nowMs);
+    private void goOffline(AvatarPhase phase) {
+        sessions.confirmLogout();
+        enter(phase, null);
     }
 
-    private void goOffline(boolean hasLeft) {
-        sessions.confirmLogout();
-        state.phase = new Offline(hasLeft);
+    private void enter(AvatarPhase phase, @Nullable AttachResult attachResult) {
+        state.phase = phase;
+        state.attachResult = attachResult;
+        state.disconnectedMs = StateMachine.NEVER;
+        state.leaveMs = StateMachine.NEVER;
     }
 }

@@ -1,6 +1,5 @@
 package dev.plesio.server.core.player;
 
-import dev.plesio.game.Parting;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
@@ -9,7 +8,6 @@ import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;
-import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
@@ -24,7 +22,16 @@ import java.util.List;
  *   <li>{@link #restore}: this actor has lost its state in a crash, and the connection brings the avatar's last state.
  * </ul>
  */
-final class PlayerLogin extends PlayerPart {
+record PlayerLogin(
+        PlayerLogin.State state,
+        long id,
+        Counters counters,
+        SessionArbiter sessions,
+        PlayerLifecycle lifecycle,
+        ClientResync resync,
+        EntityTracker tracker,
+        PlayerMessaging messaging,
+        CharacterPersistence persistence) {
     /** How long a resume that finds no avatar waits for a zone to report one, before it loads the save. */
     private static final long LOCATE_MS = 500;
 
@@ -33,33 +40,6 @@ final class PlayerLogin extends PlayerPart {
 
         /** The marker that the avatar must take before the waiting session can have it, or zero until that is sent. */
         private long takeoverMarker;
-    }
-
-    private final State state;
-    private final SessionArbiter sessions;
-    private final PlayerLifecycle lifecycle;
-    private final ClientResync resync;
-    private final EntityTracker tracker;
-    private final PlayerMessaging messaging;
-    private final CharacterPersistence persistence;
-
-    PlayerLogin(
-            State state,
-            ActorServices services,
-            SessionArbiter sessions,
-            PlayerLifecycle lifecycle,
-            ClientResync resync,
-            EntityTracker tracker,
-            PlayerMessaging messaging,
-            CharacterPersistence persistence) {
-        super(services);
-        this.state = state;
-        this.sessions = sessions;
-        this.lifecycle = lifecycle;
-        this.resync = resync;
-        this.tracker = tracker;
-        this.messaging = messaging;
-        this.persistence = persistence;
     }
 
     /** Handles an attach from a session that is not the live one, and makes it the live one if it wins. */
@@ -95,25 +75,35 @@ final class PlayerLogin extends PlayerPart {
     }
 
     /**
-     * For the logout of a session that this actor has forgotten in a crash. Its avatar would otherwise stay in its
-     * zone, and go unsaved. The store is asked first, since the login may have ended before the crash.
+     * Handles the logout of a session that is not the live one. If this actor has forgotten the session in a crash, its
+     * avatar would stay in its zone, and go unsaved. The store is asked first, since the login may have ended before the
+     * crash.
      */
-    void logOutForgotten(ToPlayer.Attach last, Parting how, long nowMs) {
-        Result.Login login = new Result.Login(id, last.grant().login());
+    void logOutOther(ToPlayer.Logout logout, long nowMs) {
+        ToPlayer.Attach last = logout.last();
+        if (last == null || sessions.login() != 0) {
+            finishLogout(logout, nowMs);
+            return;
+        }
         persistence.openForLogin(
                 0,
                 (stored, thenMs) -> {
-                    if (sessions.login() == 0 && stored.contains(login)) {
+                    if (sessions.login() == 0
+                            && sessions.ownLoginIn(stored) == last.grant().login()) {
                         begin(last, thenMs);
                     }
-                    if (sessions.isLive(last.session())) {
-                        persistence.catchUp(thenMs);
-                        lifecycle.logOut(how, thenMs);
-                    } else if (!lifecycle.isLoggingOut(last.session())) {
-                        sessions.acknowledgeOtherLogout(last.session());
-                    }
+                    finishLogout(logout, thenMs);
                 },
                 nowMs);
+    }
+
+    private void finishLogout(ToPlayer.Logout logout, long nowMs) {
+        if (sessions.isLive(logout.session())) {
+            persistence.catchUp(nowMs);
+            lifecycle.logOut(logout.parting(), nowMs);
+        } else if (!lifecycle.isLoggingOut(logout.session())) {
+            sessions.acknowledgeOtherLogout(logout.session());
+        }
     }
 
     /** Gives the waiting session an avatar, if it can have one yet. Returns whether it has just taken one over. */
@@ -167,7 +157,7 @@ final class PlayerLogin extends PlayerPart {
                 // The save may be newer than this avatar.
                 lifecycle.discard(nowMs);
             }
-            lifecycle.disconnect(refusal, Parting.LOGOUT, nowMs);
+            lifecycle.endLogin(refusal, "", nowMs);
         } else if (restored) {
             persistence.catchUp(nowMs);
             resync.sendInventoryAndLists(nowMs);
@@ -184,7 +174,7 @@ final class PlayerLogin extends PlayerPart {
         }
         EntityState entity = persistence.loadAvatar(attach, nowMs);
         if (entity == null) {
-            lifecycle.disconnect(Farewell.FAREWELL_LOGIN_REFUSED, Parting.LOGOUT, nowMs);
+            lifecycle.endLogin(Farewell.FAREWELL_LOGIN_REFUSED, "", nowMs);
         } else {
             tracker.place(entity, nowMs);
             startStream(attach, nowMs);

@@ -1,23 +1,23 @@
 package dev.plesio.server.core.player;
 
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.PendingClientMessage;
-import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ReliableEndpoint;
+import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.ReplayBuffer;
-import dev.plesio.server.core.reliable.SenderTable;
 import dev.plesio.server.core.reliable.SequenceNumbers;
-import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.runtime.StateMachine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +27,12 @@ import org.jspecify.annotations.Nullable;
  * is a reliable stream. The player actor stays where it is when the avatar crosses a border, so a hand-off cannot
  * reorder any of them.
  */
-final class PlayerMessaging extends PlayerPart {
+record PlayerMessaging(
+        PlayerMessaging.State state, long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
     private static final long RETRY_MS = 300;
 
-    /** Minutes of ordinary traffic. Only a recipient that is unreachable for a long time lets this much pile up. */
+    /** Minutes of ordinary traffic. Only a connection that is unreachable for a long time lets this much pile up. */
     private static final int MAX_WAITING_BYTES = 1 << 20;
-
-    private static final ReliableSender.Config TO_OTHERS =
-            ReliableSender.Config.stopAndWait(RETRY_MS, MAX_WAITING_BYTES);
 
     /** The client is waiting for verdicts, so up to three small messages go without waiting for each other. */
     private static final ReliableSender.Config TO_CLIENT =
@@ -49,9 +47,6 @@ final class PlayerMessaging extends PlayerPart {
     /** All that migrates with the player. */
     static final class State {
         private final ReliableReceiver fromAvatar = new ReliableReceiver();
-        private final ReceiverTable<Long> fromPlayers = new ReceiverTable<>();
-        /** To other players and to channels. */
-        private final SenderTable<ActorAddress, PendingClientMessage> toOthers = new SenderTable<>(TO_OTHERS);
 
         /** Null while the client has no connection. */
         private @Nullable ClientStream toClient;
@@ -70,13 +65,6 @@ final class PlayerMessaging extends PlayerPart {
         ClientStream(Session session) {
             this(session, new ReliableSender<>(TO_CLIENT));
         }
-    }
-
-    private final State state;
-
-    PlayerMessaging(State state, ActorServices services) {
-        super(services);
-        this.state = state;
     }
 
     /** From now on, messages for the client go to this session. It gets no earlier ones. */
@@ -143,21 +131,13 @@ final class PlayerMessaging extends PlayerPart {
         return state.fromAvatar.last();
     }
 
-    /** Takes another player's messages, or an acknowledgement from a player or a channel. */
-    void receive(ToPlayer.ClientMessages message, long nowMs) {
-        if (message instanceof ToPlayer.Messages batch) {
-            if (state.toClient != null && state.toClient.sender.bytes() > BUSY_BYTES) {
-                return;
-            }
-            for (ClientMessage fresh : state.fromPlayers.accept(batch.from(), batch.clientMessages(), nowMs)) {
-                tellClient(fresh, nowMs);
-            }
-            bus.toPlayer(batch.from(), new ToPlayer.PlayerAck(id, state.fromPlayers.lastFrom(batch.from())));
-        } else if (message instanceof ToPlayer.PlayerAck ack) {
-            state.toOthers.acknowledge(new ActorAddress.OfPlayer(ack.by()), ack.number(), nowMs, this::transmit);
-        } else if (message instanceof ToPlayer.ChannelAck ack) {
-            state.toOthers.acknowledge(new ActorAddress.OfChannel(ack.channel()), ack.number(), nowMs, this::transmit);
-        }
+    /** Whether these are another player's messages for the client, which its connection has no room for now. */
+    boolean isTooBusyFor(ToAnyActor message) {
+        return state.toClient != null
+                && state.toClient.sender.bytes() > BUSY_BYTES
+                && message instanceof ToAnyActor.Messages batch
+                && batch.from() instanceof ActorAddress.OfPlayer
+                && batch.actorMessages().stream().anyMatch(sent -> sent.content() instanceof ActorMessage.ForClient);
     }
 
     /** The connection has the messages up to this number, so they need not be repeated to it. */
@@ -179,19 +159,12 @@ final class PlayerMessaging extends PlayerPart {
         return state.toClient != null && state.toClient.sender.isFull();
     }
 
-    /** Whether other players and channels have acknowledged everything. */
-    boolean isEmpty() {
-        return state.toOthers.isEmpty();
-    }
-
     /** When to call {@link #retryIfDue}. */
     long retryMs() {
-        long othersMs = state.toOthers.retryMs();
-        return state.toClient == null ? othersMs : Math.min(othersMs, state.toClient.sender.retryMs());
+        return state.toClient == null ? StateMachine.NEVER : state.toClient.sender.retryMs();
     }
 
     void retryIfDue(long nowMs) {
-        counters.add(Counters.Event.RETRIES, state.toOthers.retryIfDue(nowMs, this::transmit));
         if (state.toClient != null && state.toClient.sender.checkTimeout(nowMs)) {
             counters.count(Counters.Event.RETRIES);
             flushToClient(nowMs);
@@ -200,7 +173,6 @@ final class PlayerMessaging extends PlayerPart {
 
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
     void resume(long nowMs) {
-        state.toOthers.resend(nowMs, this::transmit);
         if (state.toClient != null) {
             state.toClient.sender.resend(nowMs);
             flushToClient(nowMs);
@@ -217,14 +189,12 @@ final class PlayerMessaging extends PlayerPart {
     }
 
     private void route(PendingClientMessage pending, long nowMs) {
-        ClientMessage message = pending.clientMessage();
-        String channel = pending.channel();
-        if (channel != null) {
-            send(new ActorAddress.OfChannel(channel), pending, nowMs);
+        if (pending.channel() != null) {
+            send(new ActorAddress.OfChannel(pending.channel()), pending, nowMs);
         }
         for (long player : pending.players()) {
             if (player == id) {
-                queueForClient(message, nowMs);
+                queueForClient(pending.clientMessage(), nowMs);
             } else {
                 send(new ActorAddress.OfPlayer(player), pending, nowMs);
             }
@@ -232,14 +202,7 @@ final class PlayerMessaging extends PlayerPart {
     }
 
     private void send(ActorAddress to, PendingClientMessage pending, long nowMs) {
-        PendingClientMessage addressed =
-                new PendingClientMessage(pending.clientMessage(), List.of(), null, pending.rule());
-        if (!state.toOthers.offer(to, addressed, nowMs, this::transmit)) {
-            counters.overLimit(
-                    Counters.Event.LETTERS_LOST,
-                    RuleLog.sourceOf(pending.rule()),
-                    "its message is dropped, since the character " + id + " holds 1 MiB for its recipient");
-        }
+        endpoint.send(new Envelope(to, new ActorMessage.ForClient(pending.clientMessage(), pending.rule())), nowMs);
     }
 
     /** Messages from all sources are numbered anew, to make one stream. */
@@ -260,19 +223,6 @@ final class PlayerMessaging extends PlayerPart {
             if (!batch.isEmpty()) {
                 bus.toConnection(state.toClient.session, new ToConnection.Messages(batch));
             }
-        }
-    }
-
-    private void transmit(ActorAddress to, List<PendingClientMessage> pending) {
-        List<ClientMessage> batch =
-                pending.stream().map(PendingClientMessage::clientMessage).toList();
-        if (to instanceof ActorAddress.OfPlayer player) {
-            bus.toPlayer(player.id(), new ToPlayer.Messages(id, batch));
-        } else if (to instanceof ActorAddress.OfChannel channel) {
-            bus.toChannel(
-                    channel.name(),
-                    new ToChannel.Publish(
-                            id, batch, pending.get(pending.size() - 1).rule()));
         }
     }
 }

@@ -4,11 +4,12 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.LoginGrant;
+import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.ActorServices;
+import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Decides which of a character's sessions is the live one. A session is one connection's part of a login: a resume
  * opens a new session of the same login. The highest login wins, and within a login the latest session.
  */
-final class SessionArbiter extends PlayerPart {
+record SessionArbiter(SessionArbiter.State state, long id, MessageBus bus, ReliableEndpoint endpoint) {
     /** How long after it was last online a login can be resumed, if only the store remembers it. */
     private static final long STORED_RESUME_MS = CharacterPersistence.ONLINE_STEP_MS + 600_000;
 
@@ -39,18 +40,10 @@ final class SessionArbiter extends PlayerPart {
         /** The latest session whose logout came while it was not the live one. */
         private @Nullable Session loggedOutEarly;
 
-        private boolean live;
-        /** Why the latest session ended. */
-        private Farewell lastFarewell = Farewell.FAREWELL_UNAVAILABLE;
+        /** Why the latest session ended, or null while it is live. */
+        private @Nullable Farewell farewell = Farewell.FAREWELL_UNAVAILABLE;
 
         private long leaseEndMs = StateMachine.NEVER;
-    }
-
-    private final State state;
-
-    SessionArbiter(State state, ActorServices services) {
-        super(services);
-        this.state = state;
     }
 
     /** Makes a session the live one and dismisses the previous one; or dismisses the new one, and returns false. */
@@ -62,13 +55,13 @@ final class SessionArbiter extends PlayerPart {
             bus.toConnection(session, new ToConnection.Dismissed(refusal));
             return false;
         }
-        dismiss(Farewell.FAREWELL_REPLACED);
+        dismiss(Farewell.FAREWELL_REPLACED, "");
         state.confirmed &= newLogin == state.login;
         state.login = newLogin;
         state.waiting = attach;
         state.over = false;
         state.latest = session;
-        state.live = true;
+        state.farewell = null;
         renew(attach, nowMs);
         return true;
     }
@@ -83,26 +76,28 @@ final class SessionArbiter extends PlayerPart {
         state.leaseEndMs = nowMs + Session.LEASE_MS;
     }
 
-    /** Ends the live session, if there is one. */
-    void dismiss(Farewell reason) {
-        sendToLive(new ToConnection.Dismissed(reason));
-        end(state.live ? reason : state.lastFarewell);
+    /** Ends the live session, if there is one. An empty detail stands for the reason's usual text. */
+    void dismiss(Farewell reason, String detail) {
+        if (isLive()) {
+            sendToLive(new ToConnection.Dismissed(reason, detail));
+            endSilently(reason);
+        }
     }
 
-    /**
-     * Ends the live session without an answer, so that its connection repeats the logout until {@link #confirmLogout}.
-     */
-    void logOut() {
-        end(Farewell.FAREWELL_LOGGED_OUT);
+    /** Ends the live session without an answer. Its connection then repeats a logout until {@link #confirmLogout}. */
+    void endSilently(Farewell reason) {
+        state.farewell = reason;
+        state.waiting = null;
+        state.leaseEndMs = StateMachine.NEVER;
     }
 
     boolean hasLoggedOut(Session session) {
-        return !state.live && session.equals(state.latest) && state.lastFarewell == Farewell.FAREWELL_LOGGED_OUT;
+        return session.equals(state.latest) && state.farewell == Farewell.FAREWELL_LOGGED_OUT;
     }
 
     void confirmLogout() {
         if (state.latest != null && hasLoggedOut(state.latest)) {
-            bus.toConnection(state.latest, new ToConnection.Dismissed(state.lastFarewell));
+            bus.toConnection(state.latest, new ToConnection.Dismissed(Farewell.FAREWELL_LOGGED_OUT));
         }
     }
 
@@ -126,11 +121,7 @@ final class SessionArbiter extends PlayerPart {
      */
     @Nullable
     Farewell confirm(List<Result.Login> stored, long onlineMs, long nowMs) {
-        long own = stored.stream()
-                .filter(other -> other.character() == id)
-                .mapToLong(Result.Login::login)
-                .findFirst()
-                .orElse(0);
+        long own = ownLoginIn(stored);
         if (own != state.login) {
             return own > state.login ? Farewell.FAREWELL_REPLACED : Farewell.FAREWELL_EXPIRED;
         }
@@ -138,23 +129,30 @@ final class SessionArbiter extends PlayerPart {
             return Farewell.FAREWELL_EXPIRED;
         }
         if (stored.stream()
-                .anyMatch(
-                        other -> other.login() > state.login && LoginGrant.timeOf(other.login()) < nowMs + FUTURE_MS)) {
+                .anyMatch(other -> other.login() > own && LoginGrant.timeOf(other.login()) < nowMs + FUTURE_MS)) {
             return Farewell.FAREWELL_REPLACED;
         }
-        stored.stream()
-                .filter(other -> other.character() != id)
-                .forEach(other -> endpoint.send(
-                        new Envelope(
-                                new ActorAddress.OfPlayer(other.character()),
-                                new ActorMessage.Supersede(other.login())),
-                        nowMs));
+        for (Result.Login other : stored) {
+            if (other.character() != id) {
+                ActorAddress player = new ActorAddress.OfPlayer(other.character());
+                endpoint.send(new Envelope(player, new ActorMessage.Supersede(other.login())), nowMs);
+            }
+        }
         state.confirmed = true;
         return null;
     }
 
+    /** This character's login among those of its account, or zero. */
+    long ownLoginIn(List<Result.Login> stored) {
+        return stored.stream()
+                .filter(login -> login.character() == id)
+                .mapToLong(Result.Login::login)
+                .findFirst()
+                .orElse(0);
+    }
+
     void sendToLive(ToConnection message) {
-        if (state.live && state.latest != null) {
+        if (isLive() && state.latest != null) {
             bus.toConnection(state.latest, message);
         }
     }
@@ -182,27 +180,20 @@ final class SessionArbiter extends PlayerPart {
     }
 
     boolean isLive() {
-        return state.live;
+        return state.farewell == null;
     }
 
     boolean isLive(Session session) {
-        return state.live && session.equals(state.latest);
+        return isLive() && session.equals(state.latest);
     }
 
     long leaseEndMs() {
         return state.leaseEndMs;
     }
 
-    private void end(Farewell reason) {
-        state.lastFarewell = reason;
-        state.live = false;
-        state.waiting = null;
-        state.leaseEndMs = StateMachine.NEVER;
-    }
-
     private @Nullable Farewell refusalOf(Session session, long newLogin) {
         if (session.equals(state.latest)) {
-            return state.lastFarewell;
+            return state.farewell;
         }
         if (session.equals(state.loggedOutEarly)) {
             return Farewell.FAREWELL_LOGGED_OUT;

@@ -6,8 +6,6 @@ import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToLoop;
-import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.reliable.ReceiverTable;
 import dev.plesio.server.core.reliable.ReplayBuffer;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.replication.LoopSubscribers;
@@ -35,7 +33,6 @@ public final class ChannelActor implements Migratable<ToChannel> {
     public static final class State {
         private final ReplayBuffer<ClientMessage> history = new ReplayBuffer<>(HISTORY_BYTES, 0);
         private final LoopSubscribers subscribers = new LoopSubscribers();
-        private final ReceiverTable<Long> publishers = new ReceiverTable<>();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
         /** The sequence number of the newest message, even if that has been dropped. */
         private long newest;
@@ -67,15 +64,12 @@ public final class ChannelActor implements Migratable<ToChannel> {
 
     @Override
     public void receive(ToChannel message, long nowMs) {
+        long previous = state.newest;
         List<ClientMessage> published = new ArrayList<>();
-        if (message instanceof ToChannel.Publish publish) {
-            published.addAll(state.publishers.accept(publish.from(), publish.clientMessages(), nowMs));
-            rule = publish.rule();
-            bus.toPlayer(publish.from(), new ToPlayer.ChannelAck(name, state.publishers.lastFrom(publish.from())));
-        } else if (message instanceof ToAnyActor common) {
+        if (message instanceof ToAnyActor common) {
             endpoint.receive(common, nowMs, content -> {
                 if (content instanceof ActorMessage.ForClient fromRule) {
-                    published.add(fromRule.clientMessage());
+                    published.add(append(fromRule.clientMessage(), nowMs));
                     rule = fromRule.rule();
                 }
             });
@@ -84,7 +78,9 @@ public final class ChannelActor implements Migratable<ToChannel> {
             sendMissed(subscribe);
         }
         if (!published.isEmpty()) {
-            broadcast(published, nowMs);
+            ToLoop batch = new ToLoop.ChannelMessages(name, previous, published);
+            state.subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, batch));
+            trimHistory(nowMs);
         }
         enforceQuota(nowMs);
     }
@@ -126,14 +122,6 @@ public final class ChannelActor implements Migratable<ToChannel> {
     @Override
     public void stop(long nowMs) {
         releasePermit();
-    }
-
-    private void broadcast(List<ClientMessage> messages, long nowMs) {
-        long previous = state.newest;
-        messages.replaceAll(message -> append(message, nowMs));
-        ToLoop batch = new ToLoop.ChannelMessages(name, previous, messages);
-        state.subscribers.forEachNode((node, loops) -> bus.toLoops(node, loops, batch));
-        trimHistory(nowMs);
     }
 
     /** Returns the message with its sequence number in this channel. */

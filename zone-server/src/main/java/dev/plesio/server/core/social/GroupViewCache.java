@@ -10,25 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ObjLongConsumer;
 
-/** Passes the updates of a player's groups on to its client, and keeps each group's newest for the next login. */
-public final class GroupViewCache {
+/**
+ * Passes the updates of a player's groups on to its client, and keeps each group's newest for the next login.
+ *
+ * @param toClient is given each message for the client, and the time
+ */
+public record GroupViewCache(
+        GroupViewCache.State state, long id, ObjLongConsumer<ClientMessage> toClient, Counters counters) {
     private static final int MAX_GROUPS = 64;
 
     public static final class State {
         private final Map<ActorAddress.OfGroup, ClientMessage> views = new LinkedHashMap<>();
-    }
-
-    private final State state;
-    private final long id;
-    private final ObjLongConsumer<ClientMessage> toClient;
-    private final Counters counters;
-
-    /** @param toClient is given each message for the client, and the time */
-    public GroupViewCache(State state, long id, ObjLongConsumer<ClientMessage> toClient, Counters counters) {
-        this.state = state;
-        this.id = id;
-        this.toClient = toClient;
-        this.counters = counters;
     }
 
     public void receive(ActorMessage.GroupUpdate update, long nowMs) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Publishes one player's presence (whether it is online, its position and its public state) to its followers: once a
  * second if it has changed, and in answer to each renewal. Each message is whole, so none needs a sequence number.
  */
-public final class PresencePublisher {
+public record PresencePublisher(PresencePublisher.State state, long id, WorldConfig config, MessageBus bus) {
     private static final long EVERY_MS = 1_000;
     private static final byte[] NOTHING = {};
 
@@ -29,18 +29,6 @@ public final class PresencePublisher {
 
         private Visibility publishedVisibility = Visibility.EVERYONE;
         private long dueMs = StateMachine.NEVER;
-    }
-
-    private final State state;
-    private final long id;
-    private final WorldConfig config;
-    private final MessageBus bus;
-
-    public PresencePublisher(State state, long id, WorldConfig config, MessageBus bus) {
-        this.state = state;
-        this.id = id;
-        this.config = config;
-        this.bus = bus;
     }
 
     /** Begins or renews a subscription. The avatar is null while the player is offline. */

@@ -15,8 +15,11 @@ import java.util.function.ObjLongConsumer;
 /**
  * One player's remote broadcast list (presence subscriptions). It subscribes to the {@link PresencePublisher} of each
  * player on the list, and passes what has changed on to the client.
+ *
+ * @param toClient is given each message for the client, and the time
  */
-public final class PresenceSubscriber {
+public record PresenceSubscriber(
+        PresenceSubscriber.State state, long id, MessageBus bus, ObjLongConsumer<ClientMessage> toClient) {
     /** Each renewal is answered, so this is also how long a lost presence goes uncorrected. */
     private static final long RENEW_MS = 3_000;
 
@@ -29,19 +32,6 @@ public final class PresenceSubscriber {
         private final Map<Long, ClientMessage> presences = new LinkedHashMap<>();
 
         private long dueMs = StateMachine.NEVER;
-    }
-
-    private final State state;
-    private final long id;
-    private final MessageBus bus;
-    private final ObjLongConsumer<ClientMessage> toClient;
-
-    /** @param toClient is given each message for the client, and the time */
-    public PresenceSubscriber(State state, long id, MessageBus bus, ObjLongConsumer<ClientMessage> toClient) {
-        this.state = state;
-        this.id = id;
-        this.bus = bus;
-        this.toClient = toClient;
     }
 
     /** Follows these players from now on, and no others. Those that are dropped find out when the lease expires. */

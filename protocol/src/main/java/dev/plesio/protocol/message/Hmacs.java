@@ -24,6 +24,10 @@ public final class Hmacs {
         keyed(new byte[KEY_BYTES]).doFinal();
     }
 
+    public static byte[] of(byte[] key, byte[] message) {
+        return keyed(key).doFinal(message);
+    }
+
     /** The answer to a cache challenge: the HMAC of a nonce and some cached messages. */
     public static ByteString ofCache(byte[] key, long nonce, List<Wire.Delivery> entries) {
         Mac mac = keyed(key);
@@ -41,7 +45,7 @@ public final class Hmacs {
 
     /** The truncated HMAC, of {@link #KEY_BYTES} bytes, that is appended to a packet between peers. */
     public static byte[] ofPacket(byte[] key, byte[] packet) {
-        return Arrays.copyOf(keyed(key).doFinal(packet), KEY_BYTES);
+        return Arrays.copyOf(of(key, packet), KEY_BYTES);
     }
 
     /**

@@ -116,7 +116,7 @@ public final class PlayerLink {
     /** Call for the first status. Returns the grant to put into the client's resume ticket. */
     public LoginGrant onAttached(AttachResult attachResult, long nowMs) {
         grant = grant.afterAttach(attachResult);
-        if (entity != null && entity.gameplay().connectionInfo().version() < connectionInfo.version()) {
+        if (reportedVersion() < connectionInfo.version()) {
             // The avatar was already in the world, and still has the previous connection's info.
             keepAliveMs = nowMs;
         }
@@ -208,16 +208,10 @@ public final class PlayerLink {
         entity = reported;
         status = latest;
         directMoves.onStatus(reported);
-        long reportedVersion = reported.gameplay().connectionInfo().version();
-        if (reportedVersion > connectionInfo.version()) {
+        if (reportedVersion() > connectionInfo.version()) {
             // The avatar has a late update from the previous connection, which this one must override.
             updateConnectionInfo(
-                    new ConnectionInfo(
-                            reportedVersion + 1,
-                            connectionInfo.peer(),
-                            connectionInfo.tamperings(),
-                            connectionInfo.silentSinceMs()),
-                    nowMs);
+                    connectionInfo.peer(), connectionInfo.tamperings(), connectionInfo.silentSinceMs(), nowMs);
         }
         // After a hand-off or a crash, the avatar lacks any moves that this status does not acknowledge.
         if (commands.acknowledge(reported.lastCommand(), nowMs) || hasNewOwner) {
@@ -249,9 +243,7 @@ public final class PlayerLink {
                 && !connectionInfo.isSilent()
                 && !dismissed
                 && latestStatus().entity().isMovedByClient()) {
-            updateConnectionInfo(
-                    new ConnectionInfo(nextVersion(nowMs), connectionInfo.peer(), connectionInfo.tamperings(), sinceMs),
-                    nowMs);
+            updateConnectionInfo(connectionInfo.peer(), connectionInfo.tamperings(), sinceMs, nowMs);
         }
     }
 
@@ -263,7 +255,7 @@ public final class PlayerLink {
             ConnectionInfo.Peer updatedPeer = peer == null
                     ? null
                     : new ConnectionInfo.Peer(peer.address(), peer.port(), timeModifiedMs, peer.secret());
-            updateConnectionInfo(new ConnectionInfo(nextVersion(nowMs), updatedPeer, tamperings, 0), nowMs);
+            updateConnectionInfo(updatedPeer, tamperings, 0, nowMs);
         }
     }
 
@@ -334,12 +326,15 @@ public final class PlayerLink {
         directMoves.drain().forEach(commands::add);
     }
 
-    private long nextVersion(long nowMs) {
-        return Math.max(connectionInfo.version() + 1, nowMs);
+    /** The version of the connection's info that the avatar has. */
+    private long reportedVersion() {
+        return entity == null ? 0 : entity.gameplay().connectionInfo().version();
     }
 
-    private void updateConnectionInfo(ConnectionInfo changed, long nowMs) {
-        connectionInfo = changed;
+    private void updateConnectionInfo(
+            ConnectionInfo.@Nullable Peer peer, int tamperings, long silentSinceMs, long nowMs) {
+        long version = Math.max(nowMs, Math.max(connectionInfo.version(), reportedVersion()) + 1);
+        connectionInfo = new ConnectionInfo(version, peer, tamperings, silentSinceMs);
         attach(nowMs);
     }
 

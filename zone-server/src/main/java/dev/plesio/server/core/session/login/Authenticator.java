@@ -1,7 +1,6 @@
 package dev.plesio.server.core.session.login;
 
 import com.google.protobuf.ByteString;
-import dev.plesio.game.Rules;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.LoginGrant;
@@ -24,6 +23,8 @@ import java.util.random.RandomGenerator;
  * the same, and the avatar is still in the world.
  */
 public final class Authenticator {
+    static final String NO_GUESTS = "this server takes no guests: log in with a token";
+
     /** The result of authenticating a hello. */
     public sealed interface Outcome {}
 
@@ -76,15 +77,32 @@ public final class Authenticator {
             steps.refuse("a client's version has at most " + Limits.NAME_CHARACTERS + " characters, and its payload "
                     + Limits.LOGIN_PAYLOAD_BYTES + " bytes");
         } else if (hello.hasResume()) {
-            resume(tickets.read(hello, PendingLogin.formatAddress(address)), steps);
+            resume(tickets.read(hello, PendingLogin.formatAddress(address)), then);
         } else {
             new NewLogin(hello, PendingLogin.formatAddress(address), newId, nowMs, steps).begin(credentials);
         }
     }
 
-    /** Runs the login rule for a resume that skipped it. Reports the outcome as {@link #admit} does. */
+    /**
+     * Runs the login rule for a resume, and reports the outcome as {@link #admit} does. A resume cannot change its
+     * character, so it expires if the rule now chooses a different one.
+     */
     public void rerunLoginRule(Admitted resumed, Consumer<Outcome> then) {
-        rerunLoginRule(game.loginRule().orElseThrow(), resumed.grant, resumed.pendingLogin, steps(then));
+        LoginSteps steps = steps(then);
+        LoginGrant grant = resumed.grant;
+        steps.withCharacters(resumed.pendingLogin, known -> {
+            if (!known.characters().contains(grant.name())) {
+                steps.refuse(Farewell.FAREWELL_EXPIRED, "that character has been deleted");
+                return;
+            }
+            steps.runLoginRule(known, (name, loginMessage) -> {
+                if (Names.find(name, known.characters()).equals(Optional.of(grant.name()))) {
+                    steps.admit(grant.afterLoginRule(loginMessage), resumed.pendingLogin);
+                } else {
+                    steps.refuse(Farewell.FAREWELL_EXPIRED, "the game's login rule now chooses another character");
+                }
+            });
+        });
     }
 
     public ByteString ticketFor(LoginGrant grant, PendingLogin pendingLogin) {
@@ -95,36 +113,17 @@ public final class Authenticator {
         return new LoginSteps(game, store, workers, sandbox, then);
     }
 
-    private void resume(ResumeTickets.Reading reading, LoginSteps steps) {
-        if (reading == ResumeTickets.Invalid.OTHER_FORMAT) {
-            steps.expire("that ticket is from another release of the server");
-        } else if (!(reading instanceof ResumeTickets.Valid ticket)) {
-            steps.refuse("this cluster has not issued that ticket");
-        } else if (ticket.pendingLogin().isGuest() && !credentials.admitsGuests()) {
-            steps.refuseGuest();
+    private void resume(Outcome reading, Consumer<Outcome> then) {
+        if (!(reading instanceof Admitted ticket)) {
+            then.accept(reading);
+        } else if (ticket.pendingLogin.isGuest() && !credentials.admitsGuests()) {
+            then.accept(new Refused(Farewell.FAREWELL_LOGIN_REFUSED, NO_GUESTS));
         } else if (game.loginRule().isEmpty()) {
-            steps.admit(ticket.grant(), ticket.pendingLogin());
-        } else if (ticket.sameVersions()) {
-            steps.admit(ticket.grant().skippingLoginRule(), ticket.pendingLogin());
+            then.accept(new Admitted(ticket.grant.afterLoginRule(null), ticket.pendingLogin));
+        } else if (ticket.grant.skippedLoginRule()) {
+            then.accept(ticket);
         } else {
-            rerunLoginRule(game.loginRule().get(), ticket.grant(), ticket.pendingLogin(), steps);
+            rerunLoginRule(ticket, then);
         }
-    }
-
-    /** A resume cannot change its character, so it expires if the rule now chooses a different one. */
-    private void rerunLoginRule(Rules.LoginRule rule, LoginGrant grant, PendingLogin pendingLogin, LoginSteps steps) {
-        steps.withCharacters(pendingLogin, known -> {
-            if (!known.characters().contains(grant.name())) {
-                steps.expire("that character has been deleted");
-                return;
-            }
-            steps.runLoginRule(rule, known, (name, loginMessage) -> {
-                if (Names.find(name, known.characters()).equals(Optional.of(grant.name()))) {
-                    steps.admit(grant.afterLoginRule(loginMessage), pendingLogin);
-                } else {
-                    steps.expire("the game's login rule now chooses another character");
-                }
-            });
-        });
     }
 }

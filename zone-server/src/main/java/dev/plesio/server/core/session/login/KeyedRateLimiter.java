@@ -3,7 +3,6 @@ package dev.plesio.server.core.session.login;
 import dev.plesio.protocol.message.TokenBucket;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * A token bucket for each key. Only the most recently used keys are kept, and an evicted key starts with a full bucket.
@@ -13,7 +12,7 @@ final class KeyedRateLimiter {
 
     private final double perSecond;
     private final int burst;
-    private final Map<Long, TokenBucket> byLastUse = new LinkedHashMap<>();
+    private final Map<Long, TokenBucket> byLastUse = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
 
     KeyedRateLimiter(double perSecond, int burst) {
         this.perSecond = perSecond;
@@ -22,9 +21,7 @@ final class KeyedRateLimiter {
 
     /** A refusal takes no token, so a client that waits as it was told is admitted. */
     boolean admits(long key, long nowMs) {
-        TokenBucket bucket =
-                Objects.requireNonNullElseGet(byLastUse.remove(key), () -> new TokenBucket(perSecond, burst, nowMs));
-        byLastUse.put(key, bucket);
+        TokenBucket bucket = byLastUse.computeIfAbsent(key, unused -> new TokenBucket(perSecond, burst, nowMs));
         if (byLastUse.size() > MAX_KEYS) {
             byLastUse.remove(byLastUse.keySet().iterator().next());
         }

@@ -10,7 +10,6 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.Store;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  * The asynchronous steps that a login and a resume share, for one hello. A step that fails reports the outcome, and
  * skips its continuation.
  */
-final class LoginSteps {
+record LoginSteps(
+        GameDefinition game,
+        Store store,
+        Predicate<Runnable> workers,
+        RuleSandbox sandbox,
+        Consumer<Authenticator.Outcome> then) {
     private static final int MAX_REASON_CHARACTERS = 256;
 
     /** Receives the character that the login rule chose, and the rule's message for it. */
@@ -27,27 +31,8 @@ final class LoginSteps {
         void accept(String name, @Nullable EncodedMessage loginMessage);
     }
 
-    private final GameDefinition game;
-    private final Store store;
-    private final Predicate<Runnable> workers;
-    private final RuleSandbox sandbox;
-    private final Consumer<Authenticator.Outcome> then;
-
-    LoginSteps(
-            GameDefinition game,
-            Store store,
-            Predicate<Runnable> workers,
-            RuleSandbox sandbox,
-            Consumer<Authenticator.Outcome> then) {
-        this.game = game;
-        this.store = store;
-        this.workers = workers;
-        this.sandbox = sandbox;
-        this.then = then;
-    }
-
-    Optional<Rules.LoginRule> rule() {
-        return game.loginRule();
+    boolean hasLoginRule() {
+        return game.loginRule().isPresent();
     }
 
     void withCharacters(PendingLogin pendingLogin, Consumer<PendingLogin> next) {
@@ -57,7 +42,8 @@ final class LoginSteps {
                 known -> next.accept(pendingLogin.with(known.names())));
     }
 
-    void runLoginRule(Rules.LoginRule rule, PendingLogin pendingLogin, Choice chosen) {
+    void runLoginRule(PendingLogin pendingLogin, Choice chosen) {
+        Rules.LoginRule rule = game.loginRule().orElseThrow();
         runOnWorker(() -> {
             Runnable next = sandbox.runRequest(
                     "onLogin", "the account " + pendingLogin.key(), () -> nextStep(rule.admit(pendingLogin), chosen));
@@ -85,16 +71,16 @@ final class LoginSteps {
             if (expected.isInstance(result)) {
                 next.accept(expected.cast(result));
             } else if (result instanceof Result.Banned ban) {
-                then.accept(new Authenticator.Refused(Farewell.FAREWELL_BANNED, ban.reason()));
+                refuse(Farewell.FAREWELL_BANNED, ban.reason());
             } else {
-                refuseUnavailable("the store does not answer");
+                refuse(Farewell.FAREWELL_UNAVAILABLE, "the store does not answer");
             }
         });
     }
 
     void runOnWorker(Runnable task) {
         if (!workers.test(task)) {
-            refuseUnavailable("too many logins are waiting");
+            refuse(Farewell.FAREWELL_UNAVAILABLE, "too many logins are waiting");
         }
     }
 
@@ -103,18 +89,10 @@ final class LoginSteps {
     }
 
     void refuse(String detail) {
-        then.accept(new Authenticator.Refused(Farewell.FAREWELL_LOGIN_REFUSED, detail));
+        refuse(Farewell.FAREWELL_LOGIN_REFUSED, detail);
     }
 
-    void refuseGuest() {
-        refuse("this server takes no guests: log in with a token");
-    }
-
-    void expire(String detail) {
-        then.accept(new Authenticator.Refused(Farewell.FAREWELL_EXPIRED, detail));
-    }
-
-    void refuseUnavailable(String detail) {
-        then.accept(new Authenticator.Refused(Farewell.FAREWELL_UNAVAILABLE, detail));
+    void refuse(Farewell reason, String detail) {
+        then.accept(new Authenticator.Refused(reason, detail));
     }
 }

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.session.login;
 
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.persistence.store.Request;
@@ -15,20 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Resolves a hello with a guest name or a token to an account, and then to a character. A stored name keeps its
  * spelling. Only a new name is checked for {@linkplain Names#flaw flaws}.
  */
-final class NewLogin {
-    private final Wire.Hello hello;
-    private final String address;
-    private final long newId;
-    private final long timeMs;
-    private final LoginSteps steps;
-
-    NewLogin(Wire.Hello hello, String address, long newId, long timeMs, LoginSteps steps) {
-        this.hello = hello;
-        this.address = address;
-        this.newId = newId;
-        this.timeMs = timeMs;
-        this.steps = steps;
-    }
+record NewLogin(Wire.Hello hello, String address, long newId, long timeMs, LoginSteps steps) {
 
     void begin(Credentials credentials) {
         if (hello.getTokenBytes().size() > Limits.TOKEN_BYTES) {
@@ -36,7 +24,7 @@ final class NewLogin {
         } else if (hello.hasToken()) {
             steps.runOnWorker(() -> checkToken(credentials.check(hello.getToken())));
         } else if (!credentials.admitsGuests()) {
-            steps.refuseGuest();
+            steps.refuse(Authenticator.NO_GUESTS);
         } else if (!Names.spellsName(hello.getGuestName(), Limits.NAME_CHARACTERS)) {
             steps.refuse("a guest's name has " + Names.rule(Limits.NAME_CHARACTERS));
         } else {
@@ -48,7 +36,7 @@ final class NewLogin {
         if (finding instanceof Credentials.Invalid invalid) {
             steps.refuse(invalid.cause());
         } else if (finding instanceof Credentials.Unverifiable unverifiable) {
-            steps.refuseUnavailable(unverifiable.cause());
+            steps.refuse(Farewell.FAREWELL_UNAVAILABLE, unverifiable.cause());
         } else if (finding instanceof Credentials.Valid valid
                 && Names.isName(valid.subject(), Limits.SUBJECT_CHARACTERS)) {
             findSubject(pendingLogin(valid.subject(), false, valid.claims()));
@@ -100,13 +88,13 @@ final class NewLogin {
     }
 
     private void choose(PendingLogin pendingLogin) {
-        steps.rule()
-                .ifPresentOrElse(
-                        rule -> steps.withCharacters(
-                                pendingLogin,
-                                known -> steps.runLoginRule(
-                                        rule, known, (name, loginMessage) -> findCharacter(known, name, loginMessage))),
-                        () -> identify(pendingLogin, pendingLogin.account(), null));
+        if (steps.hasLoginRule()) {
+            steps.withCharacters(
+                    pendingLogin,
+                    known -> steps.runLoginRule(known, (name, message) -> findCharacter(known, name, message)));
+        } else {
+            identify(pendingLogin, pendingLogin.account(), null);
+        }
     }
 
     /** The player often chooses the name, so an invalid one refuses the login and does not count as a failed rule. */

@@ -181,23 +181,47 @@ class LogoutAfterCrashTest {
         });
     }
 
-    /** Only the store knows whether the login had ended, and its leave rule had run, before the crash. */
     @Test
-    void logoutThatARestartedPlayerActorGetsWaitsForTheDatabaseAndNoLonger() {
+    void logoutThatARestartedPlayerActorGetsDoesNotWaitForTheDatabase() {
         setup.run(4, sim -> {
+            game.log.clear();
             SimPlayer ann = sim.join("ann", HOME);
             long id = ann.id();
             sim.setStoreUnavailable(true);
             sim.lose(message -> message instanceof ToPlayer.Attach);
             sim.crashPlayer(id);
             ann.leave();
-            sim.run(ofSeconds(3));
-            assertThat(sim.owned(id)).isPresent();
+            sim.run(ofSeconds(2));
+            assertThat(sim.owned(id)).isEmpty();
 
             sim.setStoreUnavailable(false);
-            sim.run(ofMillis(700));
+            sim.lose(message -> false);
+            sim.run(ofSeconds(2));
 
-            assertThat(sim.owned(id)).isEmpty();
+            assertThat(game.log).containsExactly("leave");
+            assertThat(levelAtNextLogin(sim)).isOne();
+        });
+    }
+
+    @Test
+    void repeatOfALogoutThatHasTakenEffectRunsNoRuleWhileTheDatabaseIsAway() {
+        setup.run(4, sim -> {
+            game.log.clear();
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.lose(message -> message instanceof ToConnection.Dismissed);
+            long id = ann.id();
+            ann.leave();
+            sim.run(ofSeconds(3));
+
+            sim.setStoreUnavailable(true);
+            sim.crashPlayer(id);
+            sim.run(ofSeconds(3));
+            sim.setStoreUnavailable(false);
+            sim.lose(message -> false);
+            sim.run(ofSeconds(2));
+
+            assertThat(game.log).containsExactly("leave");
+            assertThat(levelAtNextLogin(sim)).isOne();
         });
     }
 

@@ -16,6 +16,8 @@ import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.testkit.scripted.PrivateText;
 import dev.plesio.testkit.scripted.Ranger;
@@ -29,6 +31,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connections that break, avatars that linger, and clients that come back. */
 class ResumeTest {
@@ -196,6 +200,29 @@ class ResumeTest {
 
             assertThat(ann.position().distanceTo(Vec3.of(80, 70))).isLessThan(0.3);
             assertThat(game.log).containsExactly("join", "LOST", "join");
+        });
+    }
+
+    /** With the database away, the resume arrives before the store has answered the kick. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void clientThatIsKickedWhileOnlyTheStoreRemembersItsLoginCannotResume(boolean databaseIsAway) {
+        setup.run(3, sim -> {
+            SimPlayer ann = join(sim);
+            long id = ann.id();
+            ann.link().cut(ofSeconds(8));
+            sim.restart(ofSeconds(1));
+            sim.bus().toPlayer(id, new ToAnyActor.Start());
+            sim.runUntil(() -> sim.cluster.players.find(id).isPresent());
+
+            sim.setStoreUnavailable(databaseIsAway);
+            sim.cluster.players.step(id, PlayerActor::endStoredLogin);
+            sim.run(ofSeconds(14));
+            sim.setStoreUnavailable(false);
+            sim.runUntil(() -> ann.client().disconnectCause().isPresent());
+
+            assertThat(ann.client().disconnectCause().orElseThrow().farewell()).contains(Farewell.FAREWELL_EXPIRED);
+            assertThat(sim.join("ann", HOME).isPlaying()).isTrue();
         });
     }
 

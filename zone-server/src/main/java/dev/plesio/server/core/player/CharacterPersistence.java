@@ -41,7 +41,7 @@ final class CharacterPersistence extends SaveWriter {
      */
     static final long ONLINE_STEP_MS = 300_000;
 
-    private static final int MAX_LOCATE_HOPS = 16;
+    static final int MAX_LOCATE_HOPS = 16;
 
     static final class State {
         private final SaveWriter.State writer = new SaveWriter.State();

@@ -106,7 +106,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         this.resync = new ClientResync(
                 state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
         this.login = new PlayerLogin(
-                state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
+                state.login, id, bus, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
         if (state.expiryMs == 0) {
             state.expiryMs = nowMs + Session.LEASE_MS;
         }
@@ -218,6 +218,11 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         lifecycle.endLogin(reason, detail, nowMs);
         advance(nowMs);
         return true;
+    }
+
+    /** For a character that is offline: keeps its client from resuming a login from before a restart of this actor. */
+    public void endStoredLogin(long nowMs) {
+        login.endStoredLogin(nowMs);
     }
 
     private void advance(long nowMs) {

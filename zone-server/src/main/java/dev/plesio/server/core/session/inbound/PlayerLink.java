@@ -70,7 +70,9 @@ public final class PlayerLink {
     /** Repeats the first {@link ToPlayer.Attach} until there is an avatar, and at the end {@link ToPlayer.Logout}. */
     private final RetryTimer requestTimer = new RetryTimer(RETRY_MS);
 
+    /** The avatar's last known state; null until the player actor has answered. */
     private @Nullable EntityState entity;
+
     private ToConnection.@Nullable Status status;
     private ConnectionInfo connectionInfo;
     private LoginGrant grant;
@@ -101,11 +103,6 @@ public final class PlayerLink {
         this.counters = counters;
         this.lastStatusMs = nowMs;
         attach(nowMs);
-    }
-
-    /** The avatar's last known state; null until the player actor has answered. */
-    public @Nullable EntityState entity() {
-        return entity;
     }
 
     /** The last status, brought up to date with the moves that the zone has accepted since. */

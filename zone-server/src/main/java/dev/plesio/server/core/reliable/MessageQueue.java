@@ -4,12 +4,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Messages in the order of their sequence numbers, and their total size. */
-final class MessageQueue<T extends Sequenced> {
+/** The messages that a sender keeps, in the order of their sequence numbers, and their total size. */
+public abstract class MessageQueue<T extends Sequenced> {
     private final ArrayDeque<T> messages = new ArrayDeque<>(0);
     private int bytes;
 
-    void add(T message) {
+    /** Queues a message, whose number must be above all earlier ones. */
+    public void add(T message) {
         messages.add(message);
         bytes += message.bytes();
     }
@@ -21,11 +22,6 @@ final class MessageQueue<T extends Sequenced> {
             bytes -= messages.removeFirst().bytes();
         }
         return before - messages.size();
-    }
-
-    void clear() {
-        messages.clear();
-        bytes = 0;
     }
 
     /** The oldest message. The queue must not be empty. */
@@ -54,15 +50,15 @@ final class MessageQueue<T extends Sequenced> {
         return batch;
     }
 
-    int size() {
+    public int size() {
         return messages.size();
     }
 
-    int bytes() {
+    public int bytes() {
         return bytes;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return messages.isEmpty();
     }
 }

@@ -23,7 +23,7 @@ import java.util.List;
  * }
  * }</pre>
  */
-public final class ReliableSender<T extends Sequenced> {
+public final class ReliableSender<T extends Sequenced> extends MessageQueue<T> {
     /** Leaves ample room below 256 KiB, above which Pekko drops a message. */
     public static final int MAX_BATCH_BYTES = 100_000;
 
@@ -45,7 +45,6 @@ public final class ReliableSender<T extends Sequenced> {
     }
 
     private final Config config;
-    private final MessageQueue<T> unacknowledged = new MessageQueue<>();
     private final RetryTimer timer;
 
     /** How many messages at the head of the queue have been sent, and are not yet taken for lost. */
@@ -56,11 +55,6 @@ public final class ReliableSender<T extends Sequenced> {
         this.timer = new RetryTimer(config.retryMs);
     }
 
-    /** Queues a message, whose number must be above all earlier ones. The owner checks {@link #isFull}. */
-    public void add(T message) {
-        unacknowledged.add(message);
-    }
-
     /** Returns the batch to send now, which is empty if there is nothing new or the window is closed. */
     public List<T> poll(long nowMs) {
         if (!hasUnsent() || (inFlight > 0 && (inFlight >= config.window || bytes() > config.windowBytes))) {
@@ -69,14 +63,14 @@ public final class ReliableSender<T extends Sequenced> {
         if (inFlight == 0) {
             timer.start(nowMs);
         }
-        List<T> batch = unacknowledged.oldest(MAX_BATCH_BYTES);
+        List<T> batch = oldest(MAX_BATCH_BYTES);
         inFlight = batch.size();
         return batch;
     }
 
     /** Forgets the messages up to this number. Returns false for a stale acknowledgement, which changes nothing. */
     public boolean acknowledge(long number, long nowMs) {
-        int removed = unacknowledged.removeUpTo(number);
+        int removed = removeUpTo(number);
         if (removed == 0) {
             return false;
         }
@@ -117,8 +111,8 @@ public final class ReliableSender<T extends Sequenced> {
 
     /** Gives up on all unacknowledged messages, and returns them. */
     public List<T> drain() {
-        List<T> rest = unacknowledged.toList();
-        unacknowledged.clear();
+        List<T> rest = toList();
+        removeUpTo(Long.MAX_VALUE);
         inFlight = 0;
         timer.stop();
         return rest;
@@ -132,21 +126,6 @@ public final class ReliableSender<T extends Sequenced> {
     /** Whether the queue is over its capacity. The owner then drops new messages, or ends the stream. */
     public boolean isFull() {
         return bytes() > config.capacityBytes;
-    }
-
-    /** Whether every message has been acknowledged. */
-    public boolean isEmpty() {
-        return unacknowledged.isEmpty();
-    }
-
-    /** How many messages are unacknowledged. */
-    public int size() {
-        return unacknowledged.size();
-    }
-
-    /** The size of all unacknowledged messages. */
-    public int bytes() {
-        return unacknowledged.bytes();
     }
 
     private boolean hasUnsent() {

@@ -6,8 +6,7 @@ import java.util.List;
  * A stream's latest messages, from which a receiver that has been away catches up. It never holds the sender back: when
  * it is full, its oldest messages are lost.
  */
-public final class ReplayBuffer<T extends Sequenced> {
-    private final MessageQueue<T> messages = new MessageQueue<>();
+public final class ReplayBuffer<T extends Sequenced> extends MessageQueue<T> {
     private final int maxBytes;
     private long lastLost;
 
@@ -17,27 +16,28 @@ public final class ReplayBuffer<T extends Sequenced> {
         this.lastLost = lastLost;
     }
 
+    @Override
     public void add(T message) {
-        messages.add(message);
-        while (messages.bytes() > maxBytes) {
+        super.add(message);
+        while (bytes() > maxBytes) {
             loseOldest();
         }
     }
 
     /** Forgets the messages up to this number, which nobody will ask for. They do not count as lost. */
     public void acknowledge(long number) {
-        messages.removeUpTo(number);
+        removeUpTo(number);
     }
 
     /** Loses the messages with a lower number. */
     public void dropBefore(long number) {
-        while (!isEmpty() && messages.first().number() < number) {
+        while (!isEmpty() && first().number() < number) {
             loseOldest();
         }
     }
 
     public List<T> after(long number) {
-        return ReliableReceiver.after(messages.toList(), number);
+        return ReliableReceiver.after(toList(), number);
     }
 
     /** Whether {@link #after} has every message that has followed this number. */
@@ -45,12 +45,8 @@ public final class ReplayBuffer<T extends Sequenced> {
         return number >= lastLost;
     }
 
-    public boolean isEmpty() {
-        return messages.isEmpty();
-    }
-
     private void loseOldest() {
-        lastLost = messages.first().number();
-        messages.removeUpTo(lastLost);
+        lastLost = first().number();
+        removeUpTo(lastLost);
     }
 }

@@ -22,11 +22,8 @@ public final class SenderTable<K, T extends Sequenced> {
 
     /** Returns false, and drops the message, if the queue for this recipient is full. */
     public boolean offer(K to, T message, long nowMs, BiConsumer<K, List<T>> transmit) {
-        ReliableSender<T> sender = byRecipient.get(to);
-        if (sender == null) {
-            sender = new ReliableSender<>(config);
-            byRecipient.put(to, sender);
-        } else if (sender.isFull()) {
+        ReliableSender<T> sender = byRecipient.computeIfAbsent(to, unused -> new ReliableSender<>(config));
+        if (sender.isFull()) {
             return false;
         }
         sender.add(message);
@@ -60,11 +57,9 @@ public final class SenderTable<K, T extends Sequenced> {
 
     /** Sends again to every recipient, as after a migration. */
     public void resend(long nowMs, BiConsumer<K, List<T>> transmit) {
-        retryMs = RetryTimer.NEVER;
-        byRecipient.forEach((to, sender) -> {
-            sender.resend(nowMs);
-            flush(to, sender, nowMs, transmit);
-        });
+        byRecipient.values().forEach(sender -> sender.resend(nowMs));
+        retryMs = nowMs;
+        retryIfDue(nowMs, transmit);
     }
 
     /** When to call {@link #retryIfDue}, or {@link RetryTimer#NEVER}. */

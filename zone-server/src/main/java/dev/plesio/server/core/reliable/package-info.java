@@ -10,8 +10,10 @@
  *   <li>Actor messages, which rules send: from one actor's {@code ReliableEndpoint} to another's, and if they are for
  *       an entity, on from its {@code EntityTracker} to its zone.
  *   <li>Client messages: from an avatar's {@code GameplayState.Sent} to its {@code PlayerMessaging}, and from there to
- *       another player, a channel, or the client's own {@code PlayerLink}.
+ *       the client's own {@code PlayerLink}, or as actor messages to other players.
  * </ul>
+ *
+ * <p>{@code ExpiringMap} is how these and other protocols forget a peer, or repeat a request, after a fixed time.
  */
 @NullMarked
 package dev.plesio.server.core.reliable;

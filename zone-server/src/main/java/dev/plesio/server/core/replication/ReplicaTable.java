@@ -1,6 +1,7 @@
 package dev.plesio.server.core.replication;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.reliable.ExpiringMap;
 import dev.plesio.server.core.runtime.StateMachine;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
@@ -15,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * is held until the next reports it, so it does not disappear in between.
  */
 public final class ReplicaTable<R extends Replica> {
-    private record Tombstone(long epoch, long expiryMs) {}
-
-    private final long tombstoneMs;
+    private final boolean keepsTombstones;
     private final ObjLongConsumer<R> onRemoved;
     private final Long2ObjectMap<R> byId = new Long2ObjectOpenHashMap<>();
-    private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
+
+    /** The epoch that each entity had when it was removed. */
+    private final ExpiringMap<Long, Long> tombstones;
 
     /** The same replicas, since a list is quicker to run through than a hash table. */
     private final List<R> all = new ArrayList<>();
@@ -33,18 +34,15 @@ public final class ReplicaTable<R extends Replica> {
      * @param onRemoved is given each replica that leaves the table, and the time
      */
     public ReplicaTable(long tombstoneMs, ObjLongConsumer<R> onRemoved) {
-        this.tombstoneMs = tombstoneMs;
+        this.keepsTombstones = tombstoneMs > 0;
+        this.tombstones = new ExpiringMap<>(tombstoneMs);
         this.onRemoved = onRemoved;
     }
 
     /** Whether a report with this epoch wins over what is known. If so, update the replica and {@link #put} it. */
     public boolean accepts(long id, long epoch) {
         R known = byId.get(id);
-        if (known != null) {
-            return epoch >= known.epoch;
-        }
-        Tombstone tombstone = tombstones.get(id);
-        return tombstone == null || epoch > tombstone.epoch;
+        return known != null ? epoch >= known.epoch : isAboveTombstone(id, epoch);
     }
 
     /** Records that a zone has reported an entity. The replica is the one that {@link #find} gave, or else new. */
@@ -61,11 +59,8 @@ public final class ReplicaTable<R extends Replica> {
 
     /** Removes an entity, unless it has a higher epoch by now. One that was handed over is held for {@code holdMs}. */
     public void depart(Departure departure, long holdMs, long nowMs) {
-        if (!departure.handedOver() && tombstoneMs > 0) {
-            tombstones.merge(
-                    departure.id(),
-                    new Tombstone(departure.epoch(), nowMs + tombstoneMs),
-                    (older, newer) -> older.epoch > newer.epoch ? older : newer);
+        if (keepsTombstones && !departure.handedOver() && isAboveTombstone(departure.id(), departure.epoch() + 1)) {
+            tombstones.put(departure.id(), departure.epoch(), nowMs);
         }
         R replica = byId.get(departure.id());
         if (replica == null || replica.epoch > departure.epoch()) {
@@ -89,7 +84,7 @@ public final class ReplicaTable<R extends Replica> {
 
     /** Removes the replicas and tombstones that have expired. */
     public void expire(long nowMs) {
-        tombstones.values().removeIf(tombstone -> tombstone.expiryMs <= nowMs);
+        tombstones.expire(nowMs, epoch -> {});
         if (firstExpiryMs > nowMs) {
             return;
         }
@@ -115,6 +110,11 @@ public final class ReplicaTable<R extends Replica> {
 
     public boolean isEmpty() {
         return all.isEmpty() && tombstones.isEmpty();
+    }
+
+    private boolean isAboveTombstone(long id, long epoch) {
+        Long removedEpoch = tombstones.get(id);
+        return removedEpoch == null || epoch > removedEpoch;
     }
 
     private void hold(R replica, long expiryMs) {

@@ -37,6 +37,10 @@ public final class StreamPublisher<T> {
         changes.merge(id, change, coalesce);
     }
 
+    public boolean hasUnsent(long id) {
+        return changes.containsKey(id);
+    }
+
     public void departed(Departure departure) {
         departures.add(departure);
     }

@@ -8,6 +8,7 @@ import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.motion.Verifier;
 import dev.plesio.protocol.motion.VerifierState;
+import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -16,9 +17,11 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.runtime.Counters;
+import java.util.List;
 
 /**
  * Accepts or refuses the commands of one zone's players: moves, requests to walk, and actions.
@@ -49,40 +52,38 @@ final class CommandProcessor extends ZonePart {
     }
 
     /** @param publishedTrack the path that observers extrapolate, which may be a stop by {@link LinkSilence} */
-    EntityState process(EntityState entity, Track publishedTrack, Command command, long nowMs) {
-        long number = command.number();
+    EntityState process(EntityState before, Track publishedTrack, Command command, long nowMs) {
         long arrivalMs = command.arrivalMs();
-        EntityState acknowledged = entity.after(number);
-        VerifierState verifierState = entity.verifierState();
-        Track track = verifierState.stopping() == null
+        EntityState entity = before.after(command.number());
+        VerifierState last = entity.verifierState();
+        Track track = last.stopping() == null
                 ? publishedTrack
-                : entity.with(verifierState.withStopping(null)).track(world());
+                : entity.with(last.withStopping(null)).track(world());
         if (command.intent() instanceof Command.Move move) {
-            if (verifierState.stopping() != null && move.motion().timeMs() < arrivalMs - rules.maxAgeMs()) {
-                return LinkSilence.finish(acknowledged, world(), nowMs);
+            if (last.stopping() != null && move.motion().timeMs() < arrivalMs - rules.maxAgeMs()) {
+                return LinkSilence.finish(entity, world(), nowMs);
             }
-            return move(acknowledged.with(entity.gameplay().withoutOldLocalEvents(nowMs)), track, move, command, nowMs);
+            return move(entity.with(entity.gameplay().withoutOldLocalEvents(nowMs)), track, move, command, nowMs);
         }
         if (command.intent() instanceof Command.Walk walk) {
-            return walk(acknowledged, track, walk, arrivalMs, nowMs);
+            return walk(entity, track, walk, arrivalMs, nowMs);
         }
         if (command.intent() instanceof Command.Act act) {
-            counters.count(Counters.Event.MESSAGES);
-            long earliestMs = Math.max(command.earliestMs(), arrivalMs - rules.maxAgeMs());
-            long actedMs = Math.max(
-                    verifierState.finalMs(),
-                    Math.max(earliestMs, Math.min(act.action().actedMs(), arrivalMs)));
-            return updater.apply(
-                    acknowledged.with(verifierState.actedAt(actedMs)),
-                    ruleRunner.runAction(
-                            updater.toRuleEntity(entity, track),
-                            number,
-                            act.action().actedAt(actedMs),
-                            arrivalMs,
-                            nowMs),
-                    nowMs);
+            return act(entity, track, act.action(), command, nowMs);
         }
-        return refuseCommand(acknowledged, track, ((Command.Refused) command.intent()).refusal(), arrivalMs, nowMs);
+        return refuseCommand(entity, track, ((Command.Refused) command.intent()).refusal(), arrivalMs, nowMs);
+    }
+
+    /** The time that the client gives for its action counts only as far as it can be true. */
+    private EntityState act(EntityState entity, Track track, ClientAction action, Command command, long nowMs) {
+        counters.count(Counters.Event.MESSAGES);
+        long arrivalMs = command.arrivalMs();
+        VerifierState last = entity.verifierState();
+        long earliestMs = Math.max(last.finalMs(), Math.max(command.earliestMs(), arrivalMs - rules.maxAgeMs()));
+        long actedMs = Math.max(earliestMs, Math.min(action.actedMs(), arrivalMs));
+        RuleEntity after = ruleRunner.runAction(
+                toRuleEntity(entity, track), command.number(), action.actedAt(actedMs), arrivalMs, nowMs);
+        return updater.apply(entity.with(last.actedAt(actedMs)), after, nowMs);
     }
 
     private EntityState move(EntityState entity, Track track, Command.Move move, Command command, long nowMs) {
@@ -96,41 +97,32 @@ final class CommandProcessor extends ZonePart {
         // measured to the move's timestamp and not its arrival, since a move may be made in time and then delayed.
         MovementConstraintHistory enforced = entity.constraintHistory()
                 .applyUpToTime(Math.min(move.motion().timeMs(), arrivalMs) - rules.maxAgeMs());
-        MovementConstraintHistory constraintHistory = enforced.applyUpToVersion(move.constraints());
-        Motion motion = move.motion().withMaxSpeed(constraintHistory.applied().maxSpeed());
-        Verifier.Verdict verdict = verify(
-                entity,
-                track,
-                enforced.applied(),
-                motion,
-                constraintHistory.applied(),
-                command.earliestMs(),
-                arrivalMs);
+        MovementConstraints constraints =
+                enforced.applyUpToVersion(move.constraints()).applied();
+        Motion motion = move.motion().withMaxSpeed(constraints.maxSpeed());
+        List<Patch> doorsBefore = enforced.applied().patches();
+        Verifier.Verdict verdict = verifier.judge(
+                startOf(entity, track), doorsBefore, motion, constraints.patches(), command.earliestMs(), arrivalMs);
         Refusal refusal = verdict.refusal();
         if (refusal != null) {
             return refuseMove(entity, verdict.state(), refusal);
         }
-        MoveRuleResult outcome = runMoveRule(
-                entity,
-                track,
-                verdict.state().motion().position(),
-                verdict.state().motion(),
-                nowMs);
+        Motion verified = verdict.state().motion();
+        MoveRuleResult outcome = runMoveRule(entity, track, verified.position(), verified, nowMs);
         if (outcome.displaced) {
             return outcome.entity;
         }
         if (!outcome.allowed) {
-            VerifierState last = entity.verifierState();
-            Motion pulledBack = Motion.standing(
-                            verdict.state().motion().timeMs(), last.motion().position())
-                    .withOrientation(last.motion().orientation());
-            return refuseMove(outcome.entity, last.correctedTo(pulledBack), Refusal.REFUSAL_BY_RULE);
+            Motion last = entity.verifierState().motion();
+            Motion pulledBack =
+                    Motion.standing(verified.timeMs(), last.position()).withOrientation(last.orientation());
+            return refuseMove(outcome.entity, entity.verifierState().correctedTo(pulledBack), Refusal.REFUSAL_BY_RULE);
         }
         counters.count(Counters.Event.MOVES);
         if (motion.timeMs() < arrivalMs - LATE_MS) {
             counters.count(Counters.Event.LATE_MOVES);
         }
-        return accept(outcome.entity, verdict, constraintHistory.applied());
+        return accept(outcome.entity, verdict, constraints);
     }
 
     /**
@@ -145,43 +137,28 @@ final class CommandProcessor extends ZonePart {
                 || entity.gameplay().locomotion().pushedUntilMs() > nowMs) {
             return refuseCommand(entity, track, Refusal.REFUSAL_OVERTAKEN, arrivalMs, nowMs);
         }
-        MovementConstraintHistory constraintHistory = entity.constraintHistory().applyAll();
+        MovementConstraints constraints = entity.constraintHistory().newest();
+        List<Patch> doorsBefore = entity.constraintHistory().applied().patches();
         long startMs = Math.max(nowMs, entity.verifierState().finalMs());
         for (int earlierMs = 0; earlierMs < WALK_TRIES; earlierMs++) {
-            Motion motion = towards(
-                            walk,
-                            Centimetres.roundPosition(track.positionAt(startMs - earlierMs)),
-                            startMs,
-                            constraintHistory.applied().maxSpeed())
+            Vec3 from = Centimetres.roundPosition(track.positionAt(startMs - earlierMs));
+            Motion motion = towards(walk, from, startMs, constraints.maxSpeed())
                     .withOrientation(track.orientationAt(startMs))
                     .rounded();
-            Verifier.Verdict verdict = verify(
-                    entity,
-                    track,
-                    entity.constraintHistory().applied(),
-                    motion,
-                    constraintHistory.applied(),
-                    startMs,
-                    startMs);
-            if (verdict.refusal() == null) {
-                MoveRuleResult outcome =
-                        runMoveRule(entity, track, walk.speed() > 0 ? walk.goal() : motion.position(), motion, nowMs);
-                if (outcome.displaced || !outcome.allowed) {
-                    return refuseCommand(
-                            outcome.entity,
-                            track,
-                            outcome.displaced ? Refusal.REFUSAL_OVERTAKEN : Refusal.REFUSAL_BY_RULE,
-                            arrivalMs,
-                            nowMs);
-                }
-                counters.count(Counters.Event.WALKS);
-                Wire.Verdict.Builder answer = Wire.Verdict.newBuilder()
-                        .setCommand(entity.lastCommand())
-                        .setMotion(MotionCodec.write(motion));
-                RuleEntity withVerdict =
-                        ruleRunner.sendVerdict(updater.toRuleEntity(outcome.entity, track), answer, arrivalMs, nowMs);
-                return accept(outcome.entity.with(withVerdict.gameplay()), verdict, constraintHistory.applied());
+            Verifier.Verdict verdict = verifier.judge(
+                    startOf(entity, track), doorsBefore, motion, constraints.patches(), startMs, startMs);
+            if (verdict.refusal() != null) {
+                continue;
             }
+            Vec3 goal = walk.speed() > 0 ? walk.goal() : motion.position();
+            MoveRuleResult outcome = runMoveRule(entity, track, goal, motion, nowMs);
+            if (outcome.displaced || !outcome.allowed) {
+                Refusal refusal = outcome.displaced ? Refusal.REFUSAL_OVERTAKEN : Refusal.REFUSAL_BY_RULE;
+                return refuseCommand(outcome.entity, track, refusal, arrivalMs, nowMs);
+            }
+            counters.count(Counters.Event.WALKS);
+            Wire.Verdict.Builder accepted = Wire.Verdict.newBuilder().setMotion(MotionCodec.write(motion));
+            return accept(answer(outcome.entity, track, accepted, arrivalMs, nowMs), verdict, constraints);
         }
         return refuseCommand(entity, track, Refusal.REFUSAL_TOO_FAST, arrivalMs, nowMs);
     }
@@ -200,24 +177,17 @@ final class CommandProcessor extends ZonePart {
                 .withMaxSpeed(maxSpeed);
     }
 
-    /** After a push, a move is judged from where that ended, at the player's own speed. */
-    private Verifier.Verdict verify(
-            EntityState entity,
-            Track track,
-            MovementConstraints before,
-            Motion motion,
-            MovementConstraints constraints,
-            long earliestMs,
-            long arrivalMs) {
+    /** What a move is judged from. After a push, that is where the push ended, at the player's own speed. */
+    private static VerifierState startOf(EntityState entity, Track track) {
         VerifierState last = entity.verifierState();
         long pushedUntilMs = entity.gameplay().locomotion().pushedUntilMs();
-        if (last.motion().walkMs() > 0 && pushedUntilMs > last.motion().timeMs()) {
-            last = last.with(Motion.standing(pushedUntilMs, track.positionAt(pushedUntilMs))
-                            .withOrientation(last.motion().orientation())
-                            .withMaxSpeed(entity.constraintHistory().applied().maxSpeed()))
-                    .actedAt(last.actedMs() < pushedUntilMs ? 0 : last.actedMs());
+        if (last.motion().walkMs() <= 0 || pushedUntilMs <= last.motion().timeMs()) {
+            return last;
         }
-        return verifier.judge(last, before.patches(), motion, constraints.patches(), earliestMs, arrivalMs);
+        Motion landed = Motion.standing(pushedUntilMs, track.positionAt(pushedUntilMs))
+                .withOrientation(last.motion().orientation())
+                .withMaxSpeed(entity.constraintHistory().applied().maxSpeed());
+        return last.with(landed).actedAt(last.actedMs() < pushedUntilMs ? 0 : last.actedMs());
     }
 
     /** @param displaced whether the rule has itself teleported or pushed the avatar */
@@ -228,12 +198,10 @@ final class CommandProcessor extends ZonePart {
             return new MoveRuleResult(entity, true, false);
         }
         Vec3 velocity = motion.inBodyAxes() ? motion.orientation().toWorld(motion.velocity()) : motion.velocity();
-        RuleRunner.Checked checked = ruleRunner.checkMove(
-                updater.toRuleEntity(entity, track), new Move(track.motion().position(), to, velocity), nowMs);
-        return new MoveRuleResult(
-                updater.apply(entity, checked.entity(), nowMs),
-                checked.allowed(),
-                checked.entity().displaced());
+        Move move = new Move(track.motion().position(), to, velocity);
+        RuleRunner.Checked checked = ruleRunner.checkMove(toRuleEntity(entity, track), move, nowMs);
+        RuleEntity after = checked.entity();
+        return new MoveRuleResult(updater.apply(entity, after, nowMs), checked.allowed(), after.displaced());
     }
 
     /** Gives the avatar the verified motion, which was made under these constraints. */
@@ -243,17 +211,20 @@ final class CommandProcessor extends ZonePart {
 
     private EntityState refuseMove(EntityState entity, VerifierState standing, Refusal refusal) {
         counters.count(refusal);
-        return EntityUpdater.applyNewestConstraints(entity.moved(
-                entity.zone(),
-                standing,
-                entity.constraintHistory(),
-                new EntityState.Correction(entity.lastCommand(), refusal)));
+        EntityState.Correction correction = new EntityState.Correction(entity.lastCommand(), refusal);
+        return EntityUpdater.applyNewestConstraints(
+                entity.moved(entity.zone(), standing, entity.constraintHistory(), correction));
     }
 
     /** For a command that is answered with a verdict, and not with a correction. */
     private EntityState refuseCommand(EntityState entity, Track track, Refusal refusal, long arrivalMs, long nowMs) {
-        return entity.with(ruleRunner
-                .refuse(updater.toRuleEntity(entity, track), entity.lastCommand(), refusal, arrivalMs, nowMs)
-                .gameplay());
+        return answer(entity, track, Wire.Verdict.newBuilder().setRefusal(refusal), arrivalMs, nowMs);
+    }
+
+    private EntityState answer(
+            EntityState entity, Track track, Wire.Verdict.Builder verdict, long arrivalMs, long nowMs) {
+        verdict.setCommand(entity.lastCommand());
+        RuleEntity answered = ruleRunner.sendVerdict(toRuleEntity(entity, track), verdict, arrivalMs, nowMs);
+        return entity.with(answered.gameplay());
     }
 }

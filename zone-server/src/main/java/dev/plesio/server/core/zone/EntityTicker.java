@@ -1,50 +1,61 @@
 package dev.plesio.server.core.zone;
 
-import dev.plesio.game.Entity;
-import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.RuleEntity;
-import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.runtime.StateMachine;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import it.unimi.dsi.fastutil.longs.LongSet;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * Runs what happens to an entity without any message: it follows its path, touches others, enters places, and its
- * timers fire.
+ * Runs what happens to an entity without any message: it follows its path, its {@link Triggers} and timers fire, it
+ * crosses the border, and it is reported to its tracker. A tick visits only the entities for which something is due.
  */
 final class EntityTicker extends ZonePart {
-    /** An entity is in its zone or just beyond, and has come from no further than this since the last tick. */
-    private static final double STRIDE_M = 64;
+    private static final int PREFETCH_BATCH = 32;
 
-    /** The path between two checks is taken to be straight, so they are never far apart. */
-    private static final long MAX_PLACE_CHECK_MS = 250;
-
-    private final EntityUpdater updater;
     private final OwnedEntities entities;
-    /** A cache. */
-    private final transient Map<KindRules, List<TriggerState.Inside>> placesByKind = new HashMap<>();
+    private final Triggers triggers;
 
-    EntityTicker(ZoneServices services, EntityUpdater updater, OwnedEntities entities) {
+    /** Never read. Writing it keeps the compiler from dropping {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private transient long prefetched;
+
+    EntityTicker(ZoneServices services, OwnedEntities entities) {
         super(services);
-        this.updater = updater;
         this.entities = entities;
+        this.triggers = new Triggers(services, entities);
     }
 
     void tick(long nowMs) {
         long tickMs = nowMs - Math.floorMod(nowMs, config.tickMs());
-        entities.forEachDue(nowMs, owned -> run(owned, tickMs, nowMs));
+        List<OwnedEntity> due = entities.takeDue(nowMs);
+        for (int i = 0; i < due.size(); i++) {
+            if (i % PREFETCH_BATCH == 0) {
+                prefetch(due, i);
+            }
+            visit(due.get(i), tickMs, nowMs);
+        }
     }
 
-    private void run(OwnedEntity owned, long tickMs, long nowMs) {
+    /** Each step may remove the entity or hand it over. */
+    private void visit(OwnedEntity owned, long tickMs, long nowMs) {
+        if (!owned.gone && owned.tickDueMs <= nowMs) {
+            runRules(owned, tickMs, nowMs);
+        }
+        if (!owned.gone && owned.borderCheckMs <= nowMs) {
+            checkBorder(owned, nowMs);
+        }
+        if (!owned.gone && owned.reportMs <= nowMs) {
+            if (owned.hasPendingMessages()) {
+                owned.clientMessagesTimer.backOff();
+            }
+            entities.report(owned, nowMs);
+        }
+        entities.reschedule(owned);
+    }
+
+    private void runRules(OwnedEntity owned, long tickMs, long nowMs) {
         long revision = owned.entity.gameplay().revision();
         if (owned.eventsDueMs <= nowMs) {
             runEvents(owned, nowMs);
@@ -70,28 +81,15 @@ final class EntityTicker extends ZonePart {
             entities.change(owned, LinkSilence.advance(owned.entity, owned.track, world(), nowMs), nowMs, nowMs);
         }
         if (locomotionDueMs(owned) <= nowMs) {
-            apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
+            entities.apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
             arrived = !owned.entity.gameplay().locomotion().hasPath();
         }
-        runTriggers(owned, nowMs);
+        triggers.run(owned, kindOf(owned), nowMs);
         if (arrived && !owned.entity.gameplay().locomotion().hasPath()) {
-            apply(owned, entity -> ruleRunner.runArrivalRules(entity, nowMs), nowMs);
+            entities.apply(owned, entity -> ruleRunner.runArrivalRules(entity, nowMs), nowMs);
         }
         while (owned.isReady() && owned.entity.gameplay().timers().dueMs() <= nowMs) {
-            apply(owned, entity -> ruleRunner.runDue(entity, nowMs), nowMs);
-        }
-    }
-
-    /** Runs a rule, if the entity is ready for one. */
-    void apply(OwnedEntity owned, UnaryOperator<RuleEntity> rule, long nowMs) {
-        if (owned.isReady()) {
-            commit(owned, rule.apply(updater.toRuleEntity(owned.entity, owned.track)), nowMs);
-        }
-    }
-
-    private void commit(OwnedEntity owned, RuleEntity after, long nowMs) {
-        if (after.gameplay().revision() != owned.entity.gameplay().revision()) {
-            entities.change(owned, updater.apply(owned.entity, after, nowMs), nowMs, nowMs);
+            entities.apply(owned, entity -> ruleRunner.runDue(entity, nowMs), nowMs);
         }
     }
 
@@ -107,122 +105,31 @@ final class EntityTicker extends ZonePart {
         for (int i = 0; i < periodic.size(); i++) {
             KindRules.Periodic rule = periodic.get(i);
             if (rule.nextAfter(sinceMs, owned.entity.id()) <= tickMs && owned.kind == kind && owned.isReady()) {
-                commit(
-                        owned,
-                        ruleRunner.runPeriodic(updater.toRuleEntity(owned.entity, owned.track), rule, nowMs),
-                        nowMs);
+                RuleEntity entity = toRuleEntity(owned.entity, owned.track);
+                entities.commit(owned, ruleRunner.runPeriodic(entity, rule, nowMs), nowMs);
             }
         }
     }
 
-    private void runTriggers(OwnedEntity owned, long nowMs) {
-        KindRules kind = kindOf(owned);
-        if (!owned.isReady() || (kind.touchRadiusM() == 0 && !kind.hasPlaceRules() && owned.sensedAt == null)) {
-            return;
-        }
-        Vec3 from =
-                owned.sensedAt != null ? owned.sensedAt : owned.track.motion().position();
-        Vec3 to = owned.track.positionAt(nowMs);
-        owned.sensedAt = to;
-        if (owned.teleported) {
-            owned.teleported = false;
-            land(owned, kind, from);
-        }
-        if (kind.touchRadiusM() > 0) {
-            touch(owned, kind.touchRadiusM(), from, to, nowMs);
-        }
-        if (kind.hasPlaceRules()) {
-            crossPlaces(owned, kind, from, to, nowMs);
-        }
-    }
-
-    /**
-     * Arriving by teleport enters no place, or two portals that lead to each other would bounce the entity for ever.
-     */
-    private void land(OwnedEntity owned, KindRules kind, Vec3 position) {
-        Stream<TriggerState.Inside> around = placesByKind.computeIfAbsent(kind, this::placesNear).stream()
-                .filter(place -> placeOf(place).contains(position));
-        owned.places = Stream.concat(owned.places.stream(), around).distinct().toList();
-    }
-
-    private void touch(OwnedEntity owned, double radiusM, Vec3 from, Vec3 to, long nowMs) {
-        List<Long> before = owned.touching;
-        List<Entity> met = ruleRunner.passedBy(owned.entity.id(), from, to, radiusM, nowMs);
-        if (met.isEmpty() && before.isEmpty()) {
-            return;
-        }
-        List<Long> touching = new ArrayList<>(met.size());
-        met.forEach(other -> touching.add(other.id()));
-        if (touching.equals(before)) {
-            return;
-        }
-        owned.touching = List.copyOf(touching);
-        LongSet known = new LongOpenHashSet(before);
-        for (Entity other : met) {
-            if (!known.contains(other.id())) {
-                apply(owned, entity -> ruleRunner.runTouchRule(entity, other, nowMs), nowMs);
-            }
-        }
-    }
-
-    /** A place that lies across the path is entered and left, however thin it is. A teleport ends the path. */
-    private void crossPlaces(OwnedEntity owned, KindRules kind, Vec3 from, Vec3 to, long nowMs) {
-        List<TriggerState.Inside> before = owned.places;
-        for (TriggerState.Inside inside : before) {
-            leaveIfOutside(owned, inside, to, nowMs);
-        }
-        for (TriggerState.Inside place : placesByKind.computeIfAbsent(kind, this::placesNear)) {
-            if (!before.contains(place) && placeOf(place).isCrossedBy(from, to)) {
-                cross(owned, place, true, nowMs);
-                leaveIfOutside(owned, place, to, nowMs);
-            }
-        }
-    }
-
-    private void leaveIfOutside(OwnedEntity owned, TriggerState.Inside inside, Vec3 position, long nowMs) {
-        if (!inside.map().equals(key.world().map()) || !placeOf(inside).contains(position)) {
-            cross(owned, inside, false, nowMs);
-        }
-    }
-
-    private void cross(OwnedEntity owned, TriggerState.Inside place, boolean entering, long nowMs) {
-        if (owned.isReady() && !owned.teleported) {
-            Stream<TriggerState.Inside> others = owned.places.stream().filter(other -> !other.equals(place));
-            owned.places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
-            apply(owned, entity -> ruleRunner.runPlaceRules(entity, placeOf(place), entering, nowMs), nowMs);
+    /** Hands over an entity that has gone past the border's margin, or else schedules its next check. */
+    private void checkBorder(OwnedEntity owned, long nowMs) {
+        Vec3 position = owned.track.positionAt(nowMs);
+        double roomM = world().grid().roomIn(key, position);
+        if (roomM < 0) {
+            entities.handOver(owned, world().grid().zoneAt(position).in(key.world()), nowMs);
+        } else {
+            long soonestMs = nowMs + 1 + (long) (roomM / owned.track.rules().maxSpeed() * 1000);
+            owned.borderCheckMs = nowMs >= owned.track.stopMs() ? StateMachine.NEVER : soonestMs;
         }
     }
 
     private long nextEventMs(OwnedEntity owned, long nowMs) {
-        KindRules kind = kindOf(owned);
-        if (kind.touchRadiusM() > 0 || !owned.isReady()) {
+        if (!owned.isReady()) {
             return nowMs + 1;
         }
-        long dueMs = Math.min(
-                locomotionDueMs(owned), owned.entity.gameplay().timers().dueMs());
-        dueMs = Math.min(dueMs, LinkSilence.dueMs(owned.entity, owned.track, nowMs));
-
-        return kind.hasPlaceRules() ? Math.min(dueMs, nextPlaceCheckMs(owned, kind, nowMs)) : dueMs;
-    }
-
-    /** A moving entity is not checked again until it could have reached the nearest place. A new motion is checked at once. */
-    private long nextPlaceCheckMs(OwnedEntity owned, KindRules kind, long nowMs) {
-        Vec3 position = owned.sensedAt;
-        if (position == null || owned.teleported) {
-            return nowMs + 1;
-        }
-        if (nowMs >= owned.track.stopMs()) {
-            return StateMachine.NEVER;
-        }
-        double nearestM = Double.POSITIVE_INFINITY;
-        for (TriggerState.Inside near : placesByKind.computeIfAbsent(kind, this::placesNear)) {
-            Place place = placeOf(near);
-            double gapX = Math.abs(position.x() - place.centre().x()) - place.widthM() / 2;
-            double gapY = Math.abs(position.y() - place.centre().y()) - place.heightM() / 2;
-            nearestM = Math.min(nearestM, Math.max(gapX, gapY));
-        }
-        double soonestMs = nearestM / owned.track.rules().maxSpeed() * 1000;
-        return nowMs + (long) Math.max(1, Math.min(MAX_PLACE_CHECK_MS, soonestMs));
+        long timerMs = owned.entity.gameplay().timers().dueMs();
+        long motionMs = Math.min(locomotionDueMs(owned), LinkSilence.dueMs(owned.entity, owned.track, nowMs));
+        return Math.min(Math.min(timerMs, motionMs), triggers.dueMs(owned, kindOf(owned), nowMs));
     }
 
     private static long locomotionDueMs(OwnedEntity owned) {
@@ -238,19 +145,25 @@ final class EntityTicker extends ZonePart {
         return config.game().kinds().get(owned.kind);
     }
 
-    private Place placeOf(TriggerState.Inside place) {
-        return config.maps().gameMap(place.map()).places().get(place.index());
-    }
-
-    private List<TriggerState.Inside> placesNear(KindRules kind) {
-        String map = key.world().map();
-        return IntStream.range(0, config.maps().gameMap(map).places().size())
-                .mapToObj(index -> new TriggerState.Inside(map, index))
-                .filter(inside -> kind.hasRuleFor(placeOf(inside)) && isNear(placeOf(inside)))
-                .toList();
-    }
-
-    private boolean isNear(Place place) {
-        return world().grid().roomIn(key, place.centre()) >= -STRIDE_M - Math.max(place.widthM(), place.heightM()) / 2;
+    /**
+     * Loads a batch of entities into the processor's cache. Each is a tree of small objects, whose cache misses were most
+     * of a short rule's time. In a loop this tight, the misses of many chains overlap.
+     */
+    private void prefetch(List<OwnedEntity> batch, int from) {
+        long sum = 0;
+        for (int i = Math.min(batch.size(), from + PREFETCH_BATCH) - 1; i >= from; i--) {
+            OwnedEntity owned = batch.get(i);
+            GameplayState gameplay = owned.entity.gameplay();
+            sum += owned.tickDueMs
+                    + gameplay.revision()
+                    + gameplay.locomotion().legEndMs()
+                    + gameplay.sent().lastNumber();
+            if (owned.changedAtLastTick) {
+                sum += gameplay.encodedState().whole().length
+                        + owned.entity.motion().timeMs()
+                        + owned.track.motion().walkMs();
+            }
+        }
+        prefetched = sum;
     }
 }

@@ -77,12 +77,9 @@ final class LinkSilence {
                 .withOrientation(track.orientationAt(timeMs))
                 .withMaxSpeed(constraintHistory.applied().maxSpeed())
                 .rounded();
-        return entity.with(entity.gameplay().revised())
-                .moved(
-                        entity.zone(),
-                        entity.verifierState().correctedTo(standing),
-                        constraintHistory,
-                        EntityState.Correction.BY_GAME);
+        VerifierState stopped = entity.verifierState().correctedTo(standing);
+        return revised(entity, stopped)
+                .moved(entity.zone(), stopped, constraintHistory, EntityState.Correction.BY_GAME);
     }
 
     private static boolean isSilent(EntityState entity) {
@@ -90,10 +87,8 @@ final class LinkSilence {
     }
 
     private static long beginMs(EntityState entity, Track track) {
-        return Math.min(
-                        endMs(entity, track),
-                        track.motion().timeMs() + track.rules().horizonMs())
-                - LEAD_MS;
+        long horizonMs = track.motion().timeMs() + track.rules().horizonMs();
+        return Math.min(endMs(entity, track), horizonMs) - LEAD_MS;
     }
 
     private static long endMs(EntityState entity, Track track) {

@@ -1,10 +1,10 @@
 package dev.plesio.server.core.zone;
 
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
@@ -17,10 +17,10 @@ import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,63 +32,43 @@ public final class OwnedEntities extends ZonePart {
     /** Each entity is reported to its tracker at least this often, which is how a stray copy is found. */
     private static final long REPORT_MS = 10_000;
 
-    private static final int PREFETCH_BATCH = 32;
-
-    public static final class State {
-        private final Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
-    }
-
-    private final State state;
+    private final EntityUpdater updater;
     private final DeltaPublisher deltas;
     private final GhostPublisher ghostPublisher;
     private final OutgoingHandoffs handoffs;
-    /** Counted again when the entities are admitted after a migration. */
-    private transient int players;
+
+    /** The entities migrate as they would cross a border, and are admitted again. */
+    private final transient Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
 
     /** Filled again at the same time. */
     private final transient Schedule<OwnedEntity> schedule = new Schedule<>();
 
-    /** Only ever compared with what an entity has noted since it was admitted. */
-    private transient long flushes;
+    /** Counted again at the same time. */
+    private transient int players;
 
-    /** Never read. Writing it keeps the compiler from dropping {@link #prefetch}. */
-    @SuppressWarnings("UnusedVariable")
-    private transient long prefetched;
     /** A zone ticks right after a migration. */
     private transient long dueMs = StateMachine.NEVER;
 
     OwnedEntities(
-            State state,
             ZoneServices services,
+            EntityUpdater updater,
             DeltaPublisher deltas,
             GhostPublisher ghostPublisher,
             OutgoingHandoffs handoffs) {
         super(services);
-        this.state = state;
+        this.updater = updater;
         this.deltas = deltas;
         this.ghostPublisher = ghostPublisher;
         this.handoffs = handoffs;
     }
 
-    /**
-     * After a migration: empties the zone, and returns the entities to {@link #admit} again once the terrain is known.
-     * That rebuilds their transient fields and publishes them.
-     */
-    List<EntityState> takeMigrated() {
-        List<EntityState> migrated =
-                all().stream().map(OwnedEntity::toTransferState).toList();
-
-        state.byId.clear();
-        return migrated;
-    }
-
     Collection<OwnedEntity> all() {
-        return state.byId.values();
+        return byId.values();
     }
 
     @Nullable
     OwnedEntity find(long id) {
-        return state.byId.get(id);
+        return byId.get(id);
     }
 
     boolean hasPlayers() {
@@ -96,20 +76,30 @@ public final class OwnedEntities extends ZonePart {
     }
 
     boolean isEmpty() {
-        return state.byId.isEmpty();
+        return byId.isEmpty();
     }
 
     /** Whether an entity with this epoch is here or has been. */
     public boolean knows(long id, long epoch) {
-        OwnedEntity owned = state.byId.get(id);
+        OwnedEntity owned = byId.get(id);
         return (owned != null && owned.entity.epoch() >= epoch) || handoffs.fateOf(id, epoch) != null;
     }
 
+    /** Runs the rules for an entity that has come from another zone or has logged in, and admits it. */
+    public void arrive(EntityState arriving, long nowMs) {
+        EntityState entity = updater.onArrival(arriving, nowMs);
+        if (entity.gameplay().isRemoved()) {
+            remove(entity.id(), entity.epoch(), entity, nowMs);
+        } else {
+            admit(entity, nowMs);
+        }
+    }
+
     /** An entity that its first rule here has sent elsewhere is handed on without being published. */
-    public void admit(EntityState entity, long nowMs) {
+    void admit(EntityState entity, long nowMs) {
         handoffs.forget(entity.id());
         OwnedEntity owned = new OwnedEntity(entity, world(), nowMs);
-        OwnedEntity replaced = state.byId.put(entity.id(), owned);
+        OwnedEntity replaced = byId.put(entity.id(), owned);
         if (replaced != null) {
             schedule.remove(replaced);
         } else if (!entity.isNpc()) {
@@ -119,6 +109,19 @@ public final class OwnedEntities extends ZonePart {
             publish(owned, new OwnedEntity.Change(true, true, true), nowMs);
         } else {
             handOver(owned, entity.zone(), nowMs);
+        }
+    }
+
+    /** Runs a rule, if the entity is ready for one. */
+    void apply(OwnedEntity owned, UnaryOperator<RuleEntity> rule, long nowMs) {
+        if (owned.isReady()) {
+            commit(owned, rule.apply(toRuleEntity(owned.entity, owned.track)), nowMs);
+        }
+    }
+
+    void commit(OwnedEntity owned, RuleEntity afterRule, long nowMs) {
+        if (afterRule.gameplay().revision() != owned.entity.gameplay().revision()) {
+            change(owned, updater.apply(owned.entity, afterRule, nowMs), nowMs, nowMs);
         }
     }
 
@@ -139,15 +142,40 @@ public final class OwnedEntities extends ZonePart {
         }
     }
 
+    /**
+     * Players are offered new movement constraints, and NPCs search for their paths again. A door that was there all
+     * along, and has only now been discovered, applies at once, without the usual grace period.
+     */
+    void onPatchesChanged(boolean discovered, long nowMs) {
+        deltas.patchesChanged();
+        dueBy(nowMs + 1);
+        for (OwnedEntity owned : List.copyOf(all())) {
+            EntityState entity = owned.entity;
+            if (entity.isNpc()) {
+                apply(owned, npc -> ruleRunner.repath(npc, nowMs), nowMs);
+            } else {
+                EntityState told =
+                        discovered ? updater.imposeConstraints(entity, nowMs) : updater.offerConstraints(entity, nowMs);
+                change(owned, told, nowMs, nowMs);
+                report(owned, nowMs);
+            }
+        }
+    }
+
     /** Also for an entity that never arrived, since subscribers hold it until this zone reports. */
-    public void remove(long id, long epoch, @Nullable EntityState last, long nowMs) {
-        handoffs.recordRemoval(id, epoch, last, nowMs);
-        depart(new Departure(id, epoch, false), nowMs);
+    void remove(long id, long epoch, @Nullable EntityState last, long nowMs) {
+        Departure removal = new Departure(id, epoch, false);
+        handoffs.recordRemoval(removal, last, nowMs);
+        depart(removal, nowMs);
+    }
+
+    void handOver(OwnedEntity owned, ZoneKey to, long nowMs) {
+        depart(handoffs.handOver(owned.toTransferState(), to, nowMs), nowMs);
     }
 
     /** The avatar's Player actor has its client messages up to this sequence number. */
     void acknowledgeMessages(long id, long upTo, long nowMs) {
-        OwnedEntity owned = state.byId.get(id);
+        OwnedEntity owned = byId.get(id);
         if (owned != null && owned.hasPendingMessages()) {
             owned.entity = owned.entity.with(owned.entity.gameplay().acknowledged(upTo));
             if (!owned.hasPendingMessages()) {
@@ -160,19 +188,17 @@ public final class OwnedEntities extends ZonePart {
 
     /** Tells the tracker what has become of its entity with this epoch. */
     public void reportFate(long id, long epoch, long nowMs) {
-        OwnedEntity owned = state.byId.get(id);
+        OwnedEntity owned = byId.get(id);
         if (owned != null && owned.entity.epoch() >= epoch) {
             report(owned, nowMs);
         } else {
-            bus.toPlayer(
-                    id,
-                    Objects.requireNonNullElseGet(
-                            handoffs.fateOf(id, epoch), () -> new ToPlayer.Absent(epoch, incarnation)));
+            ToPlayer fate = handoffs.fateOf(id, epoch);
+            bus.toPlayer(id, fate != null ? fate : new ToPlayer.Absent(epoch, incarnation));
         }
     }
 
     void locate(ToZone.Locate locate, long nowMs) {
-        OwnedEntity owned = state.byId.get(locate.id());
+        OwnedEntity owned = byId.get(locate.id());
         if (owned != null) {
             report(owned, nowMs);
         } else {
@@ -191,57 +217,34 @@ public final class OwnedEntities extends ZonePart {
     void report(OwnedEntity owned, long nowMs) {
         owned.hasUnreportedMoves = false;
         owned.reportMs = nowMs + (owned.hasPendingMessages() ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
-        dueMs = Math.min(dueMs, owned.reportMs);
+        dueBy(owned.reportMs);
         reschedule(owned);
         bus.toPlayer(owned.entity.id(), new ToPlayer.Here(owned.entity.withInventory(Inventory.EMPTY), incarnation));
     }
 
-    /** Visits the entities for which {@link EntityTicker} has something to do. The action sets their next time. */
-    void forEachDue(long nowMs, Consumer<OwnedEntity> action) {
-        List<OwnedEntity> due = schedule.due(nowMs);
-        for (int i = 0; i < due.size(); i++) {
-            if (i % PREFETCH_BATCH == 0) {
-                prefetch(due, i);
-            }
-            OwnedEntity owned = due.get(i);
-            if (!owned.gone && owned.tickDueMs <= nowMs) {
-                action.accept(owned);
-                reschedule(owned);
-            }
+    /** The entities for which {@link EntityTicker} has something to do. It must {@link #reschedule} each. */
+    List<OwnedEntity> takeDue(long nowMs) {
+        List<OwnedEntity> due = new ArrayList<>();
+        schedule.forEachDue(nowMs, owned -> {
+            schedule.set(owned, StateMachine.NEVER);
+            due.add(owned);
+        });
+        return due;
+    }
+
+    void reschedule(OwnedEntity owned) {
+        if (!owned.gone) {
+            schedule.set(owned, Math.min(owned.tickDueMs, Math.min(owned.borderCheckMs, owned.reportMs)));
         }
     }
 
-    /** Hands over the entities that are past the border, and sends what has changed. */
-    void tick(long nowMs) {
-        schedule.forEachDue(nowMs, owned -> {
-            if (owned.borderCheckMs <= nowMs) {
-                checkBorder(owned, nowMs);
-            }
-            if (!owned.gone && owned.reportMs <= nowMs) {
-                if (owned.hasPendingMessages()) {
-                    owned.clientMessagesTimer.backOff();
-                }
-                report(owned, nowMs);
-            }
-            reschedule(owned);
-        });
+    /** Sends what has changed. */
+    void endTick(long nowMs) {
         dueMs = Math.min(handoffs.tick(nowMs), Math.min(deltas.tick(nowMs), ghostPublisher.tick(nowMs)));
         dueMs = Math.max(Math.min(dueMs, schedule.dueMs()), nowMs + 1);
-        flushes++;
     }
 
-    /** Sends what has changed to the gateways now, so that a command's latency does not include the wait for a tick. */
-    void publishNow() {
-        deltas.flush();
-        flushes++;
-    }
-
-    private void reschedule(OwnedEntity owned) {
-        if (!owned.gone) {
-            schedule.set(owned, owned.dueMs());
-        }
-    }
-
+    /** Has the zone tick by this time. */
     void dueBy(long timeMs) {
         dueMs = Math.min(dueMs, timeMs);
     }
@@ -252,12 +255,15 @@ public final class OwnedEntities extends ZonePart {
 
     /** Counts the local events that newer ones have pushed out before a tick could send them. */
     private void countDroppedEvents(OwnedEntity owned, List<LocalEvent> after) {
-        if (owned.broadcastFlushes != flushes) {
-            owned.broadcastFlushes = flushes;
-            owned.lastBroadcast = owned.entity.gameplay().sent().lastNumber();
+        GameplayState.Sent before = owned.entity.gameplay().sent();
+        if (before.events().isEmpty()) {
+            return;
+        }
+        if (!deltas.hasUnsent(owned.entity.id())) {
+            owned.lastBroadcast = before.lastNumber();
         }
         long firstKept = after.isEmpty() ? 0 : after.get(0).clientMessage().number();
-        for (LocalEvent event : owned.entity.gameplay().sent().events()) {
+        for (LocalEvent event : before.events()) {
             long number = event.clientMessage().number();
             if (number < firstKept && number > owned.lastBroadcast) {
                 counters.count(Counters.Event.LOCAL_MESSAGES_DROPPED);
@@ -267,24 +273,8 @@ public final class OwnedEntities extends ZonePart {
         }
     }
 
-    /** Hands over an entity that has gone past the border's margin, or else schedules its next check. */
-    private void checkBorder(OwnedEntity owned, long nowMs) {
-        Vec3 position = owned.track.positionAt(nowMs);
-        double roomM = world().grid().roomIn(key, position);
-        if (roomM < 0) {
-            handOver(owned, world().grid().zoneAt(position).in(key.world()), nowMs);
-        } else {
-            long soonestMs = nowMs + 1 + (long) (roomM / owned.track.rules().maxSpeed() * 1000);
-            owned.borderCheckMs = nowMs >= owned.track.stopMs() ? StateMachine.NEVER : soonestMs;
-        }
-    }
-
-    private void handOver(OwnedEntity owned, ZoneKey to, long nowMs) {
-        depart(handoffs.handOver(owned.toTransferState(), to, nowMs), nowMs);
-    }
-
     private void depart(Departure departure, long nowMs) {
-        OwnedEntity owned = state.byId.remove(departure.id());
+        OwnedEntity owned = byId.remove(departure.id());
         if (owned != null) {
             owned.gone = true;
             schedule.remove(owned);
@@ -293,7 +283,7 @@ public final class OwnedEntities extends ZonePart {
         deltas.departed(departure);
         ghostPublisher.departed(departure);
         environment.index().depart(departure, key, nowMs);
-        dueMs = Math.min(dueMs, nowMs + 1);
+        dueBy(nowMs + 1);
     }
 
     private void publish(OwnedEntity owned, OwnedEntity.Change change, long nowMs) {
@@ -302,38 +292,12 @@ public final class OwnedEntities extends ZonePart {
         }
         if (change.forQueries() && environment.hasQueries()) {
             Ghost ghost = owned.ghost();
-            if (change.moved()) {
-                ghostPublisher.moved(ghost, owned.track);
-            } else {
-                ghostPublisher.changed(ghost);
-            }
+            ghostPublisher.changed(ghost, change.moved() ? owned.track : null);
             environment.index().put(ghost, key, world(), nowMs);
         }
         owned.tickDueMs = nowMs;
         owned.eventsDueMs = nowMs;
         reschedule(owned);
-        dueMs = Math.min(dueMs, nowMs + 1);
-    }
-
-    /**
-     * Loads a batch of entities into the processor's cache. Each is a tree of small objects, whose cache misses were most
-     * of a short rule's time. In a loop this tight, the misses of many chains overlap.
-     */
-    private void prefetch(List<OwnedEntity> batch, int from) {
-        long sum = 0;
-        for (int i = Math.min(batch.size(), from + PREFETCH_BATCH) - 1; i >= from; i--) {
-            OwnedEntity owned = batch.get(i);
-            GameplayState gameplay = owned.entity.gameplay();
-            sum += owned.tickDueMs
-                    + gameplay.revision()
-                    + gameplay.locomotion().legEndMs()
-                    + gameplay.sent().lastNumber();
-            if (owned.changedAtLastTick) {
-                sum += gameplay.encodedState().whole().length
-                        + owned.entity.motion().timeMs()
-                        + owned.track.motion().walkMs();
-            }
-        }
-        prefetched = sum;
+        dueBy(nowMs + 1);
     }
 }

@@ -1,10 +1,12 @@
 package dev.plesio.server.core.zone;
 
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Ghost;
@@ -18,8 +20,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entity in the zone that owns it, and what the zone has derived from it. After a migration it is admitted again,
- * which rebuilds the transient fields.
+ * An entity in the zone that owns it, and what the zone has derived from it. Only its {@link #toTransferState}
+ * migrates.
  */
 public final class OwnedEntity extends Schedule.Item {
     /** Who can tell that an entity has changed: the clients that see it, or the rules that find it. */
@@ -28,16 +30,15 @@ public final class OwnedEntity extends Schedule.Item {
     private static final long DISPATCH_RETRY_MS = 300;
 
     /**
-     * Repeats the report while the Player actor has not acknowledged the avatar's client messages. It starts anew after
-     * a migration.
+     * Repeats the report while the Player actor has not acknowledged the avatar's client messages.
      */
-    final transient RetryTimer clientMessagesTimer = new RetryTimer(DISPATCH_RETRY_MS);
+    final RetryTimer clientMessagesTimer = new RetryTimer(DISPATCH_RETRY_MS);
 
     EntityState entity;
     /** Derived from the entity's motion and the terrain. */
-    transient Track track;
+    Track track;
     /** The entity as subscribers get it, encoded once. */
-    transient ToReplica.Entry entry;
+    ToReplica.Entry entry;
 
     // The fields of a TriggerState. They change on most ticks, so they are copied into the entity only when it leaves.
     // They are not kept as one object, since collecting 200,000 new ones a second took a quarter of a core.
@@ -55,25 +56,22 @@ public final class OwnedEntity extends Schedule.Item {
     /** When it is next reported to its tracker unasked. */
     long reportMs;
 
-    /** Whether it has taken moves that its tracker does not know of. A migration is followed by a report. */
-    transient boolean hasUnreportedMoves;
+    /** Whether it has taken moves that its tracker does not know of. */
+    boolean hasUnreportedMoves;
     /** When {@link EntityTicker} next has something to do for it. */
     long tickDueMs;
 
     /** The same, leaving out periodic rules. */
-    transient long eventsDueMs;
+    long eventsDueMs;
 
     /** A copy of the number of its kind, which saves a tick two cache misses. */
-    transient int kind;
+    int kind;
 
     /** A guess at whether its next tick will change it too. It decides only how much is prefetched. */
-    transient boolean changedAtLastTick;
+    boolean changedAtLastTick;
 
     /** Local events up to this sequence number have gone out in a delta. */
     long lastBroadcast;
-
-    /** How often the zone had sent its changes when {@link #lastBroadcast} was last brought up to date. */
-    transient long broadcastFlushes;
 
     /** Whether it has been removed or handed over. */
     boolean gone;
@@ -82,8 +80,7 @@ public final class OwnedEntity extends Schedule.Item {
         this.entity = entity;
         this.kind = entity.gameplay().encodedState().kind();
         this.track = entity.track(world);
-        this.entry = entryOf(entity, entity.motion().timeMs(), bodyOf(entity.motion(), world), nowMs);
-
+        this.entry = toEntry(bodyOf(entity.motion(), world), nowMs);
         this.lastBroadcast = entity.gameplay().sent().lastNumber();
         TriggerState carried = entity.gameplay().triggers();
         this.periodsMs = carried.periodsMs() == 0 ? nowMs : carried.periodsMs();
@@ -110,18 +107,12 @@ public final class OwnedEntity extends Schedule.Item {
         return entity.gameplay().pendingBytes() > 0;
     }
 
-    /** When the zone next has something to do for it. */
-    long dueMs() {
-        return Math.min(tickDueMs, Math.min(borderCheckMs, reportMs));
-    }
-
     Change update(EntityState changed, WorldInfo world, long sinceMs) {
         GameplayState was = entity.gameplay();
         GameplayState is = changed.gameplay();
+        MovementConstraints constraints = entity.constraintHistory().applied();
         boolean moved = !changed.motion().equals(entity.motion())
-                || !changed.constraintHistory()
-                        .applied()
-                        .equals(entity.constraintHistory().applied());
+                || !changed.constraintHistory().applied().equals(constraints);
         boolean forAll = moved || !was.shownTo().equals(is.shownTo());
         boolean forViewers = forAll
                 || !Arrays.equals(was.encodedState().forAll(), is.encodedState().forAll())
@@ -139,9 +130,7 @@ public final class OwnedEntity extends Schedule.Item {
             borderCheckMs = 0;
         }
         if (forViewers) {
-            entry = moved
-                    ? entryOf(changed, changed.motion().timeMs(), bodyOf(changed.motion(), world), sinceMs)
-                    : entryOf(changed, entry.motionTimeMs(), entry.body(), sinceMs);
+            entry = toEntry(moved ? bodyOf(changed.motion(), world) : entry.body(), sinceMs);
         }
         return new Change(moved, forViewers, forAll || !was.encodedState().isSameAs(is.encodedState()));
     }
@@ -159,22 +148,17 @@ public final class OwnedEntity extends Schedule.Item {
 
     public Ghost ghost() {
         GameplayState gameplay = entity.gameplay();
-        return new Ghost(
-                entity.id(),
-                entity.epoch(),
-                entity.motion(),
-                gameplay.encodedState().kind(),
-                gameplay.encodedState().message(),
-                gameplay.shownTo());
+        CachedMessage state = gameplay.encodedState().message();
+        return new Ghost(entity.id(), entity.epoch(), entity.motion(), kind, state, gameplay.shownTo());
     }
 
-    private static ToReplica.Entry entryOf(EntityState entity, long motionTimeMs, byte[] body, long arrivalMs) {
+    private ToReplica.Entry toEntry(byte[] body, long arrivalMs) {
         GameplayState gameplay = entity.gameplay();
         return new ToReplica.Entry(
                 entity.id(),
                 entity.epoch(),
                 arrivalMs,
-                motionTimeMs,
+                entity.motion().timeMs(),
                 body,
                 gameplay.encodedState().forAll(),
                 gameplay.connectionInfo().peer(),

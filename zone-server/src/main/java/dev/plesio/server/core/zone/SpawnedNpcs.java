@@ -1,13 +1,17 @@
 package dev.plesio.server.core.zone;
 
 import dev.plesio.game.Answer;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.MovementConstraintHistory;
+import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -28,20 +32,14 @@ final class SpawnedNpcs extends ZonePart {
     /** All that migrates with the zone. */
     public static final class State {
         private final Long2ObjectMap<Npc> byId = new Long2ObjectLinkedOpenHashMap<>();
-
-        /** No tracker is due before this. */
-        private long dueMs = StateMachine.NEVER;
     }
 
-    private static final class Npc {
+    private static final class Npc extends Schedule.Item {
         final long id;
         final EntityTracker.State tracker = new EntityTracker.State();
 
         /** When its zone is to be probed, unless that reports first. */
         long probeMs;
-
-        /** The earlier of that and the tracker's next retry, so that a wake-up need not look into every tracker. */
-        long dueMs;
 
         Npc(long id, long probeMs) {
             this.id = id;
@@ -50,6 +48,9 @@ final class SpawnedNpcs extends ZonePart {
     }
 
     private final State state;
+
+    /** When each NPC is due for a probe or a retry. It is filled again as the trackers resume after a migration. */
+    private final transient Schedule<Npc> schedule = new Schedule<>();
 
     /** This zone's key in the node's quotas. It is not {@code this}, so that the quotas keep no zone in memory. */
     private final transient Object quotaKey = new Object();
@@ -60,11 +61,24 @@ final class SpawnedNpcs extends ZonePart {
     }
 
     /** Returns false if the zone or its node has reached its limit of NPCs. */
-    boolean spawn(EntityState entity, long nowMs) {
-        if (state.byId.size() >= MAX_NPCS || !hasRoomOnNode(nowMs)) {
+    boolean spawn(RuleEntity spawned, long epoch, long nowMs) {
+        reportSize(nowMs);
+        int count = state.byId.size();
+        if (count >= MAX_NPCS
+                || (count >= Quotas.RESERVED_NPCS && !counters.quotas().hasRoomForNpcs(nowMs))) {
             counters.count(Counters.Event.SPAWNS_REFUSED);
             return false;
         }
+        Motion motion = spawned.track().motion();
+        EntityState entity = new EntityState(
+                spawned.id(),
+                epoch,
+                world().grid().ownerAt(motion.position(), key),
+                VerifierState.fresh(motion, world().rules()),
+                MovementConstraintHistory.on(spawned.track()),
+                0,
+                null,
+                spawned.gameplay());
         Npc npc = new Npc(entity.id(), nowMs + SILENCE_MS);
         state.byId.put(entity.id(), npc);
         update(npc, tracker -> tracker.place(entity, nowMs));
@@ -95,12 +109,11 @@ final class SpawnedNpcs extends ZonePart {
             return Optional.empty();
         }
         npc.probeMs = nowMs + SILENCE_MS;
-        EntityTracker tracker = trackerOf(npc);
-        tracker.receive(message.report(), nowMs);
+        EntityTracker tracker = update(npc, reported -> reported.receive(message.report(), nowMs));
         if (tracker.isInWorld()) {
-            schedule(npc, tracker);
             return Optional.empty();
         }
+        schedule.remove(npc);
         state.byId.remove(message.id());
         return Optional.ofNullable(tracker.entity());
     }
@@ -111,42 +124,17 @@ final class SpawnedNpcs extends ZonePart {
                 .flatMap(npc -> Stream.ofNullable(trackerOf(npc).entity()));
     }
 
-    void removeAll(long nowMs) {
-        state.byId.values().forEach(npc -> update(npc, tracker -> tracker.remove(nowMs)));
-    }
-
-    /** Call when a node has been lost. */
-    void recheck(long nowMs) {
-        state.byId.values().forEach(npc -> update(npc, tracker -> tracker.recheck(nowMs)));
-    }
-
-    /** Call after a migration. */
-    void resume(long nowMs) {
-        state.byId.values().forEach(npc -> update(npc, tracker -> tracker.resume(nowMs)));
+    void forEachTracker(Consumer<EntityTracker> change) {
+        state.byId.values().forEach(npc -> update(npc, change));
     }
 
     void wake(long nowMs) {
         reportSize(nowMs);
-        if (state.dueMs > nowMs) {
-            return;
-        }
-        state.dueMs = StateMachine.NEVER;
-        for (Npc npc : state.byId.values()) {
-            if (npc.dueMs <= nowMs) {
-                update(npc, tracker -> {
-                    tracker.retryIfDue(nowMs);
-                    if (npc.probeMs <= nowMs) {
-                        npc.probeMs = nowMs + EntityTracker.RETRY_MS;
-                        tracker.probe();
-                    }
-                });
-            }
-            state.dueMs = Math.min(state.dueMs, npc.dueMs);
-        }
+        schedule.forEachDue(nowMs, npc -> update(npc, tracker -> retry(npc, tracker, nowMs)));
     }
 
     long dueMs() {
-        return state.dueMs;
+        return schedule.dueMs();
     }
 
     boolean isEmpty() {
@@ -158,20 +146,19 @@ final class SpawnedNpcs extends ZonePart {
         return new EntityTracker(npc.tracker, npc.id, bus, endpoint, counters);
     }
 
-    private void update(Npc npc, Consumer<EntityTracker> change) {
+    private EntityTracker update(Npc npc, Consumer<EntityTracker> change) {
         EntityTracker tracker = trackerOf(npc);
         change.accept(tracker);
-        schedule(npc, tracker);
+        schedule.set(npc, Math.min(tracker.retryMs(), npc.probeMs));
+        return tracker;
     }
 
-    private void schedule(Npc npc, EntityTracker tracker) {
-        npc.dueMs = Math.min(tracker.retryMs(), npc.probeMs);
-        state.dueMs = Math.min(state.dueMs, npc.dueMs);
-    }
-
-    private boolean hasRoomOnNode(long nowMs) {
-        reportSize(nowMs);
-        return state.byId.size() < Quotas.RESERVED_NPCS || counters.quotas().hasRoomForNpcs(nowMs);
+    private static void retry(Npc npc, EntityTracker tracker, long nowMs) {
+        tracker.retryIfDue(nowMs);
+        if (npc.probeMs <= nowMs) {
+            npc.probeMs = nowMs + EntityTracker.RETRY_MS;
+            tracker.probe();
+        }
     }
 
     private void reportSize(long nowMs) {

@@ -6,16 +6,18 @@ import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.ZoneRange;
-import java.util.Comparator;
+import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.zone.ghosts.GhostPublisher;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The terrain patches, such as closed doors, that rules have put on one zone's tiles, and those of its neighbours.
+ * Each change is passed on to the zone's neighbours, rules and entities.
  *
  * <p>A zone's patches are <em>known</em> once it has run its start rules and loaded its save. Until then the patches
  * that it last had are <em>assumed</em>, so that a zone's restart does not open its doors for a moment.
@@ -23,42 +25,146 @@ import java.util.stream.Stream;
 public final class TerrainPatches extends ZonePart {
     static final int MAX_PATCHES = 64;
 
-    /** Every zone puts patches into this order, so that all agree where two overlap. */
-    private static final Comparator<ZoneKey> ORDER =
-            Comparator.comparingInt(ZoneKey::row).thenComparingInt(ZoneKey::column);
+    /** A zone whose persistent doors take longer than this to load is a wall to its neighbours until they have. */
+    private static final long CLOSE_AFTER_MS = 1_000;
 
     /** One zone's patches. While they are not known, {@code assumed} holds what the zone last had. */
-    private record ZonePatches(ZoneKey zone, List<Patch> patches, boolean known, List<Patch> assumed) {}
+    private record ZonePatches(List<Patch> patches, boolean known, List<Patch> assumed) {
+        static final ZonePatches UNKNOWN = new ZonePatches(List.of(), false, List.of());
+    }
 
     public static final class State {
         private final Map<ZoneKey, ZonePatches> byZone = new LinkedHashMap<>();
     }
 
     private final State state;
+    private final GhostPublisher ghostPublisher;
+    private final OwnedEntities entities;
 
-    TerrainPatches(State state, ZoneServices services) {
+    /** While the zone loads, when it is to become a wall. A zone that migrates meanwhile starts the wait again. */
+    private transient long closeMs = StateMachine.NEVER;
+
+    /** Whether it has become that wall. */
+    private transient boolean closed;
+
+    TerrainPatches(State state, ZoneServices services, GhostPublisher ghostPublisher, OwnedEntities entities) {
         super(services);
         this.state = state;
+        this.ghostPublisher = ghostPublisher;
+        this.entities = entities;
     }
 
-    List<Patch> own() {
-        return of(key).patches;
-    }
-
-    /** This zone's patches with one more, which replaces any on the same tiles. At the limit, it is not added. */
-    List<Patch> ownWith(Patch patch) {
-        List<Patch> others = own().stream()
-                .filter(old -> !old.opened().equals(patch.opened()))
-                .toList();
-        if (others.size() == MAX_PATCHES) {
-            counters.count(Counters.Event.PATCHES_REFUSED);
-            return others;
+    /** The zone has started, or has migrated while it was running. */
+    void startLoading(long nowMs) {
+        if (!of(key).known) {
+            closeMs = nowMs + CLOSE_AFTER_MS;
         }
-        return Stream.concat(others.stream(), Stream.of(patch)).toList();
+    }
+
+    /** Its start rules have run, and its save is loaded. */
+    void finishLoading(long nowMs) {
+        if (closed || closeMs != StateMachine.NEVER) {
+            closed = false;
+            closeMs = StateMachine.NEVER;
+            set(key, of(key).patches, true, nowMs);
+        }
+    }
+
+    void wake(long nowMs) {
+        if (closeMs <= nowMs) {
+            closed = true;
+            closeMs = StateMachine.NEVER;
+            publish(false, nowMs);
+        }
+    }
+
+    long dueMs() {
+        return closeMs;
+    }
+
+    void sleep(long nowMs) {
+        closed = false;
+        closeMs = StateMachine.NEVER;
+        state.byZone.remove(key);
+        publish(false, nowMs);
+    }
+
+    public void forgetNeighbours(long nowMs) {
+        if (state.byZone.keySet().removeIf(zone -> !zone.equals(key))) {
+            publish(false, nowMs);
+        }
+    }
+
+    /** Puts a patch on the zone's own tiles, in place of any on the same tiles. Returns false at the limit. */
+    boolean patch(Patch patch, long nowMs) {
+        List<Patch> own = new ArrayList<>(of(key).patches);
+        own.removeIf(old -> old.opened().equals(patch.opened()));
+        if (own.size() == MAX_PATCHES) {
+            counters.count(Counters.Event.PATCHES_REFUSED);
+            return false;
+        }
+        own.add(patch);
+        set(key, List.copyOf(own), of(key).known, nowMs);
+        return true;
+    }
+
+    /** Takes all of a zone's patches, and whether that zone has finished loading them. */
+    public void set(ZoneKey zone, List<Patch> patches, boolean known, long nowMs) {
+        ZonePatches old = of(zone);
+        if (known != old.known || !patches.equals(old.patches)) {
+            List<Patch> assumed = known ? List.of() : old.known ? old.patches : old.assumed;
+            state.byZone.put(zone, new ZonePatches(patches, known, assumed));
+            publish(!old.known, nowMs);
+        }
+    }
+
+    /** Assumes the patches that an arriving avatar carries, for each zone of which nothing is known or assumed yet. */
+    public void assume(List<Patch> carried, long nowMs) {
+        if (carried.isEmpty()) {
+            return;
+        }
+        Map<ZoneKey, List<Patch>> byOwner = carried.stream().collect(Collectors.groupingBy(this::ownerOf));
+        for (ZoneKey zone : zonesAround()) {
+            ZonePatches old = of(zone);
+            if (byOwner.containsKey(zone) && !old.known && old.assumed.isEmpty()) {
+                state.byZone.put(zone, new ZonePatches(old.patches, false, List.copyOf(byOwner.get(zone))));
+            }
+        }
+        publish(false, nowMs);
+    }
+
+    /** The zones in view of a position whose patches are not known yet, among this one and its neighbours. */
+    public List<ZoneKey> unknownAround(Vec3 position) {
+        return zonesAround().stream()
+                .filter(zone -> !of(zone).known && world().grid().roomIn(zone, position) >= -world().viewRadiusM())
+                .toList();
+    }
+
+    /**
+     * Passes on whatever has changed, which after a migration is everything. Every zone orders the patches row by row,
+     * so that all agree where two overlap.
+     *
+     * @param discovered whether the patches were there all along, and have only now become known
+     */
+    void publish(boolean discovered, long nowMs) {
+        ghostPublisher.setPatches(closed ? List.of(closure()) : of(key).patches, closed || of(key).known);
+        List<Patch> near = zonesAround().stream()
+                .map(this::of)
+                .flatMap(zone -> Stream.concat(zone.patches.stream(), zone.assumed.stream()))
+                .filter(this::isNear)
+                .toList();
+        if (!near.equals(world().terrain().patches())) {
+            environment.setPatches(near);
+            entities.onPatchesChanged(discovered, nowMs);
+        }
+    }
+
+    private ZonePatches of(ZoneKey zone) {
+        return state.byZone.getOrDefault(zone, ZonePatches.UNKNOWN);
     }
 
     /** One patch that blocks all of this zone. */
-    Patch closure() {
+    private Patch closure() {
         Terrain terrain = world().terrain();
         double sizeM = world().grid().zoneSizeM();
         Tile low = terrain.tileOf(Vec3.of(key.column() * sizeM, key.row() * sizeM));
@@ -73,80 +179,6 @@ public final class TerrainPatches extends ZonePart {
                 true);
     }
 
-    /** Records the patches that a zone reports, and returns whether that is a change. */
-    boolean set(ZoneKey zone, List<Patch> patches, boolean known) {
-        ZonePatches old = of(zone);
-        if (known && old.known && old.patches.equals(patches)) {
-            return false;
-        }
-        List<Patch> assumed = known ? List.of() : old.known ? old.patches : old.assumed;
-        return put(new ZonePatches(zone, patches, known, assumed));
-    }
-
-    /**
-     * Assumes the patches that an arriving avatar carries, for each zone of which nothing is known or assumed yet.
-     * Returns whether that is a change.
-     */
-    boolean assume(List<Patch> patches) {
-        boolean changed = false;
-        for (Patch patch : patches) {
-            ZoneKey zone = ownerOf(patch);
-            ZonePatches old = of(zone);
-            if (isAdjacent(zone) && !old.known && old.assumed.isEmpty()) {
-                List<Patch> ofZone = patches.stream()
-                        .filter(other -> ownerOf(other).equals(zone))
-                        .toList();
-                changed |= put(new ZonePatches(zone, old.patches, false, ofZone));
-            }
-        }
-        return changed;
-    }
-
-    /** For a zone that falls asleep. */
-    void forgetOwn() {
-        state.byZone.remove(key);
-    }
-
-    /** For a zone that no longer subscribes to its neighbours. Returns whether that is a change. */
-    boolean forgetNeighbours() {
-        return state.byZone.keySet().removeIf(zone -> !zone.equals(key));
-    }
-
-    boolean areKnown(ZoneKey zone) {
-        return of(zone).known;
-    }
-
-    /** The zones in view of a position whose patches are not known yet, among this one and its neighbours. */
-    public List<ZoneKey> unknownAround(Vec3 position) {
-        Stream.Builder<ZoneKey> around = Stream.builder();
-        ZoneRange.around(key, world()).forEach(around);
-        return around.build()
-                .filter(zone -> !areKnown(zone) && world().grid().roomIn(zone, position) >= -world().viewRadiusM())
-                .toList();
-    }
-
-    /** The patches that a player in this zone could see or reach. */
-    List<Patch> near() {
-        return state.byZone.values().stream()
-                .sorted(Comparator.comparing(ZonePatches::zone, ORDER))
-                .flatMap(zone -> Stream.concat(zone.patches.stream(), zone.assumed.stream()))
-                .filter(this::isNear)
-                .toList();
-    }
-
-    private ZonePatches of(ZoneKey zone) {
-        ZonePatches patches = state.byZone.get(zone);
-        return patches != null ? patches : new ZonePatches(zone, List.of(), false, List.of());
-    }
-
-    private boolean put(ZonePatches patches) {
-        return !Objects.equals(state.byZone.put(patches.zone, patches), patches);
-    }
-
-    private boolean isAdjacent(ZoneKey zone) {
-        return Math.abs(zone.column() - key.column()) <= 1 && Math.abs(zone.row() - key.row()) <= 1;
-    }
-
     private ZoneKey ownerOf(Patch patch) {
         return world().grid().zoneAt(centreOf(patch)).in(key.world());
     }
@@ -156,6 +188,7 @@ public final class TerrainPatches extends ZonePart {
                 .times(world().terrain().tileSizeM());
     }
 
+    /** Whether a player in this zone could see or reach it. */
     private boolean isNear(Patch patch) {
         double halfM =
                 Math.max(patch.width(), patch.height()) * world().terrain().tileSizeM() / 2;

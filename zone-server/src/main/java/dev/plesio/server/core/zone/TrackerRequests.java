@@ -1,5 +1,6 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Command;
@@ -19,17 +20,18 @@ final class TrackerRequests extends ZonePart {
     private final CommandProcessor processor;
     private final EntityUpdater updater;
     private final OwnedEntities entities;
-    private final EntityTicker ticker;
+    private final DeltaPublisher deltas;
 
-    TrackerRequests(ZoneServices services, EntityUpdater updater, OwnedEntities entities, EntityTicker ticker) {
+    TrackerRequests(ZoneServices services, EntityUpdater updater, OwnedEntities entities, DeltaPublisher deltas) {
         super(services);
         this.processor = new CommandProcessor(services, updater);
         this.updater = updater;
         this.entities = entities;
-        this.ticker = ticker;
+        this.deltas = deltas;
     }
 
     void runCommands(ToZone.Commands batch, long nowMs) {
+        entities.acknowledgeMessages(batch.id(), batch.avatarMessagesAck(), nowMs);
         OwnedEntity owned = entities.find(batch.id());
         if (owned != null && owned.entity.epoch() == batch.epoch()) {
             run(owned, batch.commands(), nowMs);
@@ -51,13 +53,9 @@ final class TrackerRequests extends ZonePart {
         EntityState after = owned.entity;
         if (!owned.gone && canReportLater(before, after)) {
             entities.reportBy(owned, nowMs + ToZone.Moves.REPORT_DELAY_MS);
-            bus.toConnection(
-                    batch.session(),
-                    new ToConnection.Moved(
-                            after.epoch(),
-                            after.lastCommand(),
-                            after.motion(),
-                            ZoneRange.along(owned.track, key.world(), world())));
+            ZoneRange inView = ZoneRange.along(owned.track, key.world(), world());
+            ToConnection moved = new ToConnection.Moved(after.epoch(), after.lastCommand(), after.motion(), inView);
+            bus.toConnection(batch.session(), moved);
         } else if (after.lastCommand() > before.lastCommand()) {
             entities.reportFate(batch.id(), batch.epoch(), nowMs);
         }
@@ -76,7 +74,8 @@ final class TrackerRequests extends ZonePart {
                 entities.change(owned, processor.process(owned.entity, owned.track, command, nowMs), sinceMs, nowMs);
             }
         }
-        entities.publishNow();
+        // At once, so that a command's latency does not include the wait for a tick.
+        deltas.flush();
     }
 
     /**
@@ -102,7 +101,7 @@ final class TrackerRequests extends ZonePart {
             long last = owned.entity.lastActorMessage();
             for (ActorMessage actorMessage : ReliableReceiver.after(batch.actorMessages(), last)) {
                 if (actorMessage.content() instanceof ActorMessage.ForRule content) {
-                    ticker.apply(
+                    entities.apply(
                             owned, entity -> ruleRunner.receive(entity, actorMessage.number(), content, nowMs), nowMs);
                 }
             }
@@ -110,17 +109,13 @@ final class TrackerRequests extends ZonePart {
         entities.reportFate(batch.id(), batch.epoch(), nowMs);
     }
 
-    void updateConnection(ToZone.ConnectionChanged connectionChanged, long nowMs) {
-        OwnedEntity owned = entities.find(connectionChanged.id());
+    void updateConnection(long id, ConnectionInfo connection, long nowMs) {
+        OwnedEntity owned = entities.find(id);
         if (owned != null) {
-            if (connectionChanged.connectionInfo().version()
-                    > owned.entity.gameplay().connectionInfo().version()) {
-                ticker.apply(
-                        owned,
-                        entity -> ruleRunner.updateConnection(entity, connectionChanged.connectionInfo(), nowMs),
-                        nowMs);
+            if (connection.version() > owned.entity.gameplay().connectionInfo().version()) {
+                entities.apply(owned, entity -> ruleRunner.updateConnection(entity, connection, nowMs), nowMs);
             }
-            entities.reportFate(connectionChanged.id(), owned.entity.epoch(), nowMs);
+            entities.reportFate(id, owned.entity.epoch(), nowMs);
         }
     }
 
@@ -128,11 +123,10 @@ final class TrackerRequests extends ZonePart {
         OwnedEntity owned = entities.find(remove.id());
         if (owned == null ? !entities.knows(remove.id(), remove.epoch()) : owned.entity.epoch() <= remove.epoch()) {
             EntityState last = owned == null ? remove.leaving() : owned.entity;
-            entities.remove(
-                    remove.id(),
-                    remove.epoch(),
-                    last != null && remove.leaving() != null ? updater.onLeave(last, nowMs) : last,
-                    nowMs);
+            if (last != null && remove.leaving() != null) {
+                last = updater.onLeave(last, nowMs);
+            }
+            entities.remove(remove.id(), remove.epoch(), last, nowMs);
         }
         entities.reportFate(remove.id(), remove.epoch(), nowMs);
     }

@@ -35,22 +35,34 @@ final class ZoneActivation extends ZonePart {
         environment.setStartedMs(state.startedMs);
     }
 
-    /** Returns whether the zone's game starts now. */
+    /** Returns whether the zone's game starts now, in which case its start rules have run. */
     boolean start(long nowMs) {
         hold(nowMs);
-        boolean starts = !state.started;
-        state.started = true;
-        if (starts) {
-            state.startedMs = nowMs;
-            environment.setStartedMs(nowMs);
+        if (state.started) {
+            return false;
         }
-        return starts;
+        state.started = true;
+        state.startedMs = nowMs;
+        environment.setStartedMs(nowMs);
+        ruleRunner.startZone(nowMs);
+        return true;
+    }
+
+    boolean isStarted() {
+        return state.started;
     }
 
     /** Puts off the zone's sleep, without starting its game. */
     void hold(long nowMs) {
         state.neededMs = nowMs;
         state.checkMs = Math.min(state.checkMs, nowMs + CHECK_MS);
+    }
+
+    /** What a rule leaves in a sleeping zone is cleaned up at its next sleep, and does not start its game. */
+    void scheduleSleep(long nowMs) {
+        if (isAsleep()) {
+            hold(nowMs);
+        }
     }
 
     /** When its first player comes, the rest of an instance must not wait for the next check. */
@@ -94,14 +106,11 @@ final class ZoneActivation extends ZonePart {
     }
 
     private void keepOthersAwake() {
-
         Set<ZoneKey> others = new LinkedHashSet<>();
         boolean whole = key.world().isInstance() && entities.hasPlayers();
         if (whole) {
-            new ZoneRange(
-                            world().firstZone().in(key.world()),
-                            world().lastZone().in(key.world()))
-                    .forEach(others::add);
+            ZoneKey first = world().firstZone().in(key.world());
+            new ZoneRange(first, world().lastZone().in(key.world())).forEach(others::add);
         } else {
             entities.all().stream()
                     .filter(owned -> owned.entity.isNpc())

@@ -2,7 +2,6 @@ package dev.plesio.server.core.zone;
 
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
-import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.RuleEntity;
@@ -10,7 +9,10 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.replication.LeaseTable;
+import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.rules.runtime.Effects;
+import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
@@ -24,7 +26,10 @@ import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.ghosts.GhostSubscriber;
 import dev.plesio.server.core.zone.handoff.IncomingEntities;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 
 /**
  * The actor of one square of a world. It hands each message to one of its parts, and runs them in order on a tick,
@@ -34,7 +39,7 @@ import java.util.List;
  *   <li>{@link OwnedEntities} holds its entities. {@link IncomingEntities} and {@link OutgoingHandoffs} take them
  *     across its borders.
  *   <li>{@link TrackerRequests} gets players' commands, which {@link CommandProcessor} accepts or refuses.
- *   <li>{@link EntityTicker} runs timers, paths and triggers.
+ *   <li>{@link EntityTicker} runs timers, paths and triggers. {@link TerrainPatches} holds the doors.
  *   <li>{@link DeltaPublisher} sends the changes to the gateways, and {@link GhostPublisher} to the neighbouring zones.
  *   <li>{@link ZoneActivation} starts the game and puts it to sleep, and {@link ZonePersistence} saves it.
  * </ul>
@@ -44,27 +49,27 @@ public final class ZoneActor implements Migratable<ToZone> {
     private static final int MAX_OWN_MESSAGES = 10_000;
 
     public static final class State {
-        private final OwnedEntities.State entities = new OwnedEntities.State();
+        /** Filled only for a migration. */
+        private final List<EntityState> entities = new ArrayList<>();
+
+        private final Queue<ToZone> toSelf = new ArrayDeque<>();
+        private final LoopSubscribers loops = new LoopSubscribers();
+        private final LeaseTable<ZoneKey> neighbours = new LeaseTable<>();
         private final OutgoingHandoffs.State handoffs = new OutgoingHandoffs.State();
         private final ZoneActivation.State activation = new ZoneActivation.State();
         private final ZonePersistence.State persistence = new ZonePersistence.State();
-        private final ZoneMessageBus.State bus = new ZoneMessageBus.State();
         private final TerrainPatches.State terrainPatches = new TerrainPatches.State();
-        private final DeltaPublisher.State deltas = new DeltaPublisher.State();
-        private final GhostPublisher.State ghostPublisher = new GhostPublisher.State();
         private final SpawnedNpcs.State spawnedNpcs = new SpawnedNpcs.State();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
     }
 
     private final State state;
-    private final ZoneKey key;
     private final WorldConfig config;
-    private final ZoneMessageBus bus;
     private final Counters counters;
+    private final RuleLog log;
     private final RuleSandbox sandbox;
     private final RuleRunner ruleRunner;
 
-    private final EntityUpdater updater;
     private final ReliableEndpoint endpoint;
     private final DeltaPublisher deltas;
     private final GhostPublisher ghostPublisher;
@@ -75,7 +80,6 @@ public final class ZoneActor implements Migratable<ToZone> {
     private final TrackerRequests trackerRequests;
     private final SpawnedNpcs spawnedNpcs;
     private final TerrainPatches terrainPatches;
-    private final TerrainPatchUpdates patchUpdates;
     private final IncomingEntities incoming;
     private final ZoneActivation activation;
     private final ZonePersistence persistence;
@@ -87,33 +91,30 @@ public final class ZoneActor implements Migratable<ToZone> {
     public ZoneActor(State state, ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
         ZoneEnvironment environment = new ZoneEnvironment(key, config, nowMs);
         this.state = state;
-        this.key = key;
+        this.log = config.game().log().about("the zone " + key);
         this.config = config;
         this.counters = counters;
-        this.bus = new ZoneMessageBus(state.bus, environment, outside);
-        this.sandbox = new RuleSandbox(
-                config.game().log().about("the zone " + key), counters::count, config.tickMs(), counters.quotas());
+        MessageBus bus = new ZoneMessageBus(state.toSelf, environment, outside);
+        this.sandbox = new RuleSandbox(log, counters::count, config.tickMs(), counters.quotas());
 
         this.ruleRunner = new RuleRunner(config.game(), environment, sandbox, this::carryOut);
         ActorAddress self = new ActorAddress.OfZone(key);
         this.endpoint = new ReliableEndpoint(state.endpoint, self, bus, counters);
         ZoneServices services = new ZoneServices(
                 new ActorServices(self, config, bus, endpoint, counters), environment, ruleRunner, nowMs);
-        this.updater = new EntityUpdater(services);
-        this.deltas = new DeltaPublisher(state.deltas, services);
-        this.ghostPublisher = new GhostPublisher(state.ghostPublisher, services);
+        EntityUpdater updater = new EntityUpdater(services);
         this.handoffs = new OutgoingHandoffs(state.handoffs, services);
-        this.entities = new OwnedEntities(state.entities, services, deltas, ghostPublisher, handoffs);
-        this.ticker = new EntityTicker(services, updater, entities);
-        this.trackerRequests = new TrackerRequests(services, updater, entities, ticker);
+        this.deltas = new DeltaPublisher(state.loops, services, handoffs);
+        this.ghostPublisher = new GhostPublisher(state.neighbours, services);
+        this.entities = new OwnedEntities(services, updater, deltas, ghostPublisher, handoffs);
+        this.ticker = new EntityTicker(services, entities);
+        this.trackerRequests = new TrackerRequests(services, updater, entities, deltas);
         this.spawnedNpcs = new SpawnedNpcs(state.spawnedNpcs, services);
-        this.terrainPatches = new TerrainPatches(state.terrainPatches, services);
-        this.patchUpdates =
-                new TerrainPatchUpdates(services, terrainPatches, deltas, ghostPublisher, entities, ticker, updater);
-        this.ghostSubscriber = new GhostSubscriber(services, patchUpdates);
-        this.incoming = new IncomingEntities(services, terrainPatches, patchUpdates, updater, entities);
+        this.terrainPatches = new TerrainPatches(state.terrainPatches, services, ghostPublisher, entities);
+        this.ghostSubscriber = new GhostSubscriber(services, terrainPatches);
+        this.incoming = new IncomingEntities(services, terrainPatches, entities);
         this.activation = new ZoneActivation(state.activation, services, entities, deltas);
-        this.persistence = new ZonePersistence(state.persistence, services, updater, spawnedNpcs, patchUpdates);
+        this.persistence = new ZonePersistence(state.persistence, services, spawnedNpcs, terrainPatches);
     }
 
     @Override
@@ -131,32 +132,28 @@ public final class ZoneActor implements Migratable<ToZone> {
         ownMessages = 0;
         if (activation.wake(nowMs)) {
             persistence.sleep(nowMs);
-            spawnedNpcs.removeAll(nowMs);
-            patchUpdates.sleep(nowMs);
+            spawnedNpcs.forEachTracker(tracker -> tracker.remove(nowMs));
+            terrainPatches.sleep(nowMs);
         }
         if (activation.isAsleep() && entities.isEmpty()) {
             ghostSubscriber.close(nowMs);
-            patchUpdates.forgetNeighbours(nowMs);
         }
-        patchUpdates.wake(nowMs);
+        terrainPatches.wake(nowMs);
         endpoint.wake(nowMs);
         spawnedNpcs.wake(nowMs);
         persistence.wake(nowMs);
         ghostSubscriber.wake(nowMs);
         ticker.tick(nowMs);
         handleOwn(nowMs);
-        entities.tick(nowMs);
-        handleOwn(nowMs);
+        entities.endTick(nowMs);
     }
 
     @Override
     public long nextWakeMs() {
-        long dueMs = Math.min(
-                Math.min(
-                        Math.min(entities.dueMs(), patchUpdates.dueMs()),
-                        Math.min(endpoint.dueMs(), spawnedNpcs.dueMs())),
-                Math.min(Math.min(ghostSubscriber.dueMs(), activation.dueMs()), persistence.dueMs()));
-        return config.tickAtOrAfter(bus.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
+        long dueMs = Math.min(entities.dueMs(), Math.min(terrainPatches.dueMs(), endpoint.dueMs()));
+        dueMs = Math.min(dueMs, Math.min(spawnedNpcs.dueMs(), ghostSubscriber.dueMs()));
+        dueMs = Math.min(dueMs, Math.min(activation.dueMs(), persistence.dueMs()));
+        return config.tickAtOrAfter(state.toSelf.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
     }
 
     @Override
@@ -169,13 +166,13 @@ public final class ZoneActor implements Migratable<ToZone> {
                         && endpoint.isIdle()
                         && !ghostPublisher.hasSubscribers()
                         && persistence.isIdle()
-                        && bus.isEmpty());
+                        && state.toSelf.isEmpty());
     }
 
     @Override
     public void recheck(long nowMs) {
         entities.all().forEach(owned -> entities.report(owned, nowMs));
-        spawnedNpcs.recheck(nowMs);
+        spawnedNpcs.forEachTracker(tracker -> tracker.recheck(nowMs));
         handleOwn(nowMs);
     }
 
@@ -186,30 +183,30 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     @Override
     public Object state() {
-
+        state.entities.clear();
+        entities.all().forEach(owned -> state.entities.add(owned.toTransferState()));
         return state;
     }
 
     /** Subscribers and neighbours see a new incarnation of the zone, and ask for a snapshot. */
     @Override
     public void resume(long nowMs) {
-        boolean wasAwake = persistence.isAwake();
-        List<EntityState> migrated = entities.takeMigrated();
-        patchUpdates.resume(nowMs);
-        migrated.forEach(entity -> entities.admit(entity, nowMs));
+        terrainPatches.publish(false, nowMs);
+        if (activation.isStarted()) {
+            terrainPatches.startLoading(nowMs);
+        }
+        state.entities.forEach(entity -> entities.admit(entity, nowMs));
+        state.entities.clear();
         entities.dueBy(nowMs + 1);
-        spawnedNpcs.resume(nowMs);
+        spawnedNpcs.forEachTracker(tracker -> tracker.resume(nowMs));
         endpoint.resume(nowMs);
         if (!activation.isAsleep() || !entities.isEmpty()) {
-            subscribeToGhosts(nowMs);
+            ghostSubscriber.open(nowMs);
         }
         ghostPublisher.resume(entities.all(), nowMs);
         if (deltas.hasSubscribers()) {
             start(nowMs);
             deltas.resume(nowMs);
-        }
-        if (wasAwake && !terrainPatches.areKnown(key)) {
-            patchUpdates.start(nowMs);
         }
         handleOwn(nowMs);
     }
@@ -243,7 +240,7 @@ public final class ZoneActor implements Migratable<ToZone> {
         if (owned == null || !owned.isReady()) {
             return false;
         }
-        ticker.apply(owned, entity -> ruleRunner.perform(name, entity, rule, nowMs), nowMs);
+        entities.apply(owned, entity -> ruleRunner.perform(name, entity, rule, nowMs), nowMs);
         entities.reportFate(id, owned.entity.epoch(), nowMs);
         handleOwn(nowMs);
         return true;
@@ -257,17 +254,17 @@ public final class ZoneActor implements Migratable<ToZone> {
         lastStepMs = nowMs;
         drainOwn(nowMs);
         if (persistence.knowsDoors()) {
-            patchUpdates.finishStart(nowMs);
+            terrainPatches.finishLoading(nowMs);
         }
         incoming.advance(nowMs);
         drainOwn(nowMs);
     }
 
     private void drainOwn(long nowMs) {
-        for (; ownMessages < MAX_OWN_MESSAGES && !bus.isEmpty(); ownMessages++) {
-            handle(bus.take(), nowMs);
+        for (; ownMessages < MAX_OWN_MESSAGES && !state.toSelf.isEmpty(); ownMessages++) {
+            handle(state.toSelf.remove(), nowMs);
         }
-        if (ownMessages == MAX_OWN_MESSAGES && !bus.isEmpty()) {
+        if (ownMessages == MAX_OWN_MESSAGES && !state.toSelf.isEmpty()) {
             ownMessages++;
             sandbox.overLimit("messages among its zone's entities wait for the next tick");
         }
@@ -277,7 +274,6 @@ public final class ZoneActor implements Migratable<ToZone> {
         if (message instanceof ToZone.Moves moves) {
             trackerRequests.runMoves(moves, nowMs);
         } else if (message instanceof ToZone.Commands commands) {
-            entities.acknowledgeMessages(commands.id(), commands.avatarMessagesAck(), nowMs);
             trackerRequests.runCommands(commands, nowMs);
         } else if (message instanceof ToZone.Ghosts ghosts) {
             ghostSubscriber.receive(ghosts, nowMs);
@@ -293,13 +289,13 @@ public final class ZoneActor implements Migratable<ToZone> {
         } else if (message instanceof ToZone.Admit admit) {
             admit(admit, nowMs);
         } else if (message instanceof ToZone.Admitted admitted) {
-            handoffs.acknowledge(admitted, nowMs);
+            handoffs.acknowledge(admitted);
         } else if (message instanceof ToZone.Remove remove) {
             trackerRequests.remove(remove, nowMs);
         } else if (message instanceof ToZone.AvatarMessagesAck ack) {
             entities.acknowledgeMessages(ack.id(), ack.number(), nowMs);
-        } else if (message instanceof ToZone.ConnectionChanged connectionChanged) {
-            trackerRequests.updateConnection(connectionChanged, nowMs);
+        } else if (message instanceof ToZone.ConnectionChanged changed) {
+            trackerRequests.updateConnection(changed.id(), changed.connectionInfo(), nowMs);
         } else if (message instanceof ToZone.Locate locate) {
             entities.locate(locate, nowMs);
         } else {
@@ -311,15 +307,13 @@ public final class ZoneActor implements Migratable<ToZone> {
     private void handleSubscriber(ToZone message, long nowMs) {
         if (message instanceof ToZone.Subscribe subscribe) {
             start(nowMs);
-            entities.dueBy(deltas.subscribe(
-                    subscribe,
-                    () -> entities.all().stream().map(owned -> owned.entry).toList(),
-                    handoffs::departures,
-                    nowMs));
+            deltas.subscribe(subscribe, entities.all(), nowMs);
+            entities.dueBy(nowMs + LeaseTable.LEASE_MS);
         } else if (message instanceof ToZone.Unsubscribe unsubscribe) {
             deltas.unsubscribe(unsubscribe);
         } else if (message instanceof ToZone.SubscribeGhosts subscribeGhosts) {
-            entities.dueBy(ghostPublisher.subscribe(subscribeGhosts, entities.all(), nowMs));
+            ghostPublisher.subscribe(subscribeGhosts, entities.all(), nowMs);
+            entities.dueBy(nowMs + LeaseTable.LEASE_MS);
         } else if (message instanceof ToZone.StayAwake stayAwake) {
             if (stayAwake.start()) {
                 start(nowMs);
@@ -331,16 +325,9 @@ public final class ZoneActor implements Migratable<ToZone> {
 
     private void start(long nowMs) {
         if (activation.start(nowMs)) {
-            subscribeToGhosts(nowMs);
-            patchUpdates.start(nowMs);
-            ruleRunner.startZone(nowMs);
-            persistence.start(nowMs);
-        }
-    }
-
-    private void subscribeToGhosts(long nowMs) {
-        if (config.game().hasRules()) {
             ghostSubscriber.open(nowMs);
+            terrainPatches.startLoading(nowMs);
+            persistence.start(nowMs);
         }
     }
 
@@ -348,33 +335,20 @@ public final class ZoneActor implements Migratable<ToZone> {
         if (content instanceof ActorMessage.ForRule forRule) {
             spawnedNpcs.forward(forRule, nowMs);
         } else if (content instanceof ActorMessage.TerrainChange terrainChange) {
-            scheduleSleep(nowMs);
-            Patch patch = persistence.resolve(terrainChange, nowMs);
-            patchUpdates.patch(patch, nowMs);
-            if (!terrainPatches.own().contains(patch)) {
-                config.game()
-                        .log()
-                        .about("the zone " + key)
-                        .overLimit(
-                                ReliableEndpoint.senderOf(terrainChange),
-                                "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES);
+            activation.scheduleSleep(nowMs);
+            if (!terrainPatches.patch(persistence.resolve(terrainChange, nowMs), nowMs)) {
+                String outcome = "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES;
+                log.overLimit(ReliableEndpoint.senderOf(terrainChange), outcome);
             }
         } else if (content instanceof ActorMessage.Transact transact) {
             persistence.transact(transact, nowMs);
         }
     }
 
-    /** What a rule leaves in a sleeping zone is cleaned up at its next sleep, and does not start its game. */
-    private void scheduleSleep(long nowMs) {
-        if (activation.isAsleep()) {
-            activation.hold(nowMs);
-        }
-    }
-
     private void carryOut(Effects effects, long nowMs) {
         for (RuleEntity npc : effects.spawns()) {
-            scheduleSleep(nowMs);
-            if (!spawnedNpcs.spawn(updater.createNpc(npc, nowMs), nowMs)) {
+            activation.scheduleSleep(nowMs);
+            if (!spawnedNpcs.spawn(npc, nowMs, nowMs)) {
                 sandbox.overLimit("its NPC does not appear, since the zone or the node has its limit");
             }
         }
@@ -385,7 +359,7 @@ public final class ZoneActor implements Migratable<ToZone> {
     private void admit(ToZone.Admit admit, long nowMs) {
         EntityState entity = admit.entity();
         if (!entities.knows(entity.id(), entity.epoch())) {
-            subscribeToGhosts(nowMs);
+            ghostSubscriber.open(nowMs);
             if (!entity.isNpc()) {
                 start(nowMs);
                 activation.noteArrival(nowMs);

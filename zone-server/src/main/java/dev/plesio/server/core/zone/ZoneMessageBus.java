@@ -14,43 +14,29 @@ import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
-import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Supplier;
 
 /**
  * The message bus as one zone uses it. A report on an NPC goes to the zone that tracks it, as one on an avatar goes to
- * its Player actor. What the zone sends to itself is queued here, so most messages between NPCs need no mailbox.
+ * its Player actor. What the zone sends to itself goes into a queue, so most messages between NPCs need no mailbox.
  */
 final class ZoneMessageBus implements MessageBus {
-    static final class State {
-        private final Queue<ToZone> toSelf = new ArrayDeque<>();
-    }
-
-    private final State state;
+    private final Queue<ToZone> toSelf;
     private final ZoneEnvironment environment;
     private final MessageBus bus;
 
-    ZoneMessageBus(State state, ZoneEnvironment environment, MessageBus bus) {
-        this.state = state;
+    ZoneMessageBus(Queue<ToZone> toSelf, ZoneEnvironment environment, MessageBus bus) {
+        this.toSelf = toSelf;
         this.environment = environment;
         this.bus = bus;
-    }
-
-    /** The next message that the zone has sent to itself. */
-    ToZone take() {
-        return state.toSelf.remove();
-    }
-
-    boolean isEmpty() {
-        return state.toSelf.isEmpty();
     }
 
     @Override
     public void toZone(ZoneKey zone, ToZone message) {
         if (zone.equals(environment.key())) {
-            state.toSelf.add(message);
+            toSelf.add(message);
         } else {
             bus.toZone(zone, message);
         }

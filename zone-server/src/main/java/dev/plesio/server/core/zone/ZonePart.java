@@ -1,10 +1,16 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorPart;
+import dev.plesio.server.core.runtime.ZoneRange;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A part of a {@link ZoneActor}. */
 public abstract class ZonePart extends ActorPart {
@@ -24,5 +30,16 @@ public abstract class ZonePart extends ActorPart {
     /** The zone's world, with the terrain patches (doors) that are in and near the zone now. */
     protected final WorldInfo world() {
         return environment.world();
+    }
+
+    /** This zone and its up to eight neighbours, row by row. */
+    protected final List<ZoneKey> zonesAround() {
+        List<ZoneKey> zones = new ArrayList<>();
+        ZoneRange.around(key, world()).forEach(zones::add);
+        return zones;
+    }
+
+    final RuleEntity toRuleEntity(EntityState entity, Track track) {
+        return new RuleEntity(entity.id(), key.world(), track, entity.gameplay(), false);
     }
 }

@@ -44,19 +44,13 @@ final class ZonePersistence extends SaveWriter {
 
     private final ZoneEnvironment environment;
     private final RuleRunner ruleRunner;
-    private final EntityUpdater updater;
     private final SpawnedNpcs spawnedNpcs;
 
     private final SaveCodec saveCodec;
-    private final TerrainPatchUpdates patchUpdates;
+    private final TerrainPatches terrainPatches;
     private final boolean saves;
 
-    ZonePersistence(
-            State state,
-            ZoneServices services,
-            EntityUpdater updater,
-            SpawnedNpcs spawnedNpcs,
-            TerrainPatchUpdates patchUpdates) {
+    ZonePersistence(State state, ZoneServices services, SpawnedNpcs spawnedNpcs, TerrainPatches terrainPatches) {
         super(
                 state.writer,
                 services.actor(),
@@ -64,9 +58,8 @@ final class ZonePersistence extends SaveWriter {
         this.state = state;
         this.environment = services.environment();
         this.ruleRunner = services.ruleRunner();
-        this.updater = updater;
         this.spawnedNpcs = spawnedNpcs;
-        this.patchUpdates = patchUpdates;
+        this.terrainPatches = terrainPatches;
         this.saveCodec = new SaveCodec(config, config.game().log(), counters);
         this.saves = config.game().persistence().isInZones()
                 && !environment.key().world().isInstance();
@@ -86,10 +79,6 @@ final class ZonePersistence extends SaveWriter {
             state.firstStarts.clear();
         }
         changed(nowMs);
-    }
-
-    boolean isAwake() {
-        return state.awake;
     }
 
     /** Whether the persistent doors have been set since the zone started, or the game has none. */
@@ -147,14 +136,14 @@ final class ZonePersistence extends SaveWriter {
         Saves.Zone.Builder save =
                 Saves.Zone.newBuilder().addAllNpcs(state.dormant.values()).addAllFirstStarts(state.firstStarts);
         spawnedNpcs.all().filter(this::isPersistent).forEach(npc -> save.addNpcs(saveOf(npc, nowMs)));
-        state.doors
-                .values()
-                .forEach(door -> save.addDoorsBuilder()
-                        .setX(door.x())
-                        .setY(door.y())
-                        .setWidth(door.width())
-                        .setHeight(door.height())
-                        .setBlocked(door.blocked()));
+        for (Patch door : state.doors.values()) {
+            save.addDoorsBuilder()
+                    .setX(door.x())
+                    .setY(door.y())
+                    .setWidth(door.width())
+                    .setHeight(door.height())
+                    .setBlocked(door.blocked());
+        }
         return new Contents(save.build().toByteArray(), 0, List.of(), 0);
     }
 
@@ -176,7 +165,7 @@ final class ZonePersistence extends SaveWriter {
     }
 
     private void restoreWorld(long nowMs) {
-        state.doors.values().forEach(door -> patchUpdates.patch(door, nowMs));
+        state.doors.values().forEach(door -> terrainPatches.patch(door, nowMs));
         state.dormant.values().removeIf(npc -> respawn(npc, 0, nowMs));
         config.game().persistence().firstStarts().forEach((name, rule) -> {
             if (!state.firstStarts.contains(name) && ruleRunner.runFirstStart(name, rule, nowMs)) {
@@ -195,7 +184,7 @@ final class ZonePersistence extends SaveWriter {
         }
         RuleEntity npc = new RuleEntity(
                 saved.getId(), environment.key().world(), environment.world().track(standing), gameplay, false);
-        return spawnedNpcs.spawn(updater.createNpc(npc, Math.max(nowMs, leastEpoch)), nowMs);
+        return spawnedNpcs.spawn(npc, Math.max(nowMs, leastEpoch), nowMs);
     }
 
     private boolean isPersistent(EntityState npc) {

@@ -132,7 +132,7 @@ class ReliableStreamTest {
         receivers.accept("silent", batch, 0);
         receivers.accept("active", batch, 1);
 
-        receivers.accept("new", batch, ReceiverTable.MEMORY_MS + 1);
+        receivers.accept("new", batch, ReceiverTable.MEMORY_MS);
 
         assertThat(receivers.lastFrom("silent")).isZero();
         assertThat(receivers.lastFrom("active")).isEqualTo(7);

@@ -19,21 +19,25 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes a zone's terrain patches, and ghosts of its entities, to the neighbouring zones that subscribe. Each
  * neighbour has a stream of its own, with only the entities that come within query range of it.
  */
 public final class GhostPublisher extends ZonePart {
-    public static final class State {
-        private final LeaseTable<ZoneKey> leases = new LeaseTable<>();
-    }
-
     /**
      * @param area where its rules can find entities
      * @param ghostIds the entities of which the neighbour has a ghost, or will have with the next delta
      */
     private record Neighbour(ZoneKey zone, Bounds area, StreamPublisher<Ghost> stream, LongOpenHashSet ghostIds) {
+        void put(Ghost ghost) {
+            if (ghostIds.add(ghost.id())) {
+                stream.cancelDeparture(ghost.id());
+            }
+            stream.changed(ghost.id(), ghost);
+        }
+
         void drop(Departure departure) {
             if (ghostIds.remove(departure.id())) {
                 stream.departed(departure);
@@ -41,7 +45,7 @@ public final class GhostPublisher extends ZonePart {
         }
     }
 
-    private final State state;
+    private final LeaseTable<ZoneKey> leases;
 
     /** One for each lease. After a migration each gets a new stream, which starts with a snapshot. */
     private final transient Map<ZoneKey, Neighbour> neighbours = new LinkedHashMap<>();
@@ -52,14 +56,14 @@ public final class GhostPublisher extends ZonePart {
     /** Set with the patches. */
     private transient boolean patchesKnown;
 
-    public GhostPublisher(State state, ZoneServices services) {
+    public GhostPublisher(LeaseTable<ZoneKey> leases, ZoneServices services) {
         super(services);
-        this.state = state;
+        this.leases = leases;
     }
 
-    /** Begins or renews a subscription, and returns when its lease expires. */
-    public long subscribe(ToZone.SubscribeGhosts request, Collection<OwnedEntity> entities, long nowMs) {
-        state.leases.renew(request.from(), nowMs);
+    /** Begins or renews a subscription. */
+    public void subscribe(ToZone.SubscribeGhosts request, Collection<OwnedEntity> entities, long nowMs) {
+        leases.renew(request.from(), nowMs);
         Neighbour neighbour = neighbours.get(request.from());
         if (neighbour == null || request.needsSnapshot()) {
             sendSnapshot(request.from(), entities, nowMs);
@@ -68,42 +72,28 @@ public final class GhostPublisher extends ZonePart {
             List<Update<Ghost>> deltas = neighbour.stream.flush(false);
             send(neighbour, deltas.isEmpty() ? List.of(neighbour.stream.heartbeat()) : deltas);
         }
-        return nowMs + LeaseTable.LEASE_MS;
     }
 
     /** After a migration, sends every neighbour a snapshot. */
     public void resume(Collection<OwnedEntity> entities, long nowMs) {
-        state.leases.renewAll(nowMs);
-        state.leases.forEach(zone -> sendSnapshot(zone, entities, nowMs));
+        leases.renewAll(nowMs);
+        leases.forEach(zone -> sendSnapshot(zone, entities, nowMs));
     }
 
-    /** For a change that leaves the entity's track as it was. */
-    public void changed(Ghost ghost) {
+    /** The track is null if it is as it was, so that the same neighbours have the entity's ghost. */
+    public void changed(Ghost ghost, @Nullable Track newTrack) {
+        Bounds path = newTrack == null ? null : Bounds.of(newTrack);
         for (Neighbour neighbour : neighbours.values()) {
-            if (neighbour.ghostIds.contains(ghost.id())) {
-                neighbour.stream.changed(ghost.id(), ghost);
-            }
-        }
-    }
-
-    public void moved(Ghost ghost, Track track) {
-        Bounds path = Bounds.of(track);
-        for (Neighbour neighbour : neighbours.values()) {
-            if (!path.overlaps(neighbour.area)) {
+            if (path == null ? neighbour.ghostIds.contains(ghost.id()) : path.overlaps(neighbour.area)) {
+                neighbour.put(ghost);
+            } else if (path != null) {
                 neighbour.drop(new Departure(ghost.id(), ghost.epoch(), false));
-                continue;
             }
-            if (neighbour.ghostIds.add(ghost.id())) {
-                neighbour.stream.cancelDeparture(ghost.id());
-            }
-            neighbour.stream.changed(ghost.id(), ghost);
         }
     }
 
     public void departed(Departure departure) {
-        for (Neighbour neighbour : neighbours.values()) {
-            neighbour.drop(departure);
-        }
+        neighbours.values().forEach(neighbour -> neighbour.drop(departure));
     }
 
     /** Sends a change at once, since the neighbours verify moves against these patches. */
@@ -117,27 +107,17 @@ public final class GhostPublisher extends ZonePart {
 
     /** Sends this tick's changes, and returns when the next lease expires. */
     public long tick(long nowMs) {
-        long nextExpiryMs = state.leases.expire(nowMs, neighbours::remove);
-        for (Neighbour neighbour : neighbours.values()) {
-            send(neighbour, neighbour.stream.flush(false));
-        }
+        long nextExpiryMs = leases.expire(nowMs, neighbours::remove);
+        neighbours.values().forEach(neighbour -> send(neighbour, neighbour.stream.flush(false)));
         return nextExpiryMs;
     }
 
     public boolean hasSubscribers() {
-        return !state.leases.isEmpty();
+        return !leases.isEmpty();
     }
 
     private void sendSnapshot(ZoneKey zone, Collection<OwnedEntity> entities, long nowMs) {
-        Neighbour neighbour = neighbours.computeIfAbsent(zone, unused -> {
-            // Above any sequence number that the neighbour saw under an earlier lease.
-            long sequence = SequenceNumbers.before(nowMs);
-            return new Neighbour(
-                    zone,
-                    environment.queryAreaOf(zone),
-                    new StreamPublisher<>(incarnation, sequence, Ghost::bytes, (older, newer) -> newer),
-                    new LongOpenHashSet());
-        });
+        Neighbour neighbour = neighbours.computeIfAbsent(zone, unused -> newNeighbour(zone, nowMs));
         List<Ghost> ghosts = entities.stream()
                 .filter(owned ->
                         environment.hasQueries() && Bounds.of(owned.track()).overlaps(neighbour.area))
@@ -147,6 +127,13 @@ public final class GhostPublisher extends ZonePart {
         ghosts.forEach(ghost -> neighbour.ghostIds.add(ghost.id()));
         neighbour.stream.reset();
         send(neighbour, neighbour.stream.snapshot(ghosts, List.of()));
+    }
+
+    private Neighbour newNeighbour(ZoneKey zone, long nowMs) {
+        // Above any sequence number that the neighbour saw under an earlier lease.
+        long sequence = SequenceNumbers.before(nowMs);
+        StreamPublisher<Ghost> stream = new StreamPublisher<>(incarnation, sequence, Ghost::bytes, (old, last) -> last);
+        return new Neighbour(zone, environment.queryAreaOf(zone), stream, new LongOpenHashSet());
     }
 
     private void send(Neighbour neighbour, List<Update<Ghost>> updates) {

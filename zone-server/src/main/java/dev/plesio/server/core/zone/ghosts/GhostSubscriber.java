@@ -8,8 +8,7 @@ import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
-import dev.plesio.server.core.runtime.ZoneRange;
-import dev.plesio.server.core.zone.TerrainPatchUpdates;
+import dev.plesio.server.core.zone.TerrainPatches;
 import dev.plesio.server.core.zone.ZonePart;
 import dev.plesio.server.core.zone.ZoneServices;
 import java.util.LinkedHashMap;
@@ -23,7 +22,7 @@ public final class GhostSubscriber extends ZonePart {
     private static final long MISSING_HOLD_MS = 200;
 
     private final EntityIndex index;
-    private final TerrainPatchUpdates patchUpdates;
+    private final TerrainPatches terrainPatches;
 
     /** After a migration the zone subscribes again, and takes snapshots. */
     private final transient Map<ZoneKey, StreamSubscriber<Ghost>> streams = new LinkedHashMap<>();
@@ -31,29 +30,27 @@ public final class GhostSubscriber extends ZonePart {
     /** No stream is due before this. Every step of the zone asks for it. */
     private transient long dueMs = StateMachine.NEVER;
 
-    public GhostSubscriber(ZoneServices services, TerrainPatchUpdates patchUpdates) {
+    public GhostSubscriber(ZoneServices services, TerrainPatches terrainPatches) {
         super(services);
         this.index = environment.index();
-        this.patchUpdates = patchUpdates;
+        this.terrainPatches = terrainPatches;
     }
 
-    /** Subscribes to all neighbours, unless it has already. */
+    /** Subscribes to all neighbours, unless it has already. Only rules need ghosts, and only they make doors. */
     public void open(long nowMs) {
-        if (streams.isEmpty()) {
-            ZoneRange.around(key, world()).forEach(zone -> {
-                if (!zone.equals(key)) {
-                    streams.put(zone, streamFrom(zone));
-                }
-            });
+        if (streams.isEmpty() && config.game().hasRules()) {
+            zonesAround().forEach(zone -> streams.put(zone, streamFrom(zone)));
+            streams.remove(key);
             dueMs = nowMs;
             wake(nowMs);
         }
     }
 
-    /** Drops all ghosts. The neighbours stop sending when the leases expire. */
+    /** Drops all ghosts and patches. The neighbours stop sending when the leases expire. */
     public void close(long nowMs) {
         streams.keySet().forEach(zone -> index.holdAllFrom(zone, nowMs));
         streams.clear();
+        terrainPatches.forgetNeighbours(nowMs);
         dueMs = StateMachine.NEVER;
     }
 
@@ -69,7 +66,7 @@ public final class GhostSubscriber extends ZonePart {
             return;
         }
         // First, since the ghosts move on the patched terrain.
-        patchUpdates.set(from, message.patches(), message.patchesKnown(), nowMs);
+        terrainPatches.set(from, message.patches(), message.patchesKnown(), nowMs);
         if (update.isSnapshot()) {
             index.holdAllFrom(from, nowMs + MISSING_HOLD_MS);
         }

@@ -1,183 +1,92 @@
 package dev.plesio.server.core.zone.handoff;
 
-import dev.plesio.game.Answer;
 import dev.plesio.server.core.entity.EntityState;
-import dev.plesio.server.core.messages.ActorMessage;
-import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
-import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.RetryTimer;
-import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows which zone has one entity, and is the only one that may create it. A player's tracker is part of its
- * {@code PlayerActor}; an NPC's is in the zone that spawned it. The tracker has three jobs:
+ * Knows which zone has one entity, and is the only one that may create it. A player's tracker is part of its {@code
+ * PlayerActor}; an NPC's is in the zone that spawned it.
  *
- * <ul>
- *   <li>It follows the entity through hand-offs, from the reports that zones send (see {@link Location}).
- *   <li>It delivers commands and actor messages to the entity once and in order, and holds them while the entity is
- *       between zones. The entity carries the last sequence number that took effect of each of the two streams, so
- *       every report is also an acknowledgement, and no hand-off can make a message run twice.
- *   <li>It keeps the entity from being lost or doubled by a crash. If a zone has lost the entity, the tracker puts the
- *       last reported state back. If two zones have it, the copy with the higher epoch wins and the other is removed.
- *       If the higher epoch belongs to an outdated copy, the tracker restores its own under an epoch above that.
- * </ul>
+ * <p>It follows the entity through hand-offs, from the reports that zones send, and keeps it from being lost or doubled
+ * by a crash. If a zone has lost the entity, the tracker puts the last reported state back. If two zones have it, the
+ * copy with the higher epoch wins and the other is removed. If the higher epoch belongs to an outdated copy, the tracker
+ * restores its own under an epoch above that.
  */
-public final class EntityTracker {
-    /** The shortest wait for a zone's answer. */
-    public static final long RETRY_MS = 300;
-
-    /** New commands are sent at once. The gateway's {@code PlayerLink} bounds their rate and their number. */
-    private static final ReliableSender.Config COMMANDS =
-            new ReliableSender.Config(RETRY_MS, Integer.MAX_VALUE, ReliableSender.MAX_BATCH_BYTES, Integer.MAX_VALUE);
-
-    /**
-     * Where the entity is, as far as the tracker knows.
-     *
-     * <pre>
-     *          sentToZone                 confirmedByZone
-     * NOWHERE ------------> ARRIVING -----------------------> PLACED
-     *                          |     <----- sentToZone ------   |
-     *                          | removalRequested               | removalRequested
-     *                          v          confirmedByZone       v
-     *               LEAVING_ON_ARRIVAL ---------------------> LEAVING
-     *                                  <--- sentToZone ------
-     * </pre>
-     *
-     * <p>A zone's {@link ToPlayer.Gone} leads from any of them to {@code NOWHERE}. A tracker that has restarted also
-     * goes from {@code NOWHERE} straight to {@code PLACED}, when a zone reports the entity.
-     */
-    enum Location {
-        /** No zone has it: it was never created, or its removal is confirmed. */
+public final class EntityTracker extends EntitySender {
+    /** Where the entity is, as far as the tracker knows. */
+    private enum Location {
+        /** No zone has it: it was never created, or a zone has reported it {@link ToPlayer.Gone}. */
         NOWHERE,
-        /** It is on its way to a zone. The tracker repeats {@link ToZone.Admit}, and holds commands and messages. */
+        /** The tracker has placed it, or a zone has handed it off. The tracker repeats {@link ToZone.Admit}. */
         ARRIVING,
-        /** Its zone has confirmed it. Commands and messages are sent there. */
-        PLACED,
-        /** It is on its way to a zone, and is to be removed there. The tracker repeats {@link ToZone.Remove}. */
-        LEAVING_ON_ARRIVAL,
-        /** Its zone has confirmed it, and the tracker repeats {@link ToZone.Remove}. */
-        LEAVING;
+        /** Its zone has reported it {@link ToPlayer.Here}. */
+        PLACED
+    }
 
-        /** The tracker has placed or restored the entity, or a zone has handed it off. */
-        Location sentToZone() {
-            return isLeaving() ? LEAVING_ON_ARRIVAL : ARRIVING;
-        }
-
-        Location confirmedByZone() {
-            return isLeaving() ? LEAVING : PLACED;
-        }
-
-        Location removalRequested() {
-            return switch (this) {
-                case ARRIVING -> LEAVING_ON_ARRIVAL;
-                case PLACED -> LEAVING;
-                case NOWHERE, LEAVING_ON_ARRIVAL, LEAVING -> this;
-            };
-        }
-
-        boolean isConfirmed() {
-            return this == PLACED || this == LEAVING;
-        }
-
-        boolean isLeaving() {
-            return this == LEAVING_ON_ARRIVAL || this == LEAVING;
-        }
+    /** During a removal, the tracker repeats {@link ToZone.Remove} to wherever the entity is, until it is nowhere. */
+    private enum Removal {
+        NONE,
+        /** The game's leave rule is to run. */
+        LEAVING,
+        /** The copy has turned up after the leave rule ran. */
+        STRAY
     }
 
     /** All that migrates with the tracker's actor. */
     public static final class State {
+        private final EntitySender.State sender = new EntitySender.State();
         private Location location = Location.NOWHERE;
+        private Removal removal = Removal.NONE;
 
         /** The newest state reported. It is null only before the entity has first been anywhere. */
         private @Nullable EntityState entity;
-
-        /** Kept apart from the entity, so that it need not travel with each move. */
-        private Inventory inventory = Inventory.EMPTY;
 
         /** Which run of the zone has confirmed {@link #entity}; zero if none has. */
         private long zoneIncarnation;
 
         /** Repeats {@link ToZone.Admit} or {@link ToZone.Remove}. */
         private final RetryTimer requestTimer = new RetryTimer(RETRY_MS);
-
-        private final ReliableSender<Command> commands = new ReliableSender<>(COMMANDS);
-        private final ReliableSender<ActorMessage> actorMessages = new ReliableSender<>(ReliableEndpoint.STREAM);
-        private long lastActorMessage;
-
-        /** Whether the removal under way is that of a stray copy, for which the game's leave rule does not run. */
-        private boolean removesStray;
-
-        /** The acknowledgement of the avatar's client messages, which each batch of commands carries to the zone. */
-        private long avatarMessagesAck;
     }
 
     private final State state;
-    private final long id;
-    private final MessageBus bus;
-    private final ReliableEndpoint endpoint;
-    private final Counters counters;
 
     public EntityTracker(State state, long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+        super(state.sender, id, bus, endpoint, counters);
         this.state = state;
-        this.id = id;
-        this.bus = bus;
-        this.endpoint = endpoint;
-        this.counters = counters;
     }
 
-    /** The newest state reported, also after the entity has left the world. */
+    @Override
     public @Nullable EntityState entity() {
         return state.entity;
     }
 
+    @Override
     public boolean isInWorld() {
         return state.location != Location.NOWHERE;
     }
 
-    /** Whether its zone has confirmed it. */
+    @Override
     public boolean isPlaced() {
-        return state.location.isConfirmed();
+        return state.location == Location.PLACED;
     }
 
-    /** Whether every command has taken effect, and no removal is under way. */
-    public boolean isIdle() {
-        return state.commands.isEmpty() && !state.location.isLeaving();
-    }
-
-    public Inventory inventory() {
-        return state.inventory;
-    }
-
-    /**
-     * If this inventory is newer than the known one, sends it to the entity and returns true.
-     *
-     * @param answer the answer of the transaction that has changed it, which follows in the same batch
-     */
-    public boolean updateInventory(Inventory inventory, ActorMessage.@Nullable Reply answer, long nowMs) {
-        boolean newer = inventory.version() > state.inventory.version();
-        if (newer) {
-            state.inventory = inventory;
-            enqueue(new ActorMessage.InventoryUpdate(id, inventory), nowMs);
-        }
-        if (answer != null) {
-            enqueue(answer, nowMs);
-        }
-        sendActorMessages(nowMs);
-        return newer;
+    @Override
+    boolean isLeaving() {
+        return state.removal != Removal.NONE;
     }
 
     /** Puts the entity into the zone that it names. If that zone has it already, nothing changes there. */
     public void place(EntityState entity, long nowMs) {
         removeSuperseded(entity);
-        adopt(entity, state.location.sentToZone(), nowMs);
+        adopt(entity, Location.ARRIVING, nowMs);
         // No run of the zone has confirmed this state, so one that keeps reporting an older copy must be overruled.
         state.zoneIncarnation = 0;
         sendPending(nowMs);
@@ -185,82 +94,26 @@ public final class EntityTracker {
 
     /** Replaces the zone's copy with a later state. The connection then sends the commands after that state again. */
     public void replace(EntityState later, long nowMs) {
-        state.commands.drain();
+        dropCommands();
         restore(later, state.entity == null ? 0 : state.entity.epoch(), nowMs);
     }
 
     /** Takes the entity out of the world, wherever it is by then. Commands that have not reached it are dropped. */
     public void remove(long nowMs) {
-        requestRemoval(false, nowMs);
+        requestRemoval(Removal.LEAVING, nowMs);
     }
 
     /** Removes a copy that has turned up after the entity left the world. The leave rule has run already. */
     public void removeStray(long nowMs) {
-        requestRemoval(true, nowMs);
+        requestRemoval(Removal.STRAY, nowMs);
     }
 
-    private void requestRemoval(boolean stray, long nowMs) {
-        state.commands.drain();
-        Location before = state.location;
-        state.location = before.removalRequested();
-        if (state.location != before) {
-            state.removesStray = stray;
+    private void requestRemoval(Removal removal, long nowMs) {
+        dropCommands();
+        if (isInWorld() && !isLeaving()) {
+            state.removal = removal;
             sendPending(nowMs);
         }
-    }
-
-    /** Sends on those of the connection's commands that continue the sequence. Returns whether there were any. */
-    public boolean submit(List<Command> commands, long nowMs) {
-        if (state.entity == null || state.location.isLeaving()) {
-            return false;
-        }
-        int before = state.commands.size();
-        for (Command command : commands) {
-            if (command.number() == state.entity.lastCommand() + state.commands.size() + 1) {
-                state.commands.add(command);
-            }
-        }
-        boolean anyNew = state.commands.size() > before;
-        if (anyNew) {
-            sendCommands(nowMs);
-        }
-        return anyNew;
-    }
-
-    /** Has the next commands tell the zone that the avatar's client messages up to this number have arrived. */
-    public void piggybackAck(long number) {
-        state.avatarMessagesAck = number;
-    }
-
-    /** Sends a message to the entity's rules. It takes effect once, or else whoever awaits a reply is told why not. */
-    public void forward(ActorMessage.ForRule content, long nowMs) {
-        enqueue(content, nowMs);
-        sendActorMessages(nowMs);
-    }
-
-    private void enqueue(ActorMessage.ForRule content, long nowMs) {
-        if (state.entity == null || !isInWorld() || state.location.isLeaving()) {
-            endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
-        } else if (state.actorMessages.isFull()) {
-            counters.overLimit(
-                    Counters.Event.LETTERS_LOST,
-                    ReliableEndpoint.senderOf(content),
-                    "its message is dropped, since 4 MiB wait for the entity " + id);
-            endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
-        } else {
-            long previous = Math.max(state.lastActorMessage, state.entity.lastActorMessage());
-            state.lastActorMessage = SequenceNumbers.next(previous, nowMs);
-            state.actorMessages.add(new ActorMessage(state.lastActorMessage, content));
-        }
-    }
-
-    /**
-     * Sends an actor message that changes nothing, and returns its sequence number. A report that acknowledges this
-     * number must have been made after this call.
-     */
-    public long sendMarker(long nowMs) {
-        forward(new ActorMessage.InventoryUpdate(id, state.inventory), nowMs);
-        return state.lastActorMessage;
     }
 
     /** Asks the zone for a report. A zone that has lost the entity says so, and then gets it back. */
@@ -279,27 +132,16 @@ public final class EntityTracker {
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
     public void resume(long nowMs) {
         sendPending(nowMs);
-        state.actorMessages.resend(nowMs);
-        sendActorMessages(nowMs);
+        resendActorMessages(nowMs);
     }
 
     /** When to call {@link #retryIfDue}. */
     public long retryMs() {
-        long requestMs = state.requestTimer.dueMs();
-        return isPlaced()
-                ? Math.min(requestMs, Math.min(state.commands.retryMs(), state.actorMessages.retryMs()))
-                : requestMs;
+        return Math.min(state.requestTimer.dueMs(), streamsRetryMs());
     }
 
     public void retryIfDue(long nowMs) {
-        if (isPlaced() && state.actorMessages.checkTimeout(nowMs)) {
-            counters.count(Counters.Event.RETRIES);
-            sendActorMessages(nowMs);
-        }
-        if (isPlaced() && state.commands.checkTimeout(nowMs)) {
-            counters.count(Counters.Event.RETRIES);
-            sendCommands(nowMs);
-        }
+        retryStreams(nowMs);
         if (state.requestTimer.dueMs() <= nowMs) {
             counters.count(Counters.Event.RETRIES);
             state.requestTimer.backOff();
@@ -327,20 +169,15 @@ public final class EntityTracker {
             return;
         }
         boolean arrived = known == null || !isSameCopy(reported, known) || !isPlaced();
-        boolean progressed = known != null && reported.lastCommand() > known.lastCommand();
+        boolean tookCommands = known != null && reported.lastCommand() > known.lastCommand();
         removeSuperseded(reported);
-        adopt(reported, state.location.confirmedByZone(), nowMs);
+        adopt(reported, Location.PLACED, nowMs);
         state.zoneIncarnation = here.incarnation();
         if (arrived) {
             state.requestTimer.answered();
             resume(nowMs);
-            return;
-        }
-        sendActorMessages(nowMs);
-        if (progressed && !state.commands.isEmpty() && reported.gameplay().isFull()) {
-            // The zone has skipped the remaining commands. They go again at the next wake-up and not now, so that they
-            // carry the acknowledgement that makes room for them.
-            state.commands.resend(nowMs);
+        } else {
+            sendRest(tookCommands && reported.gameplay().isFull(), nowMs);
         }
     }
 
@@ -355,7 +192,7 @@ public final class EntityTracker {
             } else if (restarted && isInWorld()) {
                 overrule(reported, known, nowMs);
             } else if (restarted) {
-                removeStray(reported);
+                removeCopy(reported);
             }
         } else if (reported.epoch() > known.epoch()) {
             if (!isOutdated(reported, known)) {
@@ -366,7 +203,7 @@ public final class EntityTracker {
             // Subscribers would take the removal of this epoch for the removal of both copies.
             overrule(reported, known, nowMs);
         } else {
-            removeStray(reported);
+            removeCopy(reported);
         }
         return true;
     }
@@ -380,8 +217,8 @@ public final class EntityTracker {
             if (known != null && handedOver.formerEpoch() != known.epoch()) {
                 removeSuperseded(successor);
             }
-            adopt(successor, state.location.sentToZone(), nowMs);
-            if (state.location.isLeaving()) {
+            adopt(successor, Location.ARRIVING, nowMs);
+            if (isLeaving()) {
                 // The removal follows the entity at once, as the new zone's report may have gone to a lost tracker.
                 sendPending(nowMs);
             } else {
@@ -394,7 +231,8 @@ public final class EntityTracker {
     private void onAbsent(ToPlayer.Absent absent, long nowMs) {
         EntityState known = state.entity;
         if (known != null
-                && state.location == Location.PLACED
+                && isPlaced()
+                && !isLeaving()
                 && absent.epoch() == known.epoch()
                 && absent.incarnation() != state.zoneIncarnation) {
             restore(known, known.epoch(), nowMs);
@@ -410,10 +248,9 @@ public final class EntityTracker {
         EntityState known = state.entity;
         if (known != null && gone.epoch() == known.epoch() && gone.zone().equals(known.zone())) {
             state.location = Location.NOWHERE;
+            state.removal = Removal.NONE;
             state.requestTimer.stop();
-            for (ActorMessage undelivered : state.actorMessages.drain()) {
-                endpoint.bounce(undelivered.content(), Answer.Outcome.GONE, nowMs);
-            }
+            bounceActorMessages(nowMs);
         }
     }
 
@@ -434,7 +271,7 @@ public final class EntityTracker {
     private void overrule(EntityState stray, EntityState known, long nowMs) {
         restore(known, stray.epoch(), nowMs);
         if (!stray.zone().equals(known.zone())) {
-            removeStray(stray);
+            removeCopy(stray);
         }
     }
 
@@ -451,11 +288,11 @@ public final class EntityTracker {
     private void removeSuperseded(EntityState newer) {
         EntityState known = state.entity;
         if (known != null && isInWorld() && !known.zone().equals(newer.zone()) && known.epoch() < newer.epoch()) {
-            removeStray(known);
+            removeCopy(known);
         }
     }
 
-    private void removeStray(EntityState stray) {
+    private void removeCopy(EntityState stray) {
         bus.toZone(stray.zone(), new ToZone.Remove(id, stray.epoch(), null));
     }
 
@@ -463,56 +300,26 @@ public final class EntityTracker {
     private void adopt(EntityState entity, Location location, long nowMs) {
         state.entity = entity.withInventory(Inventory.EMPTY);
         state.location = location;
-        state.commands.acknowledge(entity.lastCommand(), nowMs);
-        if (state.actorMessages.acknowledge(entity.lastActorMessage(), nowMs)) {
-            // If part of the batch remains, the zone has skipped it.
-            state.actorMessages.resend(nowMs);
-        }
+        acknowledge(entity, nowMs);
     }
 
-    /** Sends what the zone has yet to confirm: the entity's arrival, its removal, or its commands. */
+    /** Sends what the zone has yet to confirm: the entity's removal, its arrival, or its commands. */
     private void sendPending(long nowMs) {
-        EntityState known = state.entity;
-        if (known == null || !isInWorld()) {
+        if (state.entity == null || !isInWorld()) {
             return;
         }
-        if (state.location == Location.PLACED) {
+        if (isPlaced() && !isLeaving()) {
             state.requestTimer.stop();
-            state.commands.resend(nowMs);
-            sendCommands(nowMs);
-        } else {
-            state.requestTimer.start(nowMs);
-            EntityState whole = known.withInventory(state.inventory);
-            bus.toZone(
-                    known.zone(),
-                    state.location.isLeaving()
-                            ? new ToZone.Remove(id, known.epoch(), state.removesStray ? null : whole)
-                            : new ToZone.Admit(whole, null));
+            resendCommands(nowMs);
+            return;
         }
-    }
-
-    private void sendCommands(long nowMs) {
-        EntityState known = state.entity;
-        if (known != null && isPlaced()) {
-            List<Command> batch = state.commands.poll(nowMs);
-            if (!batch.isEmpty()) {
-                bus.toZone(known.zone(), new ToZone.Commands(id, known.epoch(), batch, state.avatarMessagesAck));
-            }
-        }
-    }
-
-    private void sendActorMessages(long nowMs) {
-        EntityState known = state.entity;
-        if (known != null && isPlaced()) {
-            List<ActorMessage> batch = state.actorMessages.poll(nowMs);
-            if (!batch.isEmpty()) {
-                bus.toZone(known.zone(), new ToZone.Forward(id, known.epoch(), batch));
-            }
-        }
-    }
-
-    /** Whether the entity has taken the message that {@link #sendMarker} sent, or never will. */
-    public boolean hasPassed(long marker) {
-        return state.entity == null || state.entity.lastActorMessage() >= marker || state.actorMessages.isEmpty();
+        state.requestTimer.start(nowMs);
+        EntityState whole = state.entity.withInventory(inventory());
+        ToZone request = switch (state.removal) {
+            case NONE -> new ToZone.Admit(whole, null);
+            case LEAVING -> new ToZone.Remove(id, whole.epoch(), whole);
+            case STRAY -> new ToZone.Remove(id, whole.epoch(), null);
+        };
+        bus.toZone(whole.zone(), request);
     }
 }

@@ -3,15 +3,12 @@ package dev.plesio.server.core.zone.handoff;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.zone.EntityUpdater;
+import dev.plesio.server.core.reliable.ExpiringMap;
 import dev.plesio.server.core.zone.OwnedEntities;
-import dev.plesio.server.core.zone.TerrainPatchUpdates;
 import dev.plesio.server.core.zone.TerrainPatches;
 import dev.plesio.server.core.zone.ZonePart;
 import dev.plesio.server.core.zone.ZoneServices;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Admits entities into one zone, and acknowledges the hand-off. A repeated request for the same epoch admits nothing.
@@ -26,25 +23,15 @@ public final class IncomingEntities extends ZonePart {
      */
     private static final long MAX_WAIT_MS = 3_000;
 
-    private record Waiting(ToZone.Admit request, long sinceMs) {}
-
     private final TerrainPatches terrainPatches;
-    private final TerrainPatchUpdates patchUpdates;
-    private final EntityUpdater updater;
     private final OwnedEntities entities;
-    /** Senders repeat their offers, so these need not migrate. */
-    private final transient Map<Long, Waiting> waiting = new LinkedHashMap<>();
 
-    public IncomingEntities(
-            ZoneServices services,
-            TerrainPatches terrainPatches,
-            TerrainPatchUpdates patchUpdates,
-            EntityUpdater updater,
-            OwnedEntities entities) {
+    /** Senders repeat their offers, so these need not migrate. */
+    private final transient ExpiringMap<Long, ToZone.Admit> waiting = new ExpiringMap<>(MAX_WAIT_MS);
+
+    public IncomingEntities(ZoneServices services, TerrainPatches terrainPatches, OwnedEntities entities) {
         super(services);
         this.terrainPatches = terrainPatches;
-        this.patchUpdates = patchUpdates;
-        this.updater = updater;
         this.entities = entities;
     }
 
@@ -55,25 +42,25 @@ public final class IncomingEntities extends ZonePart {
             admit(request, nowMs);
             return;
         }
-        waiting.merge(
-                entity.id(),
-                new Waiting(request, nowMs),
-                (old, fresh) -> old.request.entity().epoch() > entity.epoch() ? old : fresh);
+        ToZone.Admit earlier = waiting.get(entity.id());
+        if (earlier == null || earlier.entity().epoch() <= entity.epoch()) {
+            waiting.put(entity.id(), request, nowMs);
+        }
         awaited.stream()
-                .filter(zone -> !zone.equals(entity.zone()))
+                .filter(zone -> !zone.equals(key))
                 .forEach(zone -> bus.toZone(zone, new ToZone.StayAwake(true)));
     }
 
     /** Admits the waiting entities whose doors have become known. */
     public void advance(long nowMs) {
+        waiting.expire(nowMs, abandoned -> {});
         if (waiting.isEmpty()) {
             return;
         }
-        waiting.values().removeIf(entry -> entry.sinceMs + MAX_WAIT_MS < nowMs);
-        for (Waiting entry : List.copyOf(waiting.values())) {
-            if (zonesWithUnknownDoors(entry.request.entity()).isEmpty()) {
-                waiting.remove(entry.request.entity().id());
-                admit(entry.request, nowMs);
+        for (ToZone.Admit request : waiting.values()) {
+            if (zonesWithUnknownDoors(request.entity()).isEmpty()) {
+                waiting.remove(request.entity().id());
+                admit(request, nowMs);
             }
         }
     }
@@ -96,14 +83,9 @@ public final class IncomingEntities extends ZonePart {
         }
         if (!entities.knows(entity.id(), entity.epoch())) {
             if (!entity.isNpc() && !appears(entity)) {
-                patchUpdates.assume(entity, nowMs);
+                terrainPatches.assume(entity.constraintHistory().newest().patches(), nowMs);
             }
-            EntityState received = updater.onArrival(entity, nowMs);
-            if (received.gameplay().isRemoved()) {
-                entities.remove(received.id(), received.epoch(), received, nowMs);
-            } else {
-                entities.admit(received, nowMs);
-            }
+            entities.arrive(entity, nowMs);
         }
         entities.reportFate(entity.id(), entity.epoch(), nowMs);
     }

@@ -5,14 +5,11 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.reliable.ExpiringMap;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ZonePart;
 import dev.plesio.server.core.zone.ZoneServices;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,40 +33,20 @@ public final class OutgoingHandoffs extends ZonePart {
     /** How long a tombstone is kept: far longer than any message is in flight. */
     private static final long MEMORY_MS = 60_000;
 
-    private static final class Tombstone {
-        /** The zone never again admits the entity with this epoch or a lower one. */
-        final long epoch;
-
-        /** What the entity's tracker is told if it asks. */
-        final ToPlayer report;
-
-        @Nullable
-        EntityState unacknowledged;
-
-        long dueMs;
-
-        Tombstone(long epoch, ToPlayer report, @Nullable EntityState unacknowledged, long dueMs) {
-            this.epoch = epoch;
-            this.report = report;
-            this.unacknowledged = unacknowledged;
-            this.dueMs = dueMs;
-        }
-
-        /** False for a teleport: a subscriber may never hear from the next zone, and so must not hold the entity. */
-        boolean hasWalkedOn() {
-            return report instanceof ToPlayer.HandedOver handed
-                    && !InstantMotion.isInstant(handed.entity().motion());
-        }
-    }
+    /**
+     * @param departure its epoch is the highest with which the zone never again admits the entity
+     * @param report what the entity's tracker is told if it asks
+     */
+    private record Tombstone(Departure departure, ToPlayer report) {}
 
     public static final class State {
-        private final Long2ObjectMap<Tombstone> tombstones = new Long2ObjectOpenHashMap<>();
+        private final ExpiringMap<Long, Tombstone> tombstones = new ExpiringMap<>(MEMORY_MS);
+
+        /** The unacknowledged offers. One that expires is made again. */
+        private final ExpiringMap<Long, ToPlayer.HandedOver> offers = new ExpiringMap<>(RETRY_MS);
     }
 
     private final State state;
-
-    /** No tombstone is due before this. The first tick after a migration sets it again. */
-    private transient long dueMs;
 
     public OutgoingHandoffs(State state, ZoneServices services) {
         super(services);
@@ -81,39 +58,37 @@ public final class OutgoingHandoffs extends ZonePart {
      * drops the entity at once, and publishes the departure that is returned.
      */
     public Departure handOver(EntityState last, ZoneKey to, long nowMs) {
-        EntityState successor = last.handedTo(to, nowMs);
-        ToPlayer report = new ToPlayer.HandedOver(successor, last.epoch());
+        ToPlayer.HandedOver report = new ToPlayer.HandedOver(last.handedTo(to, nowMs), last.epoch());
         counters.count(Counters.Event.HANDOFFS);
-        put(last.id(), new Tombstone(last.epoch(), report, successor, nowMs + RETRY_MS));
-        bus.toZone(to, new ToZone.Admit(successor, key));
+        offer(report, nowMs);
         bus.toPlayer(last.id(), report);
         // This zone's subscribers need not wait for an entity that has gone to another world.
         return new Departure(last.id(), last.epoch(), to.world().equals(key.world()));
     }
 
-    public void acknowledge(ToZone.Admitted admitted, long nowMs) {
-        Tombstone tombstone = state.tombstones.get(admitted.id());
-        if (tombstone != null
-                && tombstone.unacknowledged != null
-                && tombstone.unacknowledged.epoch() == admitted.epoch()) {
-            tombstone.unacknowledged = null;
-            tombstone.dueMs = nowMs + MEMORY_MS;
+    public void acknowledge(ToZone.Admitted admitted) {
+        ToPlayer.HandedOver offered = state.offers.get(admitted.id());
+        if (offered != null && offered.entity().epoch() == admitted.epoch()) {
+            state.offers.remove(admitted.id());
         }
     }
 
-    public void recordRemoval(long id, long epoch, @Nullable EntityState last, long nowMs) {
-        put(id, new Tombstone(epoch, new ToPlayer.Gone(key, epoch, last), null, nowMs + MEMORY_MS));
+    public void recordRemoval(Departure removal, @Nullable EntityState last, long nowMs) {
+        state.offers.remove(removal.id());
+        state.tombstones.put(
+                removal.id(), new Tombstone(removal, new ToPlayer.Gone(key, removal.epoch(), last)), nowMs);
     }
 
     /** For an entity that is back with a higher epoch, which proves that its hand-off is over. */
     public void forget(long id) {
+        state.offers.remove(id);
         state.tombstones.remove(id);
     }
 
     /** What became of the entity that had this epoch here, or null if none did. */
     public @Nullable ToPlayer fateOf(long id, long epoch) {
         Tombstone tombstone = state.tombstones.get(id);
-        return tombstone != null && tombstone.epoch >= epoch ? tombstone.report : null;
+        return tombstone != null && tombstone.departure.epoch() >= epoch ? tombstone.report : null;
     }
 
     /** Passes a search for an entity on to the zone that it was handed to. */
@@ -125,42 +100,30 @@ public final class OutgoingHandoffs extends ZonePart {
 
     /** All that are remembered, for a subscriber that may have missed them. */
     public List<Departure> departures() {
-        return state.tombstones.long2ObjectEntrySet().stream()
-                .map(tombstone -> new Departure(
-                        tombstone.getLongKey(),
-                        tombstone.getValue().epoch,
-                        tombstone.getValue().hasWalkedOn()))
-                .toList();
+        return state.tombstones.values().stream().map(Tombstone::departure).toList();
     }
 
     /** Repeats unacknowledged offers, drops old tombstones, and returns when either is next due. */
     public long tick(long nowMs) {
-        if (nowMs < dueMs) {
-            return dueMs;
-        }
-        dueMs = StateMachine.NEVER;
-        for (Iterator<Tombstone> all = state.tombstones.values().iterator(); all.hasNext(); ) {
-            Tombstone tombstone = all.next();
-            if (tombstone.dueMs <= nowMs && tombstone.unacknowledged == null) {
-                all.remove();
-                continue;
-            }
-            if (tombstone.dueMs <= nowMs && tombstone.unacknowledged != null) {
-                counters.count(Counters.Event.RETRIES);
-                bus.toZone(tombstone.unacknowledged.zone(), new ToZone.Admit(tombstone.unacknowledged, key));
-                tombstone.dueMs = nowMs + RETRY_MS;
-            }
-            dueMs = Math.min(dueMs, tombstone.dueMs);
-        }
-        return dueMs;
+        long retryMs = state.offers.expire(nowMs, unacknowledged -> {
+            counters.count(Counters.Event.RETRIES);
+            offer(unacknowledged, nowMs);
+        });
+        return Math.min(retryMs, state.tombstones.expire(nowMs, old -> {}));
     }
 
     public boolean isEmpty() {
         return state.tombstones.isEmpty();
     }
 
-    private void put(long id, Tombstone tombstone) {
-        state.tombstones.put(id, tombstone);
-        dueMs = Math.min(dueMs, tombstone.dueMs);
+    /** Each repeat renews the tombstone, which so outlasts the offer. */
+    private void offer(ToPlayer.HandedOver report, long nowMs) {
+        EntityState successor = report.entity();
+        // After a teleport, a subscriber may never hear from the next zone, and so must not hold the entity.
+        boolean walkedOn = !InstantMotion.isInstant(successor.motion());
+        Departure departure = new Departure(successor.id(), report.formerEpoch(), walkedOn);
+        state.tombstones.put(successor.id(), new Tombstone(departure, report), nowMs);
+        state.offers.put(successor.id(), report, nowMs);
+        bus.toZone(successor.zone(), new ToZone.Admit(successor, key));
     }
 }

@@ -54,7 +54,7 @@ final class ZonePersistence extends SaveWriter {
         super(
                 state.writer,
                 services.actor(),
-                new Owner(Owner.Type.ZONE, services.environment().key().toString()));
+                Owner.zone(services.environment().key().toString()));
         this.state = state;
         this.environment = services.environment();
         this.ruleRunner = services.ruleRunner();

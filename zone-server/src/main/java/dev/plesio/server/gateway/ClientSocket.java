@@ -66,8 +66,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
 
     @Override
     public void send(byte[] bytes, int offset, int length) {
-        loopThread.countSent(length);
-        writer.send(SocketWriter.BINARY, bytes, offset, length);
+        loopThread.send(writer, bytes, offset, length);
     }
 
     @Override
@@ -178,6 +177,7 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
     }
 
     private void sendControl(byte kind, ByteBuf content) {
+        loopThread.flush();
         writer.send(kind, ByteBufUtil.getBytes(content), 0, content.readableBytes());
     }
 

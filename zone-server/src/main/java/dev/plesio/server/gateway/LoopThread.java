@@ -46,6 +46,8 @@ final class LoopThread {
     private final BlockingQueue<ObjLongConsumer<GatewayLoop>> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
     private final List<ObjLongConsumer<GatewayLoop>> batch = new ArrayList<>();
     private final AtomicLong ticks = new AtomicLong();
+    private final PacketBatch packets = new PacketBatch();
+    private boolean isTicking;
 
     // Added to the shared counters once a tick, so that a packet touches no memory that other threads use.
     private long sentFrames;
@@ -80,9 +82,19 @@ final class LoopThread {
                 .completeAsync(() -> task.apply(loop, nowMs()), run -> post((unused, nowMs) -> run.run()));
     }
 
-    void countSent(int bytes) {
+    /** Writes a packet, at once or later in this tick. The bytes are copied before this returns. */
+    void send(SocketWriter writer, byte[] bytes, int offset, int length) {
         sentFrames++;
-        sentBytes += bytes;
+        sentBytes += length;
+        packets.add(writer, bytes, offset, length);
+        if (!isTicking) {
+            flush();
+        }
+    }
+
+    /** Writes the packets that are waiting. */
+    void flush() {
+        packets.flush();
     }
 
     void countReceived(int bytes) {
@@ -128,7 +140,7 @@ final class LoopThread {
         try {
             waiting.drainTo(batch);
             batch.forEach(delivery -> deliver(delivery, startMs));
-            unfinished = loop.tick(clock);
+            unfinished = serveConnections();
             if (loop.lagMs(startMs) < MAX_LAG_MS) {
                 ticks.incrementAndGet();
             }
@@ -140,6 +152,16 @@ final class LoopThread {
         recordMetrics(System.nanoTime() - startNs);
         // Netty reads its sockets even before a task with no delay. The modulo aligns ticks with the timer wheel.
         scheduleTick(unfinished ? 0 : GatewayLoop.TICK_MS - Math.floorMod(nowMs(), GatewayLoop.TICK_MS));
+    }
+
+    private boolean serveConnections() {
+        isTicking = true;
+        try {
+            return loop.tick(clock);
+        } finally {
+            isTicking = false;
+            flush();
+        }
     }
 
     /** A message that throws must not drop the rest of its batch. */

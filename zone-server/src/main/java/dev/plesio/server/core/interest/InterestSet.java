@@ -134,14 +134,20 @@ final class InterestSet {
         }
     }
 
-    /** Replaces the contents of {@code changed} with the handles whose entities have changed since they were last sent. */
+    /**
+     * Replaces the contents of {@code changed} with the handles whose entities have changed since they were last sent. It
+     * writes every handle, and keeps those that differ, since a branch would be mispredicted at each change.
+     */
     void findChanges(IntArrayList changed) {
-        changed.clear();
+        changed.size(handleCount);
+        int[] handles = changed.elements();
+        int kept = 0;
         for (int handle = 0; handle < handleCount; handle++) {
-            if (isChanged(handle)) {
-                changed.add(handle);
-            }
+            int difference = sentVersion(handle) ^ entities.version(slot(handle));
+            handles[kept] = handle;
+            kept += (difference | -difference) >>> 31;
         }
+        changed.size(kept);
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -1,14 +1,21 @@
 package dev.plesio.server.core.interest;
 
+import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 
 /** A spatial index of a replica's entities: the slots in each square cell. */
 final class SpatialGrid {
+    /** Its slots, with a copy of their positions in the same order, so that a search reads memory in sequence. */
+    private static final class Cell {
+        final IntArrayList slots = new IntArrayList();
+        final DoubleArrayList positions = new DoubleArrayList();
+    }
+
     private final double cellM;
     private final EntitySlots slots;
-    private final Long2ObjectMap<IntArrayList> cells = new Long2ObjectOpenHashMap<>();
+    private final Long2ObjectMap<Cell> cells = new Long2ObjectOpenHashMap<>();
 
     SpatialGrid(double cellM, EntitySlots slots) {
         this.cellM = cellM;
@@ -17,14 +24,19 @@ final class SpatialGrid {
 
     /** Empties the cells, before all entities are placed again. */
     void clear() {
-        cells.values().removeIf(IntArrayList::isEmpty);
-        cells.values().forEach(IntArrayList::clear);
+        cells.values().removeIf(cell -> cell.slots.isEmpty());
+        for (Cell cell : cells.values()) {
+            cell.slots.clear();
+            cell.positions.clear();
+        }
     }
 
     /** Puts a slot into the cell of its present position. */
     void place(int slot) {
-        cells.computeIfAbsent(key(indexAt(slots.x(slot)), indexAt(slots.y(slot))), unused -> new IntArrayList())
-                .add(slot);
+        Cell cell = cells.computeIfAbsent(key(indexAt(slots.x(slot)), indexAt(slots.y(slot))), unused -> new Cell());
+        cell.slots.add(slot);
+        cell.positions.add(slots.x(slot));
+        cell.positions.add(slots.y(slot));
     }
 
     /** Replaces the contents of {@code found} with the slots within a radius. */
@@ -32,7 +44,7 @@ final class SpatialGrid {
         found.clear();
         for (int row = indexAt(y - radiusM); row <= indexAt(y + radiusM); row++) {
             for (int column = indexAt(x - radiusM); column <= indexAt(x + radiusM); column++) {
-                IntArrayList cell = cells.get(key(column, row));
+                Cell cell = cells.get(key(column, row));
                 if (cell != null) {
                     addWithin(cell, x, y, radiusM, found);
                 }
@@ -41,14 +53,17 @@ final class SpatialGrid {
     }
 
     /** Writes every slot, and keeps those that pass. A branch on the distance would be mispredicted all the time. */
-    private void addWithin(IntArrayList cell, double x, double y, double radiusM, IntArrayList found) {
+    private static void addWithin(Cell cell, double x, double y, double radiusM, IntArrayList found) {
         int kept = found.size();
-        found.addElements(kept, cell.elements(), 0, cell.size());
-        int[] candidates = found.elements();
-        for (int i = kept, end = found.size(); i < end; i++) {
-            int slot = candidates[i];
-            candidates[kept] = slot;
-            double excess = radiusM * radiusM - slots.distanceSquared(slot, x, y);
+        found.size(kept + cell.slots.size());
+        int[] out = found.elements();
+        int[] candidates = cell.slots.elements();
+        double[] positions = cell.positions.elements();
+        for (int i = 0; i < cell.slots.size(); i++) {
+            double dx = positions[2 * i] - x;
+            double dy = positions[2 * i + 1] - y;
+            out[kept] = candidates[i];
+            double excess = radiusM * radiusM - dx * dx - dy * dy;
             kept += (int) (~Double.doubleToRawLongBits(excess) >>> 63);
         }
         found.size(kept);

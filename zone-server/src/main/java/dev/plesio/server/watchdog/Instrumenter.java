@@ -2,19 +2,28 @@ package dev.plesio.server.watchdog;
 
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodTooLargeException;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.MultiANewArrayInsnNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /**
  * Adds {@link Checkpoints} to a game's class: at the start of each method, before each backward jump, and before each
@@ -61,6 +70,18 @@ public final class Instrumenter {
             .map(line -> line.split(" +"))
             .collect(Collectors.toMap(cells -> cells[0], cells -> Integer.valueOf(cells[1])));
 
+    /** The instructions that duplicate the top one, two or three ints of the stack. */
+    private static final List<List<Integer>> COPY_COUNTS = List.of(
+            List.of(Opcodes.DUP),
+            List.of(Opcodes.DUP2),
+            List.of(
+                    Opcodes.DUP2_X1, // from a b c to b c a b c
+                    Opcodes.POP2, // b c a
+                    Opcodes.DUP_X2, // a b c a
+                    Opcodes.DUP_X2, // a a b c a
+                    Opcodes.POP, // a a b c
+                    Opcodes.DUP2_X1)); // a b c a b c
+
     private Instrumenter() {}
 
     /**
@@ -82,167 +103,93 @@ public final class Instrumenter {
     }
 
     private static byte[] instrument(ClassReader reader, Set<String> skipped) {
+        ClassNode type = new ClassNode();
+        reader.accept(type, 0);
+        for (MethodNode method : type.methods) {
+            if (method.instructions.size() > 0 && !skipped.contains(method.name + method.desc)) {
+                addCheckpoints(method.instructions, method.name.equals("<clinit>"));
+                method.maxStack += 4;
+            }
+        }
         ClassWriter writer = new ClassWriter(reader, 0);
-        reader.accept(
-                new ClassVisitor(Opcodes.ASM9, writer) {
-                    @Override
-                    public MethodVisitor visitMethod(
-                            int access, String name, String descriptor, String signature, String[] exceptions) {
-                        MethodVisitor out = super.visitMethod(access, name, descriptor, signature, exceptions);
-                        return skipped.contains(name + descriptor) ? out : new Checking(out, name.equals("<clinit>"));
-                    }
-                },
-                0);
+        type.accept(writer);
         return writer.toByteArray();
     }
 
-    private static final class Checking extends MethodVisitor {
-        private final Set<Label> passed = new HashSet<>();
-        private final boolean initialiser;
-
-        Checking(MethodVisitor out, boolean initialiser) {
-            super(Opcodes.ASM9, out);
-            this.initialiser = initialiser;
-        }
-
-        @Override
-        public void visitCode() {
-            super.visitCode();
-            call(initialiser ? "initialise" : "poll", "()V");
-        }
-
-        @Override
-        public void visitLabel(Label label) {
-            passed.add(label);
-            super.visitLabel(label);
-        }
-
-        @Override
-        public void visitJumpInsn(int opcode, Label target) {
-            pollIfBack(target);
-            super.visitJumpInsn(opcode, target);
-        }
-
-        @Override
-        public void visitTableSwitchInsn(int min, int max, Label otherwise, Label... targets) {
-            pollIfBack(otherwise, targets);
-            super.visitTableSwitchInsn(min, max, otherwise, targets);
-        }
-
-        @Override
-        public void visitLookupSwitchInsn(Label otherwise, int[] keys, Label[] targets) {
-            pollIfBack(otherwise, targets);
-            super.visitLookupSwitchInsn(otherwise, keys, targets);
-        }
-
-        @Override
-        public void visitIntInsn(int opcode, int operand) {
-            if (opcode == Opcodes.NEWARRAY) {
+    private static void addCheckpoints(InsnList code, boolean initialiser) {
+        Set<LabelNode> passed = new HashSet<>();
+        for (AbstractInsnNode instruction : code.toArray()) {
+            if (instruction instanceof LabelNode label) {
+                passed.add(label);
+            } else if (targetsOf(instruction).anyMatch(passed::contains)) {
+                code.insertBefore(instruction, checkpoint("poll", "()V"));
+            } else if (instruction instanceof IntInsnNode array && array.getOpcode() == Opcodes.NEWARRAY) {
                 // The low two bits of an array's type code are the logarithm of its elements' size.
-                checkCount(1 << (operand & 3));
-            }
-            super.visitIntInsn(opcode, operand);
-        }
-
-        @Override
-        public void visitTypeInsn(int opcode, String type) {
-            if (opcode == Opcodes.ANEWARRAY) {
-                checkCount(REFERENCE_BYTES);
-            }
-            super.visitTypeInsn(opcode, type);
-        }
-
-        @Override
-        public void visitMultiANewArrayInsn(String descriptor, int dimensions) {
-            if (dimensions == 2) {
-                super.visitInsn(Opcodes.DUP2);
-                callAllocate(bytesOf(descriptor.charAt(dimensions)), "(III)V");
-            } else if (dimensions == 3) {
-                copyThree();
-                callAllocate(bytesOf(descriptor.charAt(dimensions)), "(IIII)V");
-            }
-            super.visitMultiANewArrayInsn(descriptor, dimensions);
-        }
-
-        @Override
-        public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean isInterface) {
-            if (owner.startsWith("java/")) {
-                Integer bytesEach =
-                        SIZED_CALLS.get(owner + "." + name + descriptor.substring(0, descriptor.indexOf(')') + 1));
-                if (bytesEach != null) {
-                    checkCount(bytesEach);
-                }
-                String replacement = opcode == Opcodes.INVOKESTATIC
-                        ? name + "Of" + owner.substring(owner.lastIndexOf('/') + 1)
-                        : name;
-                String withReceiver =
-                        opcode == Opcodes.INVOKESTATIC ? descriptor : "(L" + owner + ";" + descriptor.substring(1);
-                if (opcode != Opcodes.INVOKESPECIAL && REPLACEMENTS.contains(replacement + withReceiver)) {
-                    super.visitMethodInsn(Opcodes.INVOKESTATIC, CHECKED_CALLS, replacement, withReceiver, false);
-                    return;
-                }
-            }
-            super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
-            String stream = Type.getReturnType(descriptor).getDescriptor();
-            String wrapping = "(" + stream + ")" + stream;
-            if (owner.startsWith("java/")
-                    && isEndless(name, descriptor)
-                    && REPLACEMENTS.contains("checked" + wrapping)) {
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, CHECKED_CALLS, "checked", wrapping, false);
+                code.insertBefore(array, allocationCheck(1, 1 << (array.operand & 3)));
+            } else if (instruction.getOpcode() == Opcodes.ANEWARRAY) {
+                code.insertBefore(instruction, allocationCheck(1, REFERENCE_BYTES));
+            } else if (instruction instanceof MultiANewArrayInsnNode array && array.dims <= COPY_COUNTS.size()) {
+                code.insertBefore(array, allocationCheck(array.dims, bytesOf(array.desc.charAt(array.dims))));
+            } else if (instruction instanceof MethodInsnNode call && call.owner.startsWith("java/")) {
+                checkJdkCall(code, call);
             }
         }
+        code.insert(checkpoint(initialiser ? "initialise" : "poll", "()V"));
+    }
 
-        @Override
-        public void visitMaxs(int maxStack, int maxLocals) {
-            super.visitMaxs(maxStack + 4, maxLocals);
+    private static Stream<LabelNode> targetsOf(AbstractInsnNode instruction) {
+        if (instruction instanceof TableSwitchInsnNode table) {
+            return Stream.concat(Stream.of(table.dflt), table.labels.stream());
         }
+        if (instruction instanceof LookupSwitchInsnNode lookup) {
+            return Stream.concat(Stream.of(lookup.dflt), lookup.labels.stream());
+        }
+        return instruction instanceof JumpInsnNode jump ? Stream.of(jump.label) : Stream.empty();
+    }
 
-        /** Whether this creates an endless stream, which may never call the game's own code. */
-        private static boolean isEndless(String name, String descriptor) {
-            return name.matches("generate|iterate")
-                    || (name.matches("ints|longs|doubles") && descriptor.matches("\\((|II|JJ|DD)\\).*"));
+    private static void checkJdkCall(InsnList code, MethodInsnNode call) {
+        String parameters = call.desc.substring(0, call.desc.indexOf(')') + 1);
+        Integer bytesEach = SIZED_CALLS.get(call.owner + "." + call.name + parameters);
+        if (bytesEach != null) {
+            code.insertBefore(call, allocationCheck(1, bytesEach));
         }
+        boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;
+        String name = isStatic ? call.name + "Of" + call.owner.substring(call.owner.lastIndexOf('/') + 1) : call.name;
+        String descriptor = isStatic ? call.desc : "(L" + call.owner + ";" + call.desc.substring(1);
+        String stream = call.desc.substring(parameters.length());
+        String wrapping = "(" + stream + ")" + stream;
+        if (call.getOpcode() != Opcodes.INVOKESPECIAL && REPLACEMENTS.contains(name + descriptor)) {
+            code.set(call, new MethodInsnNode(Opcodes.INVOKESTATIC, CHECKED_CALLS, name, descriptor));
+        } else if (isEndless(call.name, parameters) && REPLACEMENTS.contains("checked" + wrapping)) {
+            code.insert(call, new MethodInsnNode(Opcodes.INVOKESTATIC, CHECKED_CALLS, "checked", wrapping));
+        }
+    }
 
-        private static int bytesOf(char type) {
-            return switch (type) {
-                case 'Z', 'B' -> 1;
-                case 'C', 'S' -> 2;
-                case 'J', 'D' -> 8;
-                default -> REFERENCE_BYTES;
-            };
-        }
+    /** Whether this creates an endless stream, which may never call the game's own code. */
+    private static boolean isEndless(String name, String parameters) {
+        return name.matches("generate|iterate")
+                || (name.matches("ints|longs|doubles") && parameters.matches("\\((|II|JJ|DD)\\)"));
+    }
 
-        /** From a b c to a b c a b c. */
-        private void copyThree() {
-            IntStream.of(
-                            Opcodes.DUP2_X1, // b c a b c
-                            Opcodes.POP2, // b c a
-                            Opcodes.DUP_X2, // a b c a
-                            Opcodes.DUP_X2, // a a b c a
-                            Opcodes.POP, // a a b c
-                            Opcodes.DUP2_X1) // a b c a b c
-                    .forEach(super::visitInsn);
-        }
+    private static int bytesOf(char type) {
+        return switch (type) {
+            case 'Z', 'B' -> 1;
+            case 'C', 'S' -> 2;
+            case 'J', 'D' -> 8;
+            default -> REFERENCE_BYTES;
+        };
+    }
 
-        private void checkCount(int bytesEach) {
-            super.visitInsn(Opcodes.DUP);
-            callAllocate(bytesEach, "(II)V");
-        }
+    /** Checks the counts on top of the stack, and leaves them there. */
+    private static InsnList allocationCheck(int counts, int bytesEach) {
+        InsnList check = new InsnList();
+        COPY_COUNTS.get(counts - 1).forEach(opcode -> check.add(new InsnNode(opcode)));
+        check.add(new IntInsnNode(Opcodes.BIPUSH, bytesEach));
+        check.add(checkpoint("allocate", "(" + "I".repeat(counts) + "I)V"));
+        return check;
+    }
 
-        /** The counts must be on the stack already. */
-        private void callAllocate(int bytesEach, String descriptor) {
-            super.visitIntInsn(Opcodes.BIPUSH, bytesEach);
-            call("allocate", descriptor);
-        }
-
-        private void pollIfBack(Label first, Label... others) {
-            if (passed.contains(first) || Stream.of(others).anyMatch(passed::contains)) {
-                call("poll", "()V");
-            }
-        }
-
-        private void call(String checkpoint, String descriptor) {
-            super.visitMethodInsn(Opcodes.INVOKESTATIC, CHECKPOINTS, checkpoint, descriptor, false);
-        }
+    private static MethodInsnNode checkpoint(String name, String descriptor) {
+        return new MethodInsnNode(Opcodes.INVOKESTATIC, CHECKPOINTS, name, descriptor);
     }
 }

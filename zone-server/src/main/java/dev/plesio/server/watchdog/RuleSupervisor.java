@@ -12,16 +12,11 @@ public final class RuleSupervisor implements Supervisor {
 
     @Override
     public @Nullable Run begin(String rule, Budget budget, Supplier<RuleLog> log) {
-        TimeLimit limit = switch (budget) {
-            case RULE -> TimeLimit.RULE;
-            case REQUEST -> TimeLimit.REQUEST;
-            case SLOW_WORK -> TimeLimit.SLOW_WORK;
-        };
         if (!suspensions.isOnProbation(rule, RuleSupervisor::nowMs)) {
-            return new WatchedRun(rule, limit, log, this);
+            return new WatchedRun(rule, budget, log, this);
         }
-        return suspensions.allows(rule, entityOf(limit, log), nowMs())
-                ? new WatchedRun(rule, limit.holdsActor() ? TimeLimit.PROBATION : limit, log, this)
+        return suspensions.allows(rule, entityOf(budget, log), nowMs())
+                ? new WatchedRun(rule, budget.holdsActor() ? Budget.PROBATION : budget, log, this)
                 : null;
     }
 
@@ -38,28 +33,28 @@ public final class RuleSupervisor implements Supervisor {
     void ended(WatchedRun run, @Nullable RuleStopped cause) {
         if (cause == null) {
             if (suspensions.isOnProbation(run.rule, RuleSupervisor::nowMs)) {
-                suspensions.returned(run.rule, entityOf(run.limit, run.log));
+                suspensions.returned(run.rule, entityOf(run.budget, run.log));
             }
         } else if (isToBlame(run, cause)) {
-            suspensions.stopped(run.rule, entityOf(run.limit, run.log), nowMs());
+            suspensions.stopped(run.rule, entityOf(run.budget, run.log), nowMs());
         }
     }
 
     /** Called at every sample, for as long as the run is stuck. */
     void isStuck(WatchedRun run, RuleStopped cause) {
         if (isToBlame(run, cause)) {
-            suspensions.stuck(run.rule, entityOf(run.limit, run.log), nowMs());
+            suspensions.stuck(run.rule, entityOf(run.budget, run.log), nowMs());
         }
     }
 
     /** A login that only waited for an outside service is not suspended: it must work as soon as the service does. */
     private static boolean isToBlame(WatchedRun run, RuleStopped cause) {
-        return run.limit.holdsActor() || !cause.waited;
+        return run.budget.holdsActor() || !cause.waited;
     }
 
     /** Slow work is logged under the zone that has started it, whose other callers are not to blame. */
-    private static String entityOf(TimeLimit limit, Supplier<RuleLog> log) {
-        return limit.equals(TimeLimit.SLOW_WORK) ? "" : log.get().entity();
+    private static String entityOf(Budget budget, Supplier<RuleLog> log) {
+        return budget.equals(Budget.SLOW_WORK) ? "" : log.get().entity();
     }
 
     private static long nowMs() {

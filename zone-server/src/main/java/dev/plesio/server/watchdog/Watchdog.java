@@ -24,6 +24,15 @@ public final class Watchdog {
 
     private static final Queue<Slot> SLOTS = new ConcurrentLinkedQueue<>();
     private static final ThreadLocal<Slot> OWN = new ThreadLocal<>();
+    private static final Thread SAMPLER = new Thread(Watchdog::sampleForEver, "plesio-watchdog");
+
+    /** How many samples have been taken since a run was last under way. */
+    private static final AtomicInteger IDLE = new AtomicInteger();
+
+    static {
+        SAMPLER.setDaemon(true);
+        SAMPLER.start();
+    }
 
     /** What one thread is running. */
     static final class Slot {
@@ -37,41 +46,8 @@ public final class Watchdog {
 
         void setRun(@Nullable WatchedRun current) {
             run.setRelease(current);
-            Sampler.noteActivity();
-        }
-    }
-
-    /** Starts the thread at the first run. */
-    private static final class Sampler {
-        private static final Thread THREAD = new Thread(Sampler::run, "plesio-watchdog");
-
-        /** How many samples have been taken since a run was last under way. */
-        private static final AtomicInteger IDLE = new AtomicInteger();
-
-        static {
-            THREAD.setDaemon(true);
-            THREAD.start();
-        }
-
-        private Sampler() {}
-
-        static void watch(Slot slot) {
-            SLOTS.add(slot);
-        }
-
-        static void noteActivity() {
             if (IDLE.get() > 0 && IDLE.getAndSet(0) >= IDLE_SAMPLES) {
-                LockSupport.unpark(THREAD);
-            }
-        }
-
-        private static void run() {
-            while (true) {
-                if (sampleAll() || IDLE.incrementAndGet() < IDLE_SAMPLES) {
-                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PERIOD_MS));
-                } else {
-                    LockSupport.park();
-                }
+                LockSupport.unpark(SAMPLER);
             }
         }
     }
@@ -93,7 +69,7 @@ public final class Watchdog {
         if (slot == null) {
             slot = new Slot();
             OWN.set(slot);
-            Sampler.watch(slot);
+            SLOTS.add(slot);
         }
         return slot;
     }
@@ -105,14 +81,21 @@ public final class Watchdog {
     }
 
     private static int count(Predicate<Thread> threads, Predicate<WatchedRun> runs) {
-        int count = 0;
-        for (Slot slot : SLOTS) {
-            WatchedRun run = slot.run();
-            if (run != null && runs.test(run) && threads.test(slot.thread)) {
-                count++;
+        return (int) SLOTS.stream()
+                .filter(slot -> threads.test(slot.thread))
+                .map(Slot::run)
+                .filter(run -> run != null && runs.test(run))
+                .count();
+    }
+
+    private static void sampleForEver() {
+        while (true) {
+            if (sampleAll() || IDLE.incrementAndGet() < IDLE_SAMPLES) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PERIOD_MS));
+            } else {
+                LockSupport.park();
             }
         }
-        return count;
     }
 
     /** Returns whether any run is under way. */

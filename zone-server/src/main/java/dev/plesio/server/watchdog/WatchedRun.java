@@ -15,7 +15,7 @@ final class WatchedRun implements Supervisor.Run {
     private static final int INITIALISER_FACTOR = 10;
 
     final String rule;
-    final TimeLimit limit;
+    final Supervisor.Budget budget;
     final Supplier<RuleLog> log;
     private final RuleSupervisor supervisor;
     private final Watchdog.Slot slot;
@@ -33,9 +33,9 @@ final class WatchedRun implements Supervisor.Run {
     private double allowed = 1;
     private long usedAtStopMs = -1;
 
-    WatchedRun(String rule, TimeLimit limit, Supplier<RuleLog> log, RuleSupervisor supervisor) {
+    WatchedRun(String rule, Supervisor.Budget budget, Supplier<RuleLog> log, RuleSupervisor supervisor) {
         this.rule = rule;
-        this.limit = limit;
+        this.budget = budget;
         this.log = log;
         this.supervisor = supervisor;
         this.slot = Watchdog.slot();
@@ -101,7 +101,7 @@ final class WatchedRun implements Supervisor.Run {
             interruptAgain(usage.computedMs() + usage.waitedMs());
         } else if (holdsTooMuch(usage, retainedBytes)) {
             stop("it took " + (usage.heldBytes() >> 20) + " MiB of memory", false, slot.thread.getStackTrace());
-        } else if (limit.used(usage.computedMs(), usage.waitedMs()) >= allowed) {
+        } else if (budget.used(usage.computedMs(), usage.waitedMs()) >= allowed) {
             stopForTime(usage);
         }
     }
@@ -117,7 +117,7 @@ final class WatchedRun implements Supervisor.Run {
     }
 
     private boolean isHeldToRunLimit() {
-        return limit.holdsActor() && !isInitialising(slot.thread.getStackTrace());
+        return budget.holdsActor() && !isInitialising(slot.thread.getStackTrace());
     }
 
     private static boolean isInitialising(StackTraceElement[] stack) {
@@ -131,7 +131,7 @@ final class WatchedRun implements Supervisor.Run {
         } else {
             stop(
                     "it computed for " + used.computedMs() + " ms and waited for " + used.waitedMs() + " ms",
-                    limit.used(0, used.waitedMs()) > limit.used(used.computedMs(), 0),
+                    budget.used(0, used.waitedMs()) > budget.used(used.computedMs(), 0),
                     stack);
         }
     }

@@ -159,7 +159,7 @@ class WatchdogTest implements RuleLog {
     /** Where the system is slow to provide memory, a rule's time would run out before it had allocated enough. */
     private WatchedRun beginWithoutTimeLimit() {
         return new WatchedRun(
-                "rule", new TimeLimit(Long.MAX_VALUE, Long.MAX_VALUE, true), () -> this, new RuleSupervisor());
+                "rule", new Supervisor.Budget(Long.MAX_VALUE, Long.MAX_VALUE, true), () -> this, new RuleSupervisor());
     }
 
     private Callable<?> code(String how) throws ReflectiveOperationException {

@@ -1,9 +1,10 @@
 package dev.plesio.server.core.entity;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.UnknownFieldSet;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.options.Options.Field.Audience;
 import dev.plesio.protocol.v1.Wire;
 import java.util.Arrays;
@@ -78,10 +79,7 @@ public record EncodedState(int kind, CachedMessage message, byte[] forOwner, byt
     }
 
     private static Wire.State parse(byte[] bytes) {
-        try {
-            return Wire.State.parseFrom(bytes);
-        } catch (InvalidProtocolBufferException e) {
-            throw new IllegalStateException("an encoded state is not a valid State message", e);
-        }
+        return Prototypes.parse(Wire.State.class, UnsafeByteOperations.unsafeWrap(bytes))
+                .orElseThrow();
     }
 }

@@ -72,9 +72,7 @@ final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public void openToClients(Class<? extends Message> type) {
-        MessageType before = checkedForClients(type, "is opened to clients");
-        types.put(
-                before.prototype().getDescriptorForType(), RouteOptions.read(before.prototype(), true, before.rule()));
+        acceptFromClients(Prototypes.of(type), "is opened to clients", null);
     }
 
     @Override
@@ -174,10 +172,9 @@ final class GameBuilder extends ManifestBuilder implements Rules {
 
     @Override
     public <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule) {
-        require(checkedForClients(type, "has a rule").rule() == null, Prototypes.nameOf(type) + " has two rules");
         RelayRule<Message> untyped =
                 (zone, sender, message, address) -> rule.judge(zone, sender, type.cast(message), address);
-        types.put(Prototypes.of(type).getDescriptorForType(), RouteOptions.read(Prototypes.of(type), true, untyped));
+        acceptFromClients(Prototypes.of(type), "has a rule", untyped);
     }
 
     @Override
@@ -240,14 +237,17 @@ final class GameBuilder extends ManifestBuilder implements Rules {
         }
     }
 
-    /** Returns a type as it is declared so far, if clients may send it. */
-    private MessageType checkedForClients(Class<? extends Message> type, String because) {
-        Descriptor descriptor = Prototypes.of(type).getDescriptorForType();
-        String fault = descriptor.getFullName() + " " + because + ", but ";
-        require(RouteOptions.areOn(descriptor), fault + "has no option (plesio.route)");
-        require(RouteOptions.isOpen(descriptor, true), fault + "its direction is FROM_SERVER");
-        messages(descriptor.getFile());
-        return Objects.requireNonNull(types.get(descriptor));
+    private void acceptFromClients(Message prototype, String because, @Nullable RelayRule<Message> rule) {
+        Descriptor type = prototype.getDescriptorForType();
+        String fault = type.getFullName() + " " + because + ", but ";
+        require(RouteOptions.areOn(type), fault + "has no option (plesio.route)");
+        require(RouteOptions.isOpen(type, true), fault + "its direction is FROM_SERVER");
+        messages(type.getFile());
+        if (Objects.requireNonNull(types.get(type)).rule() == null) {
+            types.put(type, RouteOptions.read(prototype, true, rule));
+        } else {
+            require(rule == null, type.getFullName() + " has two rules");
+        }
     }
 
     @SuppressWarnings("unchecked") // The rules of a kind run only for players, or only for NPCs.

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The metrics that a game has declared. */
 public final class GameMetrics implements Metrics {
@@ -30,6 +31,14 @@ public final class GameMetrics implements Metrics {
 
         default Map<String, String> labels() {
             return Map.of();
+        }
+
+        default boolean isCounter() {
+            return this instanceof CounterMeter;
+        }
+
+        default @Nullable HistogramBuckets buckets() {
+            return null;
         }
 
         /** The current value. For a histogram, the number of recorded values. */

@@ -96,6 +96,10 @@ final class EntityHistory extends Replica {
         return kind;
     }
 
+    boolean is(int wantedKind) {
+        return wantedKind == EntityGrid.ANY_KIND || wantedKind == kind;
+    }
+
     Track track() {
         if (track == null) {
             track = current.track();

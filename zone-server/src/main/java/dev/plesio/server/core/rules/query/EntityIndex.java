@@ -97,10 +97,10 @@ public final class EntityIndex {
         grid.search(kind, box, nowMs, visitor);
     }
 
-    /** Visits every entity that lag compensation may put into a box. */
-    void searchPast(Bounds box, Consumer<EntityHistory> visitor) {
+    /** Visits every entity of a kind that lag compensation may put into a box. */
+    void searchPast(int kind, Bounds box, Consumer<EntityHistory> visitor) {
         for (EntityHistory history : entities.all()) {
-            if (history.pastBounds().overlaps(box)) {
+            if (history.is(kind) && history.pastBounds().overlaps(box)) {
                 visitor.accept(history);
             }
         }

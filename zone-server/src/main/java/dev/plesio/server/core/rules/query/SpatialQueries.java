@@ -18,8 +18,20 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Answers a rule's spatial queries: with positions as the zone has them now, or rewound to what one player saw. */
-public final class SpatialQueries implements Surroundings {
+/**
+ * Answers a rule's spatial queries: with positions as the zone has them now, or rewound to what one player saw.
+ *
+ * @param self the entity that the rule runs for, which no query finds
+ * @param origin what the query range is measured from, or null to find all that the zone knows of
+ */
+public record SpatialQueries(
+        GameDefinition game,
+        ZoneEnvironment environment,
+        long self,
+        @Nullable Vec3 origin,
+        @Nullable RewoundView rewoundView,
+        long nowMs)
+        implements Surroundings {
     /** What lag compensation needs to know of a player's screen at the time of its action. */
     public record RewoundView(long player, long timeMs, long lagMs, List<ClientAction.SeenTarget> seenTargets) {}
 
@@ -67,34 +79,6 @@ public final class SpatialQueries implements Surroundings {
     /** Covers the rounding of a box's edges, and of positions between two points. */
     private static final double ROUNDING_M = 1e-6;
 
-    private final GameDefinition game;
-    private final ZoneEnvironment environment;
-    private final long self;
-    private final @Nullable Vec3 origin;
-    private final @Nullable RewoundView rewoundView;
-    private final long nowMs;
-
-    /**
-     * Queries for one run of a rule.
-     *
-     * @param self the entity that the rule runs for, which no query finds
-     * @param origin what the query range is measured from, or null to find all that the zone knows of
-     */
-    public SpatialQueries(
-            GameDefinition game,
-            ZoneEnvironment environment,
-            long self,
-            @Nullable Vec3 origin,
-            @Nullable RewoundView rewoundView,
-            long nowMs) {
-        this.game = game;
-        this.environment = environment;
-        this.self = self;
-        this.origin = origin;
-        this.rewoundView = rewoundView;
-        this.nowMs = nowMs;
-    }
-
     @Override
     public Optional<Entity> find(long id) {
         EntityHistory history = environment.index().find(id);
@@ -130,7 +114,7 @@ public final class SpatialQueries implements Surroundings {
     private List<Entity> within(int kind, Vec3 from, Vec3 to, double radiusM) {
         List<Entity> found = new ArrayList<>();
         Consumer<EntityHistory> test = history -> {
-            if ((kind == EntityGrid.ANY_KIND || history.kind() == kind) && isVisible(history)) {
+            if (history.is(kind) && isVisible(history)) {
                 Vec3 position = positionOf(history);
                 if (from.towards(to, nearestOn(from, to, position)).groundDistanceTo(position) <= radiusM
                         && isInRange(position)) {
@@ -142,7 +126,7 @@ public final class SpatialQueries implements Surroundings {
         if (rewoundView == null) {
             environment.index().search(kind, box, nowMs, test);
         } else {
-            environment.index().searchPast(box, test);
+            environment.index().searchPast(kind, box, test);
         }
         found.sort((one, other) -> nearestFirst((Found) one, (Found) other));
         return found;

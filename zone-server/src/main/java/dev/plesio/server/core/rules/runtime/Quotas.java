@@ -34,9 +34,6 @@ public final class Quotas {
     private static final double INSTANCES_PER_S = 0.5;
     private static final int INSTANCE_BURST = 20;
 
-    /** After this long an unused token bucket is full again, and can be forgotten. */
-    private static final long INSTANCE_MEMORY_MS = 60_000;
-
     /** Permission for one group or channel to exist. It counts towards its limits until it is released. */
     public final class Permit {
         private final Usage[] usages;
@@ -90,13 +87,11 @@ public final class Quotas {
 
     private record Report(int npcs, long timeMs) {}
 
-    private record Entries(TokenBucket bucket, long lastMs) {}
-
     private final long maxOfEach;
     private final Map<String, Usage> usageByKey = new HashMap<>();
     private final SendRates sendRates;
     private final Map<Object, Report> npcReports = new HashMap<>();
-    private final Map<Long, Entries> instanceEntries = new HashMap<>();
+    private final Map<Long, TokenBucket> instanceEntries = new HashMap<>();
     private long npcs;
     private long sweptMs;
 
@@ -146,9 +141,8 @@ public final class Quotas {
     /** Counts a player's entry into an instance, and throws if the player is over the rate limit. */
     synchronized void enterInstance(long player, long nowMs) {
         sweep(nowMs);
-        Entries old = instanceEntries.get(player);
-        TokenBucket bucket = old == null ? new TokenBucket(INSTANCES_PER_S, INSTANCE_BURST, nowMs) : old.bucket;
-        instanceEntries.put(player, new Entries(bucket, nowMs));
+        TokenBucket bucket = instanceEntries.computeIfAbsent(
+                player, unused -> new TokenBucket(INSTANCES_PER_S, INSTANCE_BURST, nowMs));
         if (bucket.available(nowMs) < 1) {
             throw new IllegalStateException(
                     "a player may enter " + INSTANCE_BURST + " instances at once, and then one in two seconds");
@@ -172,7 +166,7 @@ public final class Quotas {
     private void sweep(long nowMs) {
         if (nowMs - sweptMs >= NPC_REPORT_LIFETIME_MS) {
             sweptMs = nowMs;
-            instanceEntries.values().removeIf(entries -> nowMs - entries.lastMs > INSTANCE_MEMORY_MS);
+            instanceEntries.values().removeIf(bucket -> bucket.available(nowMs) >= INSTANCE_BURST);
             npcReports.values().removeIf(report -> nowMs - report.timeMs > NPC_REPORT_LIFETIME_MS);
             npcs = npcReports.values().stream().mapToLong(Report::npcs).sum();
         }

@@ -135,7 +135,7 @@ final class RuleExecutor {
         T result = sandbox.run(name, context.subject, rule);
         context.end();
         if (context.searchLimitHit) {
-            sandbox.overLimit("walkTo found no path within " + ZoneRuleContext.MAX_SEARCHED_TILES + " tiles");
+            sandbox.overLimit("walkTo found no path within " + ZoneEnvironment.MAX_SEARCHED_TILES + " tiles");
         }
         if (result != null && context.hasEffects()) {
             emit(context.effects(), context.nowMs());

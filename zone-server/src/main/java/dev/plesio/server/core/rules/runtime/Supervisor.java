@@ -9,14 +9,29 @@ public interface Supervisor {
     /** Stops nothing. */
     Supervisor NONE = (rule, budget, log) -> () -> null;
 
-    /** The budget of a run depends on what it blocks. */
-    enum Budget {
-        /** Blocks a zone, player or group actor. */
-        RULE,
-        /** Runs on a worker thread while a client waits. */
-        REQUEST,
-        /** Runs on a worker thread, and may block without limit. */
-        SLOW_WORK
+    /**
+     * The time that one run may use, which depends on what it blocks. Computing and waiting share it: half of each uses
+     * it up.
+     *
+     * @param computeMs in CPU time, so that neither a pause nor a loaded host counts
+     * @param holdsActor whether the run blocks the thread of a zone, a player or a group, and not a worker thread
+     */
+    record Budget(long computeMs, long waitMs, boolean holdsActor) {
+        public static final Budget RULE = new Budget(1_200, 1_200, true);
+
+        /** For a rule that has been stopped before. */
+        public static final Budget PROBATION = new Budget(200, 200, true);
+
+        /** For a request such as a login, which may hash a password. A client waits 20 s to enter. */
+        public static final Budget REQUEST = new Budget(2_000, 20_000, false);
+
+        /** For a game's slow work, whose caller waits for 30 s. */
+        public static final Budget SLOW_WORK = new Budget(30_000, Long.MAX_VALUE, false);
+
+        /** The share that is used. */
+        public double used(long computedMs, long waitedMs) {
+            return (double) computedMs / computeMs + (double) waitedMs / waitMs;
+        }
     }
 
     /** A rule that is suspended for one entity. Nodes share these. */

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** The parts of a zone that its rules use: terrain, maps, nearby entities, path finding and randomness. */
 public final class ZoneEnvironment {
 
+    /** Under a millisecond of searching. */
+    static final int MAX_SEARCHED_TILES = 10_000;
+
     private final ZoneKey key;
     private final WorldConfig config;
 

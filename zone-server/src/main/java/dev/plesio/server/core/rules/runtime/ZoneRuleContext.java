@@ -42,8 +42,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@link Zone} that one run of a rule sees. */
 final class ZoneRuleContext extends RuleContext implements Zone {
-    /** Under a millisecond of searching. */
-    static final int MAX_SEARCHED_TILES = 10_000;
 
     private static final int MAX_SPAWNS = 10_000;
     private static final int MAX_PATCH_TILES = 32;
@@ -103,7 +101,7 @@ final class ZoneRuleContext extends RuleContext implements Zone {
     /** Returns the waypoints to a goal, without the starting point. Empty if no path is found. */
     List<Vec3> findPath(Vec3 from, Vec3 goal) {
         Pathfinder finder = environment.pathfinderFrom(from);
-        List<Vec3> points = finder.waypoints(from, goal, MAX_SEARCHED_TILES);
+        List<Vec3> points = finder.waypoints(from, goal, ZoneEnvironment.MAX_SEARCHED_TILES);
         searchLimitHit |= finder.reachedLimit();
         return points.isEmpty() ? points : points.subList(1, points.size());
     }

@@ -1,63 +1,41 @@
 package dev.plesio.server.cluster.actors;
 
 import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Migration;
 import dev.plesio.server.core.runtime.StateMachine;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
-import org.apache.pekko.actor.typed.ActorRef;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.ExtensibleBehavior;
-import org.apache.pekko.actor.typed.PostStop;
-import org.apache.pekko.actor.typed.Signal;
-import org.apache.pekko.actor.typed.TypedActorContext;
-import org.apache.pekko.actor.typed.javadsl.ActorContext;
-import org.apache.pekko.actor.typed.javadsl.Adapter;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.cluster.sharding.typed.javadsl.ClusterSharding;
+import org.apache.pekko.actor.UntypedAbstractActor;
+import org.apache.pekko.cluster.sharding.ShardRegion;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.util.control.NonFatal;
 
 /**
  * The Pekko actor around one sharded {@link StateMachine}. It passes that its messages and the time, and keeps its one
- * timer.
+ * timer. Any thread may call the methods that are neither private nor Pekko's.
  */
-final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
-    /** A message that never leaves its node. */
-    record Local(Object message) implements NoSerializationVerificationNeeded {}
+final class ActorAdapter extends UntypedAbstractActor {
+    private static final Logger LOG = LoggerFactory.getLogger(ActorAdapter.class);
 
-    private enum WakeUp implements NoSerializationVerificationNeeded {
-        TIMER,
-        RECHECK
-    }
+    /** A player actor's timers are for retries, leases and saves. Rounded up to this, many share one alarm. */
+    private static final long PLAYER_ALARM_STEP_MS = 50;
 
-    /** What all actors of one kind, such as the zones, have in common. */
-    interface Kind<M> {
-        Class<M> messages();
+    /** Work for this very actor, on its own thread. It is never dropped, and never passed on to a successor. */
+    record Task(Runnable action) implements NoSerializationVerificationNeeded {}
 
-        long nowMs();
-
-        Alarms alarms();
-
-        /** When to wake an actor that has work at this time, which may be a little later. */
-        long alarmMs(long wakeMs);
-
-        /**
-         * Registers a Pekko actor to receive messages, and returns its state machine, started. Any thread may ask
-         * {@code dueMs} since when it has had work.
-         */
-        Migration<M, ?> register(String id, ActorRef<Object> ref, Object shardActor, LongSupplier dueMs);
-
-        /** From now on the actor is sent no messages directly. */
-        void unregister(String id, ActorRef<Object> ref);
-
-        /** Sends through Cluster Sharding, which holds a message while its actor stops or migrates. */
-        void tellSuccessor(String id, Object message);
-
-        void wake(Migration<M, ?> actor, long nowMs);
-
-        /** Whether there will be a node to migrate to. */
-        boolean canMigrate();
+    interface Inspection<T> {
+        Optional<T> run(Object actor, LoadMeter loadMeter, long nowMs);
     }
 
     private enum Stage {
@@ -66,118 +44,166 @@ final class ActorAdapter<M> extends ExtensibleBehavior<Object> {
         PASSIVATING
     }
 
-    private final ActorRef<Object> self;
-    private final Kind<M> kind;
-    private final String id;
-    private final Migration<M, ?> actor;
-    private final ActorRef<ClusterSharding.ShardCommand> shard;
-    private final Runnable alarm;
+    private final ShardedActors host;
+    private final Migration<Object, ?> actor;
+    private final ActorAddress address;
+    private final LongSupplier clock;
+    private final Alarms alarms;
+    private final Counters counters;
+    private final Task wakeUp = new Task(() -> step(nowMs -> alarmMs = StateMachine.NEVER));
+    private final Runnable alarm = this::ring;
     private final LoadMeter loadMeter = new LoadMeter();
     private final AtomicLong dueMs = new AtomicLong(StateMachine.NEVER);
 
     private long alarmMs = StateMachine.NEVER;
     private Stage stage = Stage.RUNNING;
 
-    private ActorAdapter(
-            ActorContext<Object> context, Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
-        this.self = context.getSelf();
-        this.alarm = () -> self.tell(WakeUp.TIMER);
-        this.kind = kind;
-        this.shard = shard;
-        this.id = id;
-        this.actor =
-                kind.register(id, context.getSelf(), Adapter.toClassic(context).parent(), dueMs::get);
+    /** @param factory builds the state machine that has an id */
+    @SuppressWarnings("unchecked") // The message bus sends each type of actor only its own messages.
+    ActorAdapter(
+            ShardedActors host,
+            Function<String, Migration<?, ?>> factory,
+            LongSupplier clock,
+            Alarms alarms,
+            Counters counters) {
+        String id = URLDecoder.decode(self().path().name(), StandardCharsets.UTF_8);
+        this.host = host;
+        this.actor = (Migration<Object, ?>) factory.apply(id);
+        this.address = actor.address();
+        this.clock = clock;
+        this.alarms = alarms;
+        this.counters = counters;
     }
 
-    static <M> Behavior<M> create(Kind<M> kind, String id, ActorRef<ClusterSharding.ShardCommand> shard) {
-        Behavior<Object> ref = Behaviors.setup(context -> new ActorAdapter<>(context, kind, id, shard));
-        return ref.narrow();
+    void tell(Object message) {
+        self().tell(message, ActorRef.noSender());
     }
 
-    static void recheck(ActorRef<Object> ref) {
-        ref.tell(WakeUp.RECHECK);
+    void tellStoreReply(ToAnyActor.StoreReply reply) {
+        tell(new Task(() -> step(nowMs -> actor.receive(reply, nowMs))));
+    }
+
+    void recheck() {
+        tell(new Task(() -> step(actor::recheck)));
+    }
+
+    /** The outcome is empty if the actor is migrating or stopping. An inspection that throws does not stop the actor. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the outcome.
+    <T> CompletableFuture<Optional<T>> inspect(Inspection<T> inspection) {
+        CompletableFuture<Optional<T>> outcome = new CompletableFuture<>();
+        tell(new Task(() -> {
+            if (stage == Stage.RUNNING && actor.isRunning()) {
+                step(nowMs ->
+                        outcome.completeAsync(() -> inspection.run(actor.actor(), loadMeter, nowMs), Runnable::run));
+            } else {
+                outcome.complete(Optional.empty());
+            }
+        }));
+        return outcome;
+    }
+
+    /** The world time since which the actor has had something to do, or at which it next will. */
+    long dueMs() {
+        return dueMs.get();
     }
 
     @Override
-    public Behavior<Object> receive(TypedActorContext<Object> context, Object message) {
-        if (message == WakeUp.TIMER) {
-            return step(nowMs -> alarmMs = StateMachine.NEVER);
-        } else if (message == WakeUp.RECHECK) {
-            return step(actor::recheck);
-        } else if (message instanceof InspectRequest<?> request) {
-            return inspect(request);
-        } else if (message instanceof Local local) {
-            return step(nowMs -> actor.receive(kind.messages().cast(local.message), nowMs));
-        }
-        return message instanceof ToAnyActor.PrepareMigration
-                ? migrate()
-                : deliver(kind.messages().cast(message));
+    public void preStart() {
+        long shardArrivedMs = host.register(address, this, context().parent());
+        long nowMs = clock.getAsLong();
+        actor.begin(nowMs < shardArrivedMs + Migration.LIFETIME_MS, nowMs);
     }
 
     @Override
-    public Behavior<Object> receiveSignal(TypedActorContext<Object> context, Signal signal) {
-        if (signal instanceof PostStop) {
-            kind.alarms().cancel(alarm, alarmMs);
-            kind.unregister(id, self);
-            actor.stop(kind.nowMs());
+    public void onReceive(Object message) {
+        try {
+            if (message instanceof Task task) {
+                task.action.run();
+            } else if (message instanceof ToAnyActor.PrepareMigration) {
+                migrate();
+            } else if (stage == Stage.RUNNING) {
+                step(nowMs -> actor.receive(message, nowMs));
+            } else {
+                host.tellRegion(address, message);
+            }
+        } catch (RuntimeException | Error e) {
+            if (!NonFatal.apply(e)) {
+                throw e;
+            }
+            // Pekko would restart it with its mailbox, whose tasks belong to the state machine that has failed.
+            LOG.error("The actor {} has failed, and starts again at its next message", address, e);
+            context().stop(self());
         }
-        return this;
     }
 
-    private Behavior<Object> deliver(M message) {
-        if (stage != Stage.RUNNING) {
-            kind.tellSuccessor(id, message);
-            return this;
-        }
-        return step(nowMs -> actor.receive(message, nowMs));
+    @Override
+    public void postStop() {
+        alarms.cancel(alarm, alarmMs);
+        host.unregister(address, this);
+        actor.stop(clock.getAsLong());
     }
 
-    private Behavior<Object> inspect(InspectRequest<?> request) {
-        if (stage != Stage.RUNNING || !actor.isRunning()) {
-            request.refuse();
-            return this;
-        }
-        return step(nowMs -> request.run(actor.actor(), loadMeter, nowMs));
+    private void ring() {
+        tell(wakeUp);
     }
 
-    private Behavior<Object> migrate() {
-        if (stage == Stage.PASSIVATING || !kind.canMigrate()) {
-            return Behaviors.stopped();
+    private void migrate() {
+        if (stage == Stage.PASSIVATING || !host.canMigrate()) {
+            context().stop(self());
+            return;
         }
         stage = Stage.LEAVING;
         // The successor must start before the snapshot expires, even if nobody else sends it a message.
-        kind.tellSuccessor(id, new ToAnyActor.Start());
-        return step(actor::leave);
+        host.tellRegion(address, new ToAnyActor.Start());
+        step(actor::leave);
     }
 
     /** A due tick runs at once, even if its alarm is still behind other messages in the mailbox. */
-    private Behavior<Object> step(LongConsumer action) {
+    private void step(LongConsumer action) {
         if (stage == Stage.PASSIVATING) {
-            return this;
+            return;
         }
-        long nowMs = kind.nowMs();
+        long nowMs = clock.getAsLong();
         long beganNs = loadMeter.begin(nowMs);
         dueMs.setRelease(Math.min(nowMs, alarmMs));
         action.accept(nowMs);
         long wakeMs = actor.nextWakeMs();
         if (wakeMs <= nowMs) {
-            kind.wake(actor, nowMs);
+            wake(nowMs);
             wakeMs = actor.nextWakeMs();
         }
         loadMeter.end(beganNs);
         if (actor.isFinished()) {
-            kind.unregister(id, self);
-            if (stage == Stage.LEAVING) {
-                return Behaviors.stopped();
-            }
-            stage = Stage.PASSIVATING;
-            shard.tell(new ClusterSharding.Passivate<>(self));
-        } else if (wakeMs < alarmMs && kind.alarmMs(wakeMs) < alarmMs) {
-            kind.alarms().cancel(alarm, alarmMs);
-            alarmMs = kind.alarmMs(wakeMs);
-            kind.alarms().set(alarm, alarmMs, nowMs);
+            finish();
+        } else if (wakeMs < alarmMs && alarmFor(wakeMs) < alarmMs) {
+            alarms.cancel(alarm, alarmMs);
+            alarmMs = alarmFor(wakeMs);
+            alarms.set(alarm, alarmMs, nowMs);
         }
         dueMs.setRelease(alarmMs);
-        return this;
+    }
+
+    private void wake(long nowMs) {
+        long startNs = System.nanoTime();
+        actor.wake(nowMs);
+        if (address instanceof ActorAddress.OfZone) {
+            counters.timing(Counters.Timing.TICK).record((System.nanoTime() - startNs) / 1e6);
+        }
+    }
+
+    private long alarmFor(long wakeMs) {
+        return address instanceof ActorAddress.OfPlayer
+                ? wakeMs + Math.floorMod(-wakeMs, PLAYER_ALARM_STEP_MS)
+                : wakeMs;
+    }
+
+    private void finish() {
+        host.unregister(address, this);
+        if (stage == Stage.LEAVING) {
+            context().stop(self());
+        } else {
+            stage = Stage.PASSIVATING;
+            context().parent().tell(new ShardRegion.Passivate(new ToAnyActor.PrepareMigration()), self());
+        }
     }
 }

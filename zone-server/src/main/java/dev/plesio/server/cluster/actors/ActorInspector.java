@@ -6,18 +6,14 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.zone.ZoneActor;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.pekko.actor.typed.ActorRef;
 
 /**
  * Inspects the zones and players that run on this node, for the admin port, and starts none. Any thread may use it, and
@@ -37,67 +33,67 @@ public final class ActorInspector {
      */
     public record Inspected(ZoneKey key, List<EntityState> ownedEntities, OptionalDouble load, boolean stalled) {}
 
-    private final Supplier<Optional<ShardedWorld>> world;
+    private final ShardedActors actors;
     private final long waitMs;
 
-    public ActorInspector(Supplier<Optional<ShardedWorld>> world, long allowedPauseMs) {
-        this.world = world;
+    public ActorInspector(ShardedActors actors, long allowedPauseMs) {
+        this.actors = actors;
         this.waitMs = allowedPauseMs + WAIT_MS;
     }
 
     /** With {@code timed}, their load is measured for a while. */
     public List<Inspected> zones(Predicate<ZoneKey> which, boolean timed) {
-        List<CompletableFuture<Optional<Inspected>>> answers = new ArrayList<>();
-        world.get().map(ShardedWorld::zonesHere).orElse(Map.of()).forEach((id, ref) -> {
-            ZoneKey key = ZoneKey.parse(id);
-            if (which.test(key)) {
-                answers.add(inspect(
-                        ref,
+        return gather(zoneKeys().stream()
+                .filter(which)
+                .flatMap(key -> inspect(
+                        new ActorAddress.OfZone(key),
                         (zone, loadMeter, nowMs) -> Optional.of(new Inspected(
                                 key,
                                 ((ZoneActor) zone).entities(),
                                 timed ? loadMeter.read(nowMs) : OptionalDouble.empty(),
                                 false)),
-                        Optional.of(new Inspected(key, List.of(), OptionalDouble.empty(), true))));
-            }
-        });
-        return answers.stream().flatMap(inspected -> inspected.join().stream()).toList();
+                        Optional.of(new Inspected(key, List.of(), OptionalDouble.empty(), true)))));
     }
 
     /** The zones that run here, none of which is asked anything. */
     public List<ZoneKey> zoneKeys() {
-        return world.get().map(ShardedWorld::zonesHere).orElse(Map.of()).keySet().stream()
-                .map(ZoneKey::parse)
+        return actors.runningHere(ActorAddress.OfZone.class)
+                .map(ActorAddress.OfZone::zone)
                 .toList();
     }
 
     /** The same for the ids of players. */
     public List<String> playerIds() {
-        return List.copyOf(
-                world.get().map(ShardedWorld::playersHere).orElse(Map.of()).keySet());
+        return actors.runningHere(ActorAddress.OfPlayer.class)
+                .map(player -> Long.toString(player.id()))
+                .toList();
     }
 
     /** Has each of these players that is here run a task, which is given the time. */
     public <T> List<T> players(List<Long> ids, BiFunction<PlayerActor, Long, Optional<T>> task) {
-        Map<String, ActorRef<Object>> here =
-                world.get().map(ShardedWorld::playersHere).orElse(Map.of());
-        List<CompletableFuture<Optional<T>>> outcomes = ids.stream()
-                .flatMap(id -> Stream.ofNullable(here.get(id.toString())))
-                .map(ref -> this.<T>inspect(
-                        ref, (player, loadMeter, nowMs) -> task.apply((PlayerActor) player, nowMs), Optional.empty()))
-                .toList();
-        return outcomes.stream().flatMap(outcome -> outcome.join().stream()).toList();
+        return gather(ids.stream()
+                .flatMap(id -> this.<T>inspect(
+                        new ActorAddress.OfPlayer(id),
+                        (player, loadMeter, nowMs) -> task.apply((PlayerActor) player, nowMs),
+                        Optional.empty())));
     }
 
     /** Sends a message to any node, at most once, and starts its recipient if need be. It does not block. */
     public void send(ActorAddress to, ToAnyActor message) {
-        world.get().ifPresent(bus -> bus.to(to, message));
+        actors.tell(to, message);
     }
 
-    private <T> CompletableFuture<Optional<T>> inspect(
-            ActorRef<Object> ref, InspectRequest.Task<T> task, Optional<T> whenLate) {
-        InspectRequest<T> request = new InspectRequest<>(task, new CompletableFuture<>());
-        ref.tell(request);
-        return request.outcome().completeOnTimeout(whenLate, waitMs, TimeUnit.MILLISECONDS);
+    /** Empty if the actor does not run here. */
+    private <T> Stream<CompletableFuture<Optional<T>>> inspect(
+            ActorAddress address, ActorAdapter.Inspection<T> inspection, Optional<T> whenLate) {
+        return actors.find(address).stream()
+                .map(actor -> actor.inspect(inspection).completeOnTimeout(whenLate, waitMs, TimeUnit.MILLISECONDS));
+    }
+
+    /** Starts all inspections before it waits for any. */
+    private static <T> List<T> gather(Stream<CompletableFuture<Optional<T>>> inspections) {
+        return inspections.toList().stream()
+                .flatMap(outcome -> outcome.join().stream())
+                .toList();
     }
 }

@@ -1,24 +1,18 @@
 package dev.plesio.server.cluster.actors;
 
 import com.typesafe.config.Config;
-import dev.plesio.server.cluster.NodeSetup;
-import dev.plesio.server.cluster.transport.NodeInbox;
+import dev.plesio.server.cluster.transport.NodeMessage;
 import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.messages.ToChannel;
-import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.runtime.Counters;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
-import org.apache.pekko.actor.typed.MailboxSelector;
-import org.apache.pekko.actor.typed.Props;
+import org.apache.pekko.actor.setup.Setup;
 import org.apache.pekko.dispatch.Envelope;
 import org.apache.pekko.dispatch.MailboxType;
 import org.apache.pekko.dispatch.MessageQueue;
 import org.apache.pekko.dispatch.ProducesMessageQueue;
+import org.apache.pekko.dispatch.UnboundedMailbox;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
@@ -27,16 +21,26 @@ import scala.Option;
  * also drop an actor's timer or the store's answer, which nobody sends again.
  */
 public final class SheddingMailbox implements MailboxType, ProducesMessageQueue<MessageQueue> {
-    static final Props PROPS = MailboxSelector.fromConfig("pekko.shedding-mailbox");
+    /** Its section in {@code pekko.conf}. */
+    public static final String ID = "pekko.shedding-mailbox";
 
     /** Seconds of work for the busiest zone. */
     static final int MAX_WAITING = 32_768;
+
+    /** Passes the node's counters to the mailbox, which Pekko instantiates by name. */
+    public static final class CountersSetup extends Setup {
+        private final Counters counters;
+
+        public CountersSetup(Counters counters) {
+            this.counters = counters;
+        }
+    }
 
     private final Counters counters;
 
     @SuppressWarnings("UnusedVariable") // Pekko looks for this very constructor.
     public SheddingMailbox(ActorSystem.Settings settings, Config config) {
-        this(NodeSetup.of(settings).counters);
+        this(settings.setup().get(CountersSetup.class).orElseThrow().counters);
     }
 
     SheddingMailbox(Counters counters) {
@@ -50,19 +54,17 @@ public final class SheddingMailbox implements MailboxType, ProducesMessageQueue<
 
     /** Zero for what must not be dropped. */
     private static int weightOf(Object message) {
-        if (message instanceof NodeInbox.Batch batch) {
+        if (message instanceof NodeMessage.Batch batch) {
             return batch.items().size();
         }
-        boolean ofWorld = message instanceof ToZone || message instanceof ToPlayer || message instanceof ToChannel;
-        return ofWorld
-                        && !(message instanceof ToAnyActor.PrepareMigration)
-                        && !(message instanceof ToAnyActor.CallResult)
-                ? 1
-                : 0;
+        boolean isSentOnce = message instanceof ActorAdapter.Task
+                || message instanceof ToAnyActor.PrepareMigration
+                || message instanceof ToAnyActor.CallResult;
+        return isSentOnce ? 0 : 1;
     }
 
-    private final class Waiting implements MessageQueue {
-        private final Queue<Envelope> queue = new ConcurrentLinkedQueue<>();
+    @SuppressWarnings("serial") // Only by inheritance.
+    private final class Waiting extends UnboundedMailbox.MessageQueue {
         private final AtomicInteger weight = new AtomicInteger();
 
         @Override
@@ -72,34 +74,17 @@ public final class SheddingMailbox implements MailboxType, ProducesMessageQueue<
                 counters.count(Counters.Event.MAILBOX_OVERFLOWS);
             } else {
                 weight.addAndGet(more);
-                queue.add(envelope);
+                add(envelope);
             }
         }
 
         @Override
         public @Nullable Envelope dequeue() {
-            Envelope next = queue.poll();
+            Envelope next = poll();
             if (next != null) {
                 weight.addAndGet(-weightOf(next.message()));
             }
             return next;
-        }
-
-        @Override
-        public int numberOfMessages() {
-            return queue.size();
-        }
-
-        @Override
-        public boolean hasMessages() {
-            return !queue.isEmpty();
-        }
-
-        @Override
-        public void cleanUp(ActorRef owner, MessageQueue deadLetters) {
-            for (Envelope next = dequeue(); next != null; next = dequeue()) {
-                deadLetters.enqueue(owner, next);
-            }
         }
     }
 }

@@ -1,14 +1,12 @@
 package dev.plesio.server.cluster.actors;
 
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.watchdog.Watchdog;
 import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.LongSupplier;
-import org.apache.pekko.actor.typed.ActorRef;
-import org.apache.pekko.actor.typed.ActorSystem;
+import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.dispatch.Dispatcher;
 import org.apache.pekko.dispatch.Dispatchers;
 import scala.concurrent.ExecutionContext;
@@ -22,23 +20,15 @@ final class StallMonitor {
     private static final Duration COUNT_EVERY = Duration.ofMillis(500);
     private static final Duration RESIZE_EVERY = Duration.ofMillis(50);
 
-    private final Map<ActorRef<Object>, LongSupplier> zones = new ConcurrentHashMap<>();
-
-    /** Takes the world time since which a zone has had something to do, or at which it next will. */
-    void watch(ActorRef<Object> zone, LongSupplier dueMs) {
-        zones.put(zone, dueMs);
-    }
-
-    void forget(ActorRef<Object> zone) {
-        zones.remove(zone);
-    }
+    private StallMonitor() {}
 
     /** Both run on the scheduler's own thread, since the dispatchers may have none to give. */
-    void start(ActorSystem<?> system, LongSupplier clock, Counters counters) {
+    static void start(ActorSystem system, ShardedActors actors, LongSupplier clock, Counters counters) {
         every(system, COUNT_EVERY, () -> {
             long lateMs = clock.getAsLong() - STALLED_AFTER_MS;
-            counters.setStalledZones((int) zones.values().stream()
-                    .filter(dueMs -> dueMs.getAsLong() < lateMs)
+            counters.setStalledZones((int) actors.runningHere(ActorAddress.OfZone.class)
+                    .flatMap(zone -> actors.find(zone).stream())
+                    .filter(zone -> zone.dueMs() < lateMs)
                     .count());
         });
         keepSpares(system, Dispatchers.DefaultDispatcherId());
@@ -46,8 +36,8 @@ final class StallMonitor {
     }
 
     /** An operator may have given the dispatcher another executor. */
-    private static void keepSpares(ActorSystem<?> system, String id) {
-        if (system.classicSystem().dispatchers().lookup(id) instanceof Dispatcher dispatcher
+    private static void keepSpares(ActorSystem system, String id) {
+        if (system.dispatchers().lookup(id) instanceof Dispatcher dispatcher
                 && dispatcher.executorService().executor() instanceof ThreadPoolExecutor first) {
             int usual = first.getCorePoolSize();
             every(system, RESIZE_EVERY, () -> {
@@ -70,7 +60,7 @@ final class StallMonitor {
         }
     }
 
-    private static void every(ActorSystem<?> system, Duration period, Runnable task) {
+    private static void every(ActorSystem system, Duration period, Runnable task) {
         system.scheduler().scheduleWithFixedDelay(period, period, task, ExecutionContext.parasitic$.MODULE$);
     }
 }

@@ -6,11 +6,7 @@ import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.server.cluster.clock.ClusterClockSync;
-import dev.plesio.server.cluster.membership.JoinCheck;
-import dev.plesio.server.cluster.transport.AdminRpc;
-import dev.plesio.server.cluster.transport.NodeInbox;
-import dev.plesio.server.cluster.transport.SaveRelay;
+import dev.plesio.server.cluster.transport.NodeMessage;
 import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.GameplayState;
@@ -28,23 +24,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 
 /** Every type that can be in a message between nodes. Kryo refuses any other. */
 public final class MessageTypes {
     /** A type's id follows from its index here. */
     public static final List<Class<?>> ALL = ReachableTypes.from(
             List.of(
-                    JoinCheck.Request.class,
-                    JoinCheck.Reply.class,
-                    NodeInbox.Item.class,
+                    NodeMessage.FingerprintRequest.class,
+                    NodeMessage.FingerprintReply.class,
                     ToPlayer.class,
                     ToZone.class,
                     ToChannel.class,
-                    NodeInbox.Message.class,
-                    AdminRpc.Message.class,
-                    ClusterClockSync.Message.class,
-                    SaveRelay.Message.class),
+                    NodeMessage.class),
             MessageTypes::needsNoId);
 
     /** Common values, each of which is written as one byte. */
@@ -81,11 +72,8 @@ public final class MessageTypes {
         }
     }
 
-    /** An {@code Object} is a message for an actor, a cached message is written as its bytes, and the rest stay on their node. */
+    /** An {@code Object} is a message for an actor, a cached message is written as its bytes, and the store's reply stays on its node. */
     private static boolean needsNoId(Class<?> type) {
-        return type == Object.class
-                || type == CachedMessage.class
-                || type == ToAnyActor.StoreReply.class
-                || NoSerializationVerificationNeeded.class.isAssignableFrom(type);
+        return type == Object.class || type == CachedMessage.class || type == ToAnyActor.StoreReply.class;
     }
 }

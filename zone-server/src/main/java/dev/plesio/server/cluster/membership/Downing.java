@@ -16,7 +16,7 @@ import java.util.Set;
  * <p>For example, node C of three crashes. Pekko's failure detector suspects it, so A and B ping all members. Only C
  * stays silent for a second, so it counts as <i>lost</i>. A and B are the larger side, and the first of them to reach
  * the database fences C: it deletes C's row from the {@link FencingTable}, after which C's writes fail. Then C is
- * downed in Pekko, which restarts its shards on A and B, and {@link NodeDownListener} starts their recovery.
+ * downed in Pekko, which restarts its shards on A and B, and {@code ClusterNode} starts their recovery.
  *
  * <p>A node's <i>side</i> is itself and the members that answer its pings. It decides once the same nodes have been
  * lost for a second, and all the others have answered a newer ping:

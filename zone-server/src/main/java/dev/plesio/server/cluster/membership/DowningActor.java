@@ -1,6 +1,5 @@
 package dev.plesio.server.cluster.membership;
 
-import dev.plesio.server.cluster.transport.Members;
 import dev.plesio.server.sql.fencing.FencingTable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -9,18 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.AbstractActorWithTimers;
-import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.Props;
 import org.apache.pekko.cluster.Cluster;
-import org.apache.pekko.cluster.ClusterEvent;
 import org.apache.pekko.cluster.ClusterHeartbeatReceiver;
 import org.apache.pekko.cluster.ClusterHeartbeatSender;
-import org.apache.pekko.cluster.Member;
-import org.apache.pekko.cluster.MemberStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,15 +23,7 @@ import org.slf4j.LoggerFactory;
  * the game's messages, so a node that is only busy does not look cut off.
  */
 public final class DowningActor extends AbstractActorWithTimers implements Downing.Effects {
-    public static final String NAME = "downing";
-
     private static final Logger LOG = LoggerFactory.getLogger(DowningActor.class);
-
-    /**
-     * Pekko removes these members by itself. An exiting one may still have saves to write, so it must not be fenced.
-     */
-    private static final Set<MemberStatus> GONE =
-            Set.of(MemberStatus.exiting(), MemberStatus.down(), MemberStatus.removed());
 
     private enum Signal implements NoSerializationVerificationNeeded {
         TICK,
@@ -47,22 +33,24 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
     private record TableRead(List<FencingTable.Entry> entries) implements NoSerializationVerificationNeeded {}
 
     private final Cluster cluster = Cluster.get(getContext().getSystem());
-    private final long uid = cluster.selfUniqueAddress().longUid();
-    private final Downing downing = new Downing(uid, this);
     private final Map<Long, Address> others = new HashMap<>();
+    private final Members members;
+    private final Downing downing;
     private final FencingAgent fencingAgent;
-    private final Runnable whenIsolated;
+    private final Runnable halt;
 
-    private DowningActor(FencingAgent fencingAgent, Runnable whenIsolated) {
+    private DowningActor(Members members, FencingAgent fencingAgent, Runnable halt) {
+        this.members = members;
+        this.downing = new Downing(members.selfUid(), this);
         this.fencingAgent = fencingAgent;
-        this.whenIsolated = whenIsolated;
+        this.halt = halt;
         // Unlike a fixed rate, this does not make up for the ticks that a pause has cost.
         getTimers().startTimerWithFixedDelay(Signal.TICK, Signal.TICK, Duration.ofMillis(Downing.TICK_MS));
     }
 
     /** The actor runs on the failure detector's dispatcher, where no rule of the game can delay it. */
-    public static Props props(FencingAgent fencingAgent, Runnable whenIsolated) {
-        return Props.create(DowningActor.class, () -> new DowningActor(fencingAgent, whenIsolated))
+    public static Props props(Members members, FencingAgent fencingAgent, Runnable halt) {
+        return Props.create(DowningActor.class, () -> new DowningActor(members, fencingAgent, halt))
                 .withDispatcher("pekko.actor.internal-dispatcher");
     }
 
@@ -87,21 +75,23 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
 
     @Override
     public void probe(Set<Long> probed) {
-        await(fencingAgent.submit(fencingTable -> fencingTable.probe(probed)));
+        fencingAgent.submit(table -> tellSelf(new TableRead(table.probe(probed))), () -> tellSelf(Signal.STORE_FAILED));
     }
 
     @Override
     public void fence(List<FencingTable.Entry> expected, Set<Long> nodes) {
-        String message = nodes.contains(uid)
+        String message = nodes.contains(members.selfUid())
                 ? "This node has fenced itself: it cannot reach most of the cluster, which is alive"
                 : "Fenced these nodes, because this node cannot reach them: "
                         + nodes.stream().map(node -> addressOf(node).hostPort()).toList();
-        await(fencingAgent.submit(fencingTable -> {
-            if (fencingTable.fenceIfUnchanged(expected, nodes)) {
-                LOG.warn(message);
-            }
-            return fencingTable.probe(Set.of());
-        }));
+        fencingAgent.submit(
+                table -> {
+                    if (table.fenceIfUnchanged(expected, nodes)) {
+                        LOG.warn(message);
+                    }
+                    tellSelf(new TableRead(table.probe(Set.of())));
+                },
+                () -> tellSelf(Signal.STORE_FAILED));
     }
 
     @Override
@@ -111,25 +101,23 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
 
     @Override
     public void haltIsolated() {
-        whenIsolated.run();
+        LOG.warn("This node stops: it can reach neither most of the cluster nor the store");
+        halt.run();
     }
 
     private void tick() {
-        if (GONE.contains(cluster.selfMember().status())) {
+        if (Members.isGone(members.self())) {
             return;
         }
-        ClusterEvent.CurrentClusterState state = cluster.state();
         Set<Long> suspected = new HashSet<>();
         others.clear();
-        for (Member member : state.getMembers()) {
-            long node = Members.uid(member);
-            if (node != uid && !GONE.contains(member.status())) {
-                others.put(node, member.address());
-                if (state.unreachable().contains(member)) {
-                    suspected.add(node);
-                }
+        // Pekko removes those that are gone by itself. An exiting one may have saves to write, and must not be fenced.
+        members.allButSelf().filter(member -> !Members.isGone(member)).forEach(member -> {
+            others.put(Members.uid(member), member.address());
+            if (!members.isReachable(member)) {
+                suspected.add(Members.uid(member));
             }
-        }
+        });
         downing.tick(others.keySet(), suspected);
     }
 
@@ -137,10 +125,7 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
         return Objects.requireNonNull(others.get(node));
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The outcome is a message.
-    private void await(CompletableFuture<List<FencingTable.Entry>> request) {
-        ActorRef actor = getSelf();
-        request.whenComplete((entries, failure) ->
-                actor.tell(failure == null ? new TableRead(entries) : Signal.STORE_FAILED, ActorRef.noSender()));
+    private void tellSelf(Object message) {
+        getSelf().tell(message, getSelf());
     }
 }

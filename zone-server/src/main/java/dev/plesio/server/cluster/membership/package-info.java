@@ -15,7 +15,7 @@
  *       running, its {@code FencingAgent} sees that the row is gone, and stops it.
  *   <li><b>Remove.</b> Only then is the node downed in Pekko. After 0.5 s its shards are placed on the survivors, where
  *       each zone, player, group and channel starts again at its next message.
- *   <li><b>Recover.</b> {@code NodeDownListener} calls {@code ShardedWorld.recoverFrom}, which has every actor and
+ *   <li><b>Recover.</b> {@code ClusterNode.recoverFrom} has every actor and
  *       connection resend at once ({@code StateMachine.recheck}). A zone gets each entity back from that entity's
  *       {@code EntityTracker}, as last reported. A {@code PlayerActor} is rebuilt from its connection, or from the zone
  *       that has its avatar. What no survivor remembers is loaded from the last save.
@@ -29,7 +29,7 @@
  * <h2>Joining and leaving</h2>
  *
  * <p>{@code ClusterJoin} finds the cluster through the store, and {@code JoinCheck} refuses a node whose game or
- * settings differ. {@code MemberStates} knows which nodes are about to leave, and {@code ShutdownPolicy} keeps a
+ * settings differ. {@code Members} knows which nodes are about to leave, and {@code ShutdownPolicy} keeps a
  * leaving node from waiting for others that leave too.
  *
  * <p>This package uses Pekko and the fencing table. It never touches an entity.

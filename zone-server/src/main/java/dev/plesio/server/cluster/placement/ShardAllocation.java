@@ -1,6 +1,6 @@
 package dev.plesio.server.cluster.placement;
 
-import dev.plesio.server.cluster.membership.MemberStates;
+import dev.plesio.server.cluster.membership.Members;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,24 +34,19 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
     private static final long MAX_PAUSE_MS = 2_500;
 
     private final Function<String, List<String>> neighbours;
-    private final RebalanceThrottle.Lane lane;
+    private final ActorType type;
     private final RebalanceThrottle throttle;
-    private final MemberStates nodes;
+    private final Members members;
     private final LongSupplier clock;
     private volatile long pausedUntilMs;
     private volatile long stableFromMs;
     private volatile int regions;
 
-    public ShardAllocation(
-            Function<String, List<String>> neighbours,
-            RebalanceThrottle.Lane lane,
-            RebalanceThrottle throttle,
-            MemberStates nodes,
-            LongSupplier clock) {
-        this.lane = lane;
+    public ShardAllocation(ActorType type, RebalanceThrottle throttle, Members members, LongSupplier clock) {
+        this.type = type;
         this.throttle = throttle;
-        this.neighbours = neighbours;
-        this.nodes = nodes;
+        this.neighbours = type == ActorType.ZONE ? Shards::neighbours : shard -> List.of();
+        this.members = members;
         this.clock = clock;
     }
 
@@ -67,18 +62,19 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
     public Future<Set<String>> rebalance(Map<ActorRef, IndexedSeq<String>> current, Set<String> migrating) {
         Map<ActorRef, List<String>> placed = asJava(current);
         long nowMs = clock.getAsLong();
-        if (!nodes.isStable() || placed.size() != regions) {
+        if (!members.isStable() || placed.size() != regions) {
             regions = placed.size();
-            stableFromMs = nowMs + lane.stableMs;
+            stableFromMs = nowMs + type.stableMs;
         }
         Set<String> next = Set.of();
         if (!migrating.isEmpty()) {
             throttle.noteMigrating(nowMs);
             pausedUntilMs = nowMs + pauseMs(placed);
-        } else if (placed.size() > 1 && nodes.allReachable()) {
+        } else if (placed.size() > 1 && members.all().allMatch(members::isReachable)) {
+            // Only then, because every node has to confirm a migration.
             next = nextToMigrate(placed, nowMs);
         }
-        if (next.isEmpty() || !throttle.admits(lane, nowMs)) {
+        if (next.isEmpty() || !throttle.admits(type, nowMs)) {
             return Future.successful(Set.of());
         }
         pausedUntilMs = nowMs + pauseMs(placed);
@@ -95,13 +91,13 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
 
     private Set<String> nextToMigrate(Map<ActorRef, List<String>> placed, long nowMs) {
         if (nowMs < stableFromMs) {
-            return nextToLeave(placed, this::isLeaving, lane.shardsAtOnce);
+            return nextToLeave(placed, this::isLeaving, type.shardsAtOnce);
         }
         return nowMs < pausedUntilMs ? Set.of() : surplus(placed, neighbours);
     }
 
     private boolean isLeaving(ActorRef region) {
-        return nodes.isLeaving(region.path().address());
+        return members.isLeaving(region.path().address());
     }
 
     /** The next shards to migrate off leaving nodes: a tenth of them if there are many, and none if no node stays. */

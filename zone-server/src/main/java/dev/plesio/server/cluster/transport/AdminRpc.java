@@ -1,33 +1,24 @@
 package dev.plesio.server.cluster.transport;
 
+import dev.plesio.server.cluster.membership.Members;
+import dev.plesio.server.cluster.transport.NodeMessage.AdminAnswer;
+import dev.plesio.server.cluster.transport.NodeMessage.AdminQuestion;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.apache.pekko.actor.typed.ActorSystem;
-import org.apache.pekko.actor.typed.Behavior;
-import org.apache.pekko.actor.typed.Props;
-import org.apache.pekko.actor.typed.javadsl.Behaviors;
-import org.apache.pekko.cluster.ClusterEvent;
-import org.apache.pekko.cluster.MemberStatus;
-import org.apache.pekko.cluster.typed.Cluster;
-import org.apache.pekko.cluster.typed.Subscribe;
 
 /**
  * Sends the admin port's requests to other nodes, and collects their answers. A request is sent once, and not retried.
  * Thread-safe.
  */
 public final class AdminRpc {
-    private static final String NAME = "admin-rpc";
-
     /** How long a node has to answer, beyond {@code cluster.allowed-pause}. */
     private static final long WAIT_MS = 2_000;
 
@@ -36,16 +27,6 @@ public final class AdminRpc {
 
     /** How long after a node's removal its clients and players may still be arriving on the other nodes. */
     private static final long RECOVERY_NS = TimeUnit.SECONDS.toNanos(10);
-
-    private static final Set<MemberStatus> GONE = Set.of(MemberStatus.exiting(), MemberStatus.down());
-
-    public sealed interface Message {}
-
-    @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record Question(long node, long requestId, byte[] body) implements Message {}
-
-    @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    public record Answer(long requestId, int offset, int length, byte[] part) implements Message {}
 
     /** A member of the cluster. */
     public record Peer(long uid, String address, boolean reachable) {}
@@ -57,9 +38,8 @@ public final class AdminRpc {
 
     private record Call(ByteArrayOutputStream received, CompletableFuture<Optional<byte[]>> outcome) {}
 
-    private final ActorSystem<?> system;
-    private final Cluster cluster;
-    private final NodeActorRefs<Message> refs;
+    private final Members members;
+    private final NodeLinks links;
     private final long waitMs;
     private final AtomicLong requestIds = new AtomicLong();
     private final Map<Long, Call> calls = new ConcurrentHashMap<>();
@@ -67,11 +47,13 @@ public final class AdminRpc {
     private volatile Handler handler = (question, reply) -> {};
     private volatile long recoveredNs = System.nanoTime();
 
-    public AdminRpc(ActorSystem<?> system, long allowedPauseMs) {
-        this.system = system;
-        this.cluster = Cluster.get(system);
-        this.refs = new NodeActorRefs<>(system, NAME);
+    public AdminRpc(Members members, NodeLinks links, long allowedPauseMs) {
+        this.members = members;
+        this.links = links;
         this.waitMs = allowedPauseMs + WAIT_MS;
+        links.on(AdminQuestion.class, question -> handler.answer(question.body(), answer -> reply(question, answer)));
+        links.on(AdminAnswer.class, this::receive);
+        members.onRemoved(removed -> recoveredNs = System.nanoTime() + RECOVERY_NS);
     }
 
     public void setHandler(Handler given) {
@@ -80,20 +62,15 @@ public final class AdminRpc {
 
     /** The members that can be asked. Empty until this node has joined. */
     public List<Peer> peers() {
-        ClusterEvent.CurrentClusterState state = cluster.state();
-        return Members.of(state)
-                .filter(member -> !GONE.contains(member.status()))
-                .map(member -> new Peer(
-                        Members.uid(member),
-                        Members.hostAndPort(member),
-                        !state.getUnreachable().contains(member)))
+        return members.all()
+                .filter(member -> !Members.isGone(member))
+                .map(member -> new Peer(Members.uid(member), Members.hostAndPort(member), members.isReachable(member)))
                 .toList();
     }
 
     /** Whether a node is exiting or down, or was removed so recently that answers may lack its players. */
     public boolean isLosingANode() {
-        return System.nanoTime() - recoveredNs < 0
-                || Members.of(cluster.state()).anyMatch(member -> GONE.contains(member.status()));
+        return System.nanoTime() - recoveredNs < 0 || members.all().anyMatch(Members::isGone);
     }
 
     /** How long a node has to answer. */
@@ -105,11 +82,11 @@ public final class AdminRpc {
     public CompletableFuture<Optional<byte[]>> ask(Peer node, byte[] question) {
         long requestId = requestIds.incrementAndGet();
         CompletableFuture<Optional<byte[]>> outcome = new CompletableFuture<>();
-        if (node.uid == refs.self) {
+        if (node.uid == members.selfUid()) {
             handler.answer(question, answer -> outcome.complete(Optional.of(answer)));
         } else if (node.reachable) {
             calls.put(requestId, new Call(new ByteArrayOutputStream(), outcome));
-            refs.tell(node.uid, new Question(refs.self, requestId, question));
+            links.send(node.uid, new AdminQuestion(members.selfUid(), requestId, question));
         } else {
             outcome.complete(Optional.empty());
         }
@@ -117,42 +94,19 @@ public final class AdminRpc {
                 .whenComplete((answer, failure) -> calls.remove(requestId));
     }
 
-    public void start() {
-        refs.listen(message -> {
-            if (message instanceof Question question) {
-                handler.answer(
-                        question.body,
-                        answer -> partsOf(question.requestId, answer).forEach(part -> refs.tell(question.node, part)));
-            } else if (message instanceof Answer answer) {
-                receive(answer);
-            }
-        });
-        Behavior<ClusterEvent.MemberRemoved> removals = Behaviors.receiveMessage(removed -> {
-            recoveredNs = System.nanoTime() + RECOVERY_NS;
-            return Behaviors.same();
-        });
-        cluster.subscriptions()
-                .tell(Subscribe.create(
-                        system.systemActorOf(removals, NAME + "-removals", Props.empty()),
-                        ClusterEvent.MemberRemoved.class));
-    }
-
-    private static List<Answer> partsOf(long requestId, byte[] answer) {
-        return IntStream.iterate(0, offset -> offset < answer.length, offset -> offset + PART_BYTES)
-                .mapToObj(offset -> new Answer(
-                        requestId,
-                        offset,
-                        answer.length,
-                        Arrays.copyOfRange(answer, offset, Math.min(answer.length, offset + PART_BYTES))))
-                .toList();
+    private void reply(AdminQuestion question, byte[] answer) {
+        for (int offset = 0; offset < answer.length; offset += PART_BYTES) {
+            byte[] part = Arrays.copyOfRange(answer, offset, Math.min(answer.length, offset + PART_BYTES));
+            links.send(question.node(), new AdminAnswer(question.requestId(), offset, answer.length, part));
+        }
     }
 
     /** If a part is lost, the later ones are ignored, and the call times out. */
-    private void receive(Answer answer) {
-        Call call = calls.get(answer.requestId);
-        if (call != null && call.received.size() == answer.offset) {
-            call.received.writeBytes(answer.part);
-            if (call.received.size() == answer.length) {
+    private void receive(AdminAnswer answer) {
+        Call call = calls.get(answer.requestId());
+        if (call != null && call.received.size() == answer.offset()) {
+            call.received.writeBytes(answer.part());
+            if (call.received.size() == answer.length()) {
                 call.outcome.complete(Optional.of(call.received.toByteArray()));
             }
         }

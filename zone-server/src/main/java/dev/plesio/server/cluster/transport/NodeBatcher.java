@@ -28,13 +28,13 @@ public final class NodeBatcher {
     /** An upper bound on what Kryo adds to each message of a batch. */
     private static final int OVERHEAD_BYTES = 8;
 
-    private final Consumer<NodeInbox.Batch> send;
+    private final Consumer<NodeMessage.Batch> send;
     private final BiConsumer<Duration, Runnable> after;
     private List<byte[]> waiting = new ArrayList<>();
     private int bytes;
     private boolean inGap;
 
-    public NodeBatcher(Consumer<NodeInbox.Batch> send, BiConsumer<Duration, Runnable> after) {
+    public NodeBatcher(Consumer<NodeMessage.Batch> send, BiConsumer<Duration, Runnable> after) {
         this.send = send;
         this.after = after;
     }
@@ -61,7 +61,7 @@ public final class NodeBatcher {
 
     private void flush() {
         if (!waiting.isEmpty()) {
-            send.accept(new NodeInbox.Batch(waiting));
+            send.accept(new NodeMessage.Batch(waiting));
             waiting = new ArrayList<>();
             bytes = 0;
         }

@@ -7,9 +7,7 @@ import dev.plesio.server.core.persistence.store.Owner;
 public sealed interface ActorAddress {
     /** The actor of the character or the group that has an inventory. */
     static ActorAddress of(Owner holder) {
-        return holder.type() == Owner.Type.CHARACTER
-                ? new OfPlayer(Long.parseLong(holder.name()))
-                : OfGroup.parse(holder.name());
+        return holder.isCharacter() ? new OfPlayer(holder.id()) : OfGroup.parse(holder.name());
     }
 
     record OfZone(ZoneKey zone) implements ActorAddress {}
@@ -30,7 +28,7 @@ public sealed interface ActorAddress {
         }
 
         public Owner owner() {
-            return new Owner(Owner.Type.GROUP, toString());
+            return Owner.group(toString());
         }
     }
 

@@ -96,6 +96,10 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
         return stage == Stage.RUNNING;
     }
 
+    public ActorAddress address() {
+        return self;
+    }
+
     public T actor() {
         return actor;
     }

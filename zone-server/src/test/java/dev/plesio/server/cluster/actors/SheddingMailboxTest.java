@@ -2,7 +2,7 @@ package dev.plesio.server.cluster.actors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.plesio.server.cluster.transport.NodeInbox;
+import dev.plesio.server.cluster.transport.NodeMessage;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.runtime.Counters;
@@ -18,10 +18,10 @@ class SheddingMailboxTest {
 
     @Test
     void fullMailboxDropsOnlyWhatIsSentAgain() {
-        add(new NodeInbox.Batch(Collections.nCopies(SheddingMailbox.MAX_WAITING, new byte[0])));
+        add(new NodeMessage.Batch(Collections.nCopies(SheddingMailbox.MAX_WAITING, new byte[0])));
         add(new ToZone.StayAwake(true));
         add(new ToAnyActor.PrepareMigration());
-        add(new ActorAdapter.Local("the store's answer"));
+        add(new ActorAdapter.Task(() -> {}));
         assertThat(queue.numberOfMessages()).isEqualTo(3);
 
         queue.dequeue();

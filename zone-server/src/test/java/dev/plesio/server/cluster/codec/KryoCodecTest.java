@@ -17,12 +17,8 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.cluster.ClusterNode;
-import dev.plesio.server.cluster.clock.ClusterClockSync;
 import dev.plesio.server.cluster.membership.ClusterFingerprint;
-import dev.plesio.server.cluster.membership.JoinCheck;
-import dev.plesio.server.cluster.transport.AdminRpc;
-import dev.plesio.server.cluster.transport.NodeInbox;
-import dev.plesio.server.cluster.transport.SaveRelay;
+import dev.plesio.server.cluster.transport.NodeMessage;
 import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EncodedState;
@@ -77,7 +73,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -240,9 +235,9 @@ class KryoCodecTest {
                 new ToPlayer.Presence(1, LETTER),
                 new ToConnection.Messages(List.of(LETTER)),
                 new ToConnection.RunLoginRule(),
-                new SaveRelay.Chunk(1, 2, BYTES),
-                new SaveRelay.Ack(1, 2),
-                new NodeInbox.Suspended(List.of(new Supervisor.Suspension("onJoin", "the character 7", 600_000))),
+                new NodeMessage.SaveChunk(1, 2, BYTES),
+                new NodeMessage.SaveAck(1, 2),
+                new NodeMessage.Suspended(List.of(new Supervisor.Suspension("onJoin", "the character 7", 600_000))),
                 new ToChannel.Subscribe(1, 2, 3),
                 new ToLoop.ChannelMessages("", 1, List.of(LETTER)),
                 new ToZone.Remove(1, 2, AVATAR),
@@ -290,22 +285,22 @@ class KryoCodecTest {
                                 List.of()),
                         PATCHES),
                 HEARTBEAT,
-                new NodeInbox.ForConnection(SESSION, status),
-                new NodeInbox.ForActor("zone", "1,2", new ToZone.StayAwake(true)),
-                new NodeInbox.Batch(List.of(BYTES)),
-                new NodeInbox.Arrival(1, "zone 0,0"),
-                new NodeInbox.Announcement(1, List.of("zone 1,2"), "ws://host/play", true),
+                new NodeMessage.ForConnection(SESSION, status),
+                new NodeMessage.ForActor(new ActorAddress.OfZone(new ZoneKey(1, 2)), new ToZone.StayAwake(true)),
+                new NodeMessage.Batch(List.of(BYTES)),
+                new NodeMessage.Arrival(1, "zone 0,0"),
+                new NodeMessage.Announcement(1, List.of("zone 1,2"), "ws://host/play", true),
                 new ToAnyActor.PrepareMigration(),
                 new ToAnyActor.Start(),
                 new ToZone.Locate(1, 2),
                 new ToAnyActor.ReloadInventory(new ActorMessage.InventoryUpdate(1, PURSE)),
-                new AdminRpc.Question(1, 2, BYTES),
-                new AdminRpc.Answer(1, 2, 3, BYTES),
-                new NodeInbox.ForLoops(-1, HEARTBEAT),
-                new ClusterClockSync.Ping(1, 2),
-                new ClusterClockSync.Pong(1, 2, 3),
-                new JoinCheck.Request(1),
-                new JoinCheck.Reply(1, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", "c"), 6)));
+                new NodeMessage.AdminQuestion(1, 2, BYTES),
+                new NodeMessage.AdminAnswer(1, 2, 3, BYTES),
+                new NodeMessage.ForLoops(-1, HEARTBEAT),
+                new NodeMessage.Ping(1, 2),
+                new NodeMessage.Pong(1, 2, 3),
+                new NodeMessage.FingerprintRequest(1),
+                new NodeMessage.FingerprintReply(1, new ClusterFingerprint("tower", 5, 4, List.of("a", "é", "c"), 6)));
     }
 
     @ParameterizedTest
@@ -331,15 +326,9 @@ class KryoCodecTest {
                         ToConnection.class,
                         ToChannel.class,
                         ToLoop.class,
-                        NodeInbox.Message.class,
-                        NodeInbox.Item.class,
-                        AdminRpc.Message.class,
-                        ClusterClockSync.Message.class,
-                        JoinCheck.Message.class,
-                        SaveRelay.Message.class)
+                        NodeMessage.class)
                 .<Class<?>>flatMap(KryoCodecTest::recordsUnder)
-                .filter(type -> !NoSerializationVerificationNeeded.class.isAssignableFrom(type)
-                        && type != ToAnyActor.StoreReply.class)
+                .filter(type -> type != ToAnyActor.StoreReply.class)
                 .distinct()
                 .toList();
 
@@ -448,7 +437,7 @@ class KryoCodecTest {
         assertThat(post.messages)
                 .anyMatch(message ->
                         message instanceof ToReplica delta && delta.update().kind() == Update.Kind.DELTA)
-                .map(message -> new KryoCodec().encode(new NodeInbox.ForLoops(WIDE, message)).length)
+                .map(message -> new KryoCodec().encode(new NodeMessage.ForLoops(WIDE, message)).length)
                 .allMatch(size -> size < ROOM_BYTES);
     }
 

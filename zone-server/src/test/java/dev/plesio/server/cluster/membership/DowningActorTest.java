@@ -51,13 +51,14 @@ class DowningActorTest {
             members.add(new Member(store));
         }
         Member first = members.get(0);
-        first.fencingAgent.fencingTable.foundCluster(false);
+        first.fencingTable.foundCluster(false);
         for (Member member : members) {
             member.cluster.join(first.cluster.selfAddress());
-            member.fencingAgent.fencingTable.joinIfPeerAnswered(List.of(first.uid));
+            member.fencingTable.joinIfPeerAnswered(List.of(first.uid));
         }
         await().atMost(PATIENCE).until(() -> members.stream().allMatch(member -> member.isInClusterOf(3)));
-        members.forEach(member -> member.system.actorOf(DowningActor.props(member.fencingAgent, member::halt)));
+        members.forEach(member -> member.system.actorOf(
+                DowningActor.props(new Members(member.cluster), member.fencingAgent, member::halt)));
     }
 
     @AfterEach
@@ -102,11 +103,13 @@ class DowningActorTest {
         final ActorSystem system = ActorSystem.create("test", CONFIG);
         final Cluster cluster = Cluster.get(system);
         final long uid = cluster.selfUniqueAddress().longUid();
+        final FencingTable fencingTable;
         final FencingAgent fencingAgent;
 
         Member(StoreSettings store) throws StoreException {
-            fencingAgent = new FencingAgent(
-                    FencingTable.register(store, uid, cluster.selfAddress().hostPort()), uid, this::halt);
+            fencingTable =
+                    FencingTable.register(store, uid, cluster.selfAddress().hostPort());
+            fencingAgent = new FencingAgent(fencingTable, uid, this::halt);
         }
 
         void halt() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.session.login.Guests;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
@@ -36,7 +37,8 @@ class ShardsTest {
         WorldInfo world =
                 Settings.readWorld(null, List.of("world.size=" + worldM)).info();
 
-        assertThat(Shards.forZones(world).shardId(zone)).isEqualTo(block);
+        assertThat(new Shards(world).shardOf(new ActorAddress.OfZone(ZoneKey.parse(zone))))
+                .isEqualTo(block);
     }
 
     @Test
@@ -45,9 +47,10 @@ class ShardsTest {
     }
 
     @Test
-    void guestsSpreadEvenlyOverAFixedNumberOfShards() {
+    void guestsSpreadEvenlyOverAFixedNumberOfShards() throws SettingsException {
+        Shards shards = new Shards(Settings.readWorld(null, List.of()).info());
         Map<String, Long> players = IntStream.range(0, 12_800)
-                .mapToObj(i -> Shards.forPlayers().shardId(Long.toString(Guests.idOf("guest " + i))))
+                .mapToObj(i -> shards.shardOf(new ActorAddress.OfPlayer(Guests.idOf("guest " + i))))
                 .collect(Collectors.groupingBy(shard -> shard, Collectors.counting()));
 
         assertThat(players.values()).hasSize(64).allMatch(count -> count > 140 && count < 260);

@@ -1,0 +1,95 @@
+package dev.plesio.server.cluster.actors;
+
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.cluster.Workers;
+import dev.plesio.server.cluster.transport.NodeLinks;
+import dev.plesio.server.cluster.transport.NodeMessage.ForConnection;
+import dev.plesio.server.cluster.transport.NodeMessage.ForLoops;
+import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToChannel;
+import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToGroup;
+import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.messages.ToPlayer;
+import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Store;
+import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.session.GatewayLoops;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The message bus of a real node. It reaches the sharded actors, the store, and each node's gateway loops. */
+public final class ClusterBus implements MessageBus {
+    private final long self;
+    private final ShardedActors actors;
+    private final NodeLinks links;
+    private final GatewayLoops loops;
+    private final Store store;
+    private final Workers workers;
+
+    public ClusterBus(
+            long self, ShardedActors actors, NodeLinks links, GatewayLoops loops, Store store, Workers workers) {
+        this.self = self;
+        this.actors = actors;
+        this.links = links;
+        this.loops = loops;
+        this.store = store;
+        this.workers = workers;
+        links.on(ForConnection.class, item -> loops.deliver(item.session(), item.message()));
+        links.on(ForLoops.class, item -> loops.deliver(item.loops(), item.message()));
+    }
+
+    @Override
+    public void toZone(ZoneKey zone, ToZone message) {
+        actors.tell(new ActorAddress.OfZone(zone), message);
+    }
+
+    @Override
+    public void toPlayer(long id, ToPlayer message) {
+        actors.tell(new ActorAddress.OfPlayer(id), message);
+    }
+
+    @Override
+    public void toChannel(String name, ToChannel message) {
+        actors.tell(new ActorAddress.OfChannel(name), message);
+    }
+
+    @Override
+    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
+        actors.tell(group, message);
+    }
+
+    @Override
+    public void toConnection(Session session, ToConnection message) {
+        if (session.node() == self) {
+            loops.deliver(session, message);
+        } else {
+            links.sendBatched(session.node(), new ForConnection(session, message));
+        }
+    }
+
+    @Override
+    public void toLoops(long node, long loopBits, ToLoop message) {
+        if (node == self) {
+            loops.deliver(loopBits, message);
+        } else {
+            links.sendBatched(node, new ForLoops(loopBits, message));
+        }
+    }
+
+    @Override
+    public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {
+        return workers.start(() -> task.get().ifPresent(result -> actors.tell(resultTo, result)));
+    }
+
+    @Override
+    public void toStore(ActorAddress resultTo, long number, Request request) {
+        store.submit(
+                request,
+                result -> actors.find(resultTo)
+                        .ifPresent(actor -> actor.tellStoreReply(new ToAnyActor.StoreReply(number, result))));
+    }
+}

@@ -74,7 +74,7 @@ final class StoreLedgerCommand implements Callable<Integer> {
             boolean empty = history.stacks().isEmpty() && history.items().isEmpty();
             lines.add(history.holder() + (empty ? " holds nothing" : " holds"));
             history.stacks().forEach((name, count) -> lines.add("  " + count + " " + name));
-            history.items().forEach((id, type) -> lines.add("  " + item(id, type)));
+            history.items().forEach(held -> lines.add("  " + item(held.id(), held.type())));
         }
         return lines;
     }

@@ -33,7 +33,7 @@ class StoreCommandTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Owner ANN = Owner.character(1);
     private static final Owner BOB = Owner.character(2);
-    private static final Owner GUILD = new Owner(Owner.Type.GROUP, "guild/O'Owls \uD83E\uDD89\u001b[2J");
+    private static final Owner GUILD = Owner.group("guild/O'Owls \uD83E\uDD89\u001b[2J");
 
     @Parameter
     TestStore.Kind kind;

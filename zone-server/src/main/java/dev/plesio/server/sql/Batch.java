@@ -1,29 +1,26 @@
 package dev.plesio.server.sql;
 
-import static dev.plesio.server.sql.Owners.id;
-import static dev.plesio.server.sql.Owners.isCharacter;
-
+import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.sql.accounts.AccountNames;
 import dev.plesio.server.sql.accounts.Accounts;
-import dev.plesio.server.sql.accounts.DeletedCharacters;
 import dev.plesio.server.sql.dialect.SqlSession;
 import dev.plesio.server.sql.inventory.InventoryCache;
 import dev.plesio.server.sql.inventory.InventoryTable;
 import dev.plesio.server.sql.inventory.Ledger;
-import dev.plesio.server.sql.inventory.RefusalTable;
-import dev.plesio.server.sql.inventory.TransactionTrial;
 import dev.plesio.server.sql.saves.FinalSaves;
 import dev.plesio.server.sql.saves.SaveTable;
 import dev.plesio.server.sql.saves.SnapshotTable;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs several requests in one database transaction. It locks every row that they name, reads those rows in a few
@@ -31,78 +28,38 @@ import java.util.Set;
  * transactions cost as many round trips as one.
  */
 public final class Batch {
-    private final SqlSession session;
-    private final Accounts accounts;
-    private final SaveTable saveTable;
-    private final InventoryTable inventoryTable;
-    private final Ledger ledger;
-    private final RefusalTable refusalTable;
-    private final DeletedCharacters deleted;
-
-    /** The saves, inventories, transaction keys and accounts that a batch's requests name. */
-    private static final class Scope {
-        final Set<Owner> saves = new HashSet<>();
-        final Set<Owner> inventories = new HashSet<>();
-        final Set<Owner> owners = new HashSet<>();
-        final Set<String> keys = new HashSet<>();
-        final Set<String> accounts = new HashSet<>();
-
-        void add(Request request, Accounts known) throws SQLException {
-            if (request instanceof Request.Identify identify) {
-                accounts.add(identify.account());
-            } else if (request instanceof Request.ReadInventory read) {
-                inventories.add(read.owner());
-            } else if (request instanceof Request.Open open) {
-                saves.add(open.owner());
-                inventories.add(open.owner());
-                if (open.login() != 0 && isCharacter(open.owner())) {
-                    accounts.addAll(known.accountOf(id(open.owner())));
-                }
-            } else if (request instanceof Request.Save save) {
-                saves.add(save.owner());
-            } else if (request instanceof Request.FinalSave finalSave) {
-                saves.add(finalSave.save().owner());
-            } else if (request instanceof Request.Transact transact) {
-                keys.add(transact.transaction().key());
-                inventories.addAll(Owners.of(transact.transaction()));
-                if (transact.save() != null) {
-                    saves.add(transact.save().owner());
-                }
-            }
-        }
-
-        List<String> locks() {
-            List<String> names = new ArrayList<>(keys);
-            names.addAll(accounts);
-            names.addAll(Owners.keys(owners));
-            return names;
-        }
-    }
-
-    private Batch(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
-        this.session = session;
-        accounts = new Accounts(session);
-        Scope scope = new Scope();
-        for (Request request : requests) {
-            scope.add(request, accounts);
-        }
-        scope.owners.addAll(scope.saves);
-        scope.owners.addAll(scope.inventories);
-        session.lock(scope.locks());
-        deleted = new DeletedCharacters(session, scope.owners);
-        saveTable = new SaveTable(session, scope.saves);
-        ledger = new Ledger(session, scope.keys);
-        refusalTable = new RefusalTable(session, scope.keys);
-        inventoryTable = new InventoryTable(session, scope.owners, cache);
-        inventoryTable.load(scope.inventories);
-    }
+    private static final String OWNERS = """
+            SELECT wanted, epoch, revision, version, deleted.owner IS NOT NULL FROM {keys}
+            LEFT JOIN saves ON saves.owner = wanted
+            LEFT JOIN purses ON purses.owner = wanted
+            LEFT JOIN deleted_characters AS deleted ON deleted.owner = wanted""";
 
     /** A result for each request, and the inventories that have changed. Both are valid only once the caller has committed. */
     record Outcome(List<Result> results, List<Result.Held> written) {}
 
-    /** Returns a result for each request. The results are valid only once the caller has committed. */
-    public static List<Result> run(SqlSession session, List<Request> requests) throws SQLException {
-        return run(session, requests, InventoryCache.Lookup.NONE).results;
+    private final SqlSession session;
+    private final Accounts accounts;
+    private final SaveTable saves;
+    private final InventoryTable inventories;
+    private final Ledger ledger;
+
+    /** No request that was in flight for a deleted character may recreate it. */
+    private final Set<Owner> deleted = new HashSet<>();
+
+    private Batch(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
+        this.session = session;
+        accounts = new Accounts(session);
+        saves = new SaveTable(session);
+        inventories = new InventoryTable(session, cache);
+        ledger = new Ledger(session);
+        lockAndRead(requests);
+    }
+
+    /** Runs one request in the caller's transaction. The result is valid only once that has committed. */
+    public static Result run(SqlSession session, Request request) throws SQLException {
+        return run(session, List.of(request), InventoryCache.Lookup.NONE)
+                .results
+                .get(0);
     }
 
     static Outcome run(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
@@ -111,18 +68,80 @@ public final class Batch {
         for (Request request : requests) {
             results.add(batch.execute(request));
         }
-        batch.saveTable.flush();
-        List<Result.Held> written = batch.inventoryTable.write();
+        batch.saves.flush();
+        List<Result.Held> written = batch.inventories.write();
         batch.ledger.write();
-        batch.refusalTable.write();
         session.flush();
         return new Outcome(results, written);
     }
 
+    private void lockAndRead(List<Request> requests) throws SQLException {
+        Set<String> owners = new HashSet<>();
+        Set<Owner> holders = new HashSet<>();
+        Set<String> keys = new HashSet<>();
+        List<String> locks = new ArrayList<>();
+        for (Request request : requests) {
+            Request.Save save = saveIn(request);
+            if (save != null) {
+                owners.add(save.owner().key());
+            }
+            if (request instanceof Request.Identify identify) {
+                locks.add(identify.account());
+            } else if (request instanceof Request.ReadInventory read) {
+                holders.add(read.owner());
+            } else if (request instanceof Request.Open open) {
+                holders.add(open.owner());
+                if (open.login() != 0 && open.owner().isCharacter()) {
+                    locks.addAll(accounts.accountOf(open.owner().id()));
+                }
+            } else if (request instanceof Request.Transact transact) {
+                keys.add(transact.transaction().key());
+                holders.addAll(transact.transaction().owners());
+            }
+        }
+        holders.forEach(holder -> owners.add(holder.key()));
+        locks.addAll(owners);
+        locks.addAll(keys);
+        session.lock(locks);
+        session.visitKeys(OWNERS, owners, this::readOwner);
+        inventories.load(holders);
+        ledger.load(keys);
+    }
+
+    private static Request.@Nullable Save saveIn(Request request) {
+        if (request instanceof Request.Transact transact) {
+            return transact.save();
+        } else if (request instanceof Request.FinalSave finalSave) {
+            return finalSave.save();
+        }
+        return request instanceof Request.Save save ? save : null;
+    }
+
+    private void readOwner(ResultSet row) throws SQLException {
+        Owner owner = new Owner(row.getString(1));
+        Long epoch = SqlSession.longOrNull(row, 2);
+        if (epoch != null) {
+            saves.setFence(owner, epoch, SqlSession.longOrNull(row, 3));
+        }
+        inventories.setVersion(owner, row.getLong(4));
+        if (row.getBoolean(5)) {
+            deleted.add(owner);
+        }
+    }
+
     private Result execute(Request request) throws SQLException {
-        Result ofDeleted = deleted.answer(request);
-        if (ofDeleted != null) {
-            return ofDeleted;
+        Request.Save save = saveIn(request);
+        if (request instanceof Request.Transact transact) {
+            return transact(transact.transaction(), save);
+        } else if (save != null && deleted.contains(save.owner())) {
+            // Dropped and not refused, because a player actor that is refused stops without removing its avatar.
+            return new Result.Saved(null);
+        } else if (request instanceof Request.FinalSave finalSave) {
+            return saveFinal(finalSave);
+        } else if (save != null) {
+            return save(save);
+        } else if (request instanceof Request.Open open) {
+            return open(open);
         } else if (request instanceof Request.Identify identify) {
             return accounts.identify(identify);
         } else if (request instanceof Request.FindAccount find) {
@@ -130,114 +149,97 @@ public final class Batch {
         } else if (request instanceof Request.ListCharacters list) {
             return accounts.characters(list.account());
         } else if (request instanceof Request.ReadInventory read) {
-            return new Result.Opened(null, inventoryTable.get(read.owner()), List.of(), List.of());
-        } else if (request instanceof Request.Open open) {
-            return open(open);
-        } else if (request instanceof Request.Save save) {
-            return save(save);
-        } else if (request instanceof Request.FinalSave finalSave) {
-            return saveFinal(finalSave);
+            return new Result.Opened(null, inventories.get(read.owner()), List.of(), List.of());
         } else if (request instanceof Request.PutSnapshot put) {
             return SnapshotTable.put(session, put);
-        } else if (request instanceof Request.TakeSnapshot take) {
-            return SnapshotTable.take(session, take);
         }
-        return transact((Request.Transact) request);
+        return SnapshotTable.take(session, (Request.TakeSnapshot) request);
     }
 
     private Result open(Request.Open open) throws SQLException {
         Owner owner = open.owner();
-        Result stale = saveTable.open(owner, open.epoch());
+        if (deleted.contains(owner)) {
+            // It opens with no login, which ends its session.
+            return new Result.Opened(null, Inventory.EMPTY, List.of(), List.of());
+        }
+        Result stale = saves.checkOpen(owner, open.epoch());
         if (stale != null) {
             return stale;
         }
-        if (!isCharacter(owner)) {
-            return new Result.Opened(saveTable.data(owner), inventoryTable.get(owner), List.of(), List.of());
+        byte[] data = saves.open(owner, open.epoch());
+        if (!owner.isCharacter()) {
+            return new Result.Opened(data, inventories.get(owner), List.of(), List.of());
         }
-        long id = id(owner);
         if (open.login() != 0) {
-            accounts.beginLogin(id, open.login());
+            accounts.beginLogin(owner.id(), open.login());
         }
-        return new Result.Opened(
-                saveTable.data(owner), inventoryTable.get(owner), saveTable.groupsOf(id), accounts.logins(id));
+        return new Result.Opened(data, inventories.get(owner), saves.groupsOf(owner.id()), accounts.logins(owner.id()));
     }
 
     private Result save(Request.Save save) throws SQLException {
-        Result stale = saveTable.check(save);
+        Result stale = saves.check(save);
         if (stale != null) {
             return stale;
         }
         put(save);
-        return new Result.Saved(
-                inventoryTable.version(save.owner()) > save.inventoryVersion()
-                        ? inventoryTable.get(save.owner())
-                        : null);
+        boolean outdated = inventories.version(save.owner()) > save.inventoryVersion();
+        return new Result.Saved(outdated ? inventories.get(save.owner()) : null);
     }
 
     private Result saveFinal(Request.FinalSave finalSave) throws SQLException {
         Request.Save save = finalSave.save();
-        Owner owner = save.owner();
-        if (!finalSave.opened() && isCharacter(owner) && !isLogin(id(owner), finalSave.login())) {
-            return saveTable.isWrittenSince(save) ? new Result.Saved(null) : new Result.Stale(0);
-        }
-        Result stale = finalSave.opened() ? saveTable.check(save) : saveTable.open(owner, save.epoch());
+        Result stale = finalSave.opened() ? saves.check(save) : checkUnopened(save, finalSave.login());
         if (stale == null) {
-            put(finalSave.opened() ? save : FinalSaves.merged(save, saveTable.data(owner)));
+            byte[] unread = finalSave.opened() ? null : saves.open(save.owner(), save.epoch());
+            put(unread == null ? save : FinalSaves.merged(save, unread));
         }
-        return stale == null || saveTable.isWrittenSince(save) ? new Result.Saved(null) : stale;
+        return stale == null || saves.isWrittenSince(save) ? new Result.Saved(null) : stale;
     }
 
-    private boolean isLogin(long character, long login) throws SQLException {
-        saveTable.flush();
-        return session.exists("SELECT 1 FROM characters WHERE id = ? AND login = ?", character, login);
+    private @Nullable Result checkUnopened(Request.Save save, long login) throws SQLException {
+        // An earlier save in this batch may have ended the login.
+        session.flush();
+        boolean replaced =
+                save.owner().isCharacter() && !accounts.isLogin(save.owner().id(), login);
+        return replaced ? new Result.Stale(0) : saves.checkOpen(save.owner(), save.epoch());
     }
 
     private void put(Request.Save save) throws SQLException {
-        saveTable.put(save);
-        if (save.endedLogin() != 0 && isCharacter(save.owner())) {
-            accounts.endLogin(id(save.owner()), save.endedLogin());
+        saves.put(save);
+        if (save.endedLogin() != 0 && save.owner().isCharacter()) {
+            accounts.endLogin(save.owner().id(), save.endedLogin());
         }
     }
 
-    private Result transact(Request.Transact transact) throws SQLException {
-        StoreTransaction transaction = transact.transaction();
-        Request.Save save = transact.save();
+    private Result transact(StoreTransaction transaction, Request.@Nullable Save save) throws SQLException {
         List<Result.Held> before = new ArrayList<>();
-        for (Owner owner : Owners.of(transaction)) {
-            before.add(new Result.Held(owner, inventoryTable.get(owner)));
+        for (Owner owner : transaction.owners()) {
+            before.add(new Result.Held(owner, inventories.get(owner)));
         }
         // Before the epoch check: a caller that retries must learn the first outcome, even if it is stale by now.
-        Result.Refused earlier = refusalTable.of(transaction);
+        Result earlier = ledger.earlierResult(transaction, before);
         if (earlier != null) {
             return earlier;
         }
-        Long attempt = ledger.attempt(transaction.key());
-        if (attempt != null) {
-            return attempt == transaction.attempt() ? new Result.Committed(List.copyOf(before)) : new Result.Repeated();
+        for (int index = 0; index < transaction.steps().size(); index++) {
+            StoreTransaction.Step step = transaction.steps().get(index);
+            if (deleted.contains(step.from()) || deleted.contains(step.to())) {
+                return new Result.Refused(index, Result.Shortfall.DELETED);
+            }
         }
-        Result.Refused ofDeleted = deleted.refusal(transact);
-        if (ofDeleted != null) {
-            return ofDeleted;
+        if (save != null && deleted.contains(save.owner())) {
+            return new Result.Refused(0, Result.Shortfall.DELETED);
         }
-        Result stale = save == null ? null : saveTable.check(save);
+        Result stale = save == null ? null : saves.check(save);
         if (stale != null) {
             return stale;
         }
-        int newItems = 0;
-        for (StoreTransaction.Step step : transaction.steps()) {
-            newItems += step instanceof StoreTransaction.NewItem ? 1 : 0;
-        }
-        TransactionTrial trial =
-                new TransactionTrial(before, newItems == 0 ? List.of() : session.nextIds("item_ids", newItems));
-        Result result = trial.take(transaction.steps());
+        Result result = ledger.apply(transaction, before);
         if (result instanceof Result.Committed committed) {
-            committed.inventories().forEach(held -> inventoryTable.put(held.owner(), held.inventory()));
-            ledger.add(transaction, trial.lines());
+            committed.inventories().forEach(inventories::put);
             if (save != null) {
                 put(save);
             }
-        } else if (result instanceof Result.Refused refused) {
-            refusalTable.add(transaction, refused);
         }
         return result;
     }

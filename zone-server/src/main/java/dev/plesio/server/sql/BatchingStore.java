@@ -7,14 +7,22 @@ import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.accounts.AccountQueries;
 import dev.plesio.server.sql.accounts.CommandLog;
 import dev.plesio.server.sql.fencing.FencingTable;
-import dev.plesio.server.sql.saves.OrderlyStop;
 import dev.plesio.server.sql.saves.PendingSaves;
 import dev.plesio.server.sql.saves.SaveFiles;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The {@link Store} of a real node, from its opening to its closing. Requests wait in a {@link WriterQueue}, which
@@ -22,11 +30,15 @@ import java.util.function.Consumer;
  * as it takes. Callbacks run on the store's threads, and must not block.
  */
 public final class BatchingStore implements Store, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(BatchingStore.class);
     private static final long PROBE_MS = 1_000;
 
-    /** Retries the final saves, and probes the database. */
-    private final ScheduledThreadPoolExecutor maintenance =
-            new ScheduledThreadPoolExecutor(1, task -> WriterQueue.daemon(task, "store-upkeep"));
+    /** How long a stop waits for the store to take the final saves, before it puts them on disk. */
+    private static final long STOP_WAIT_MS = 1_000;
+
+    /** Retries the final saves, and probes the database. It ignores tasks once the node is stopping. */
+    private final ScheduledThreadPoolExecutor maintenance = new ScheduledThreadPoolExecutor(
+            1, task -> WriterQueue.daemon(task, "store-upkeep"), new ThreadPoolExecutor.DiscardPolicy());
 
     private final Database database;
     private final PendingSaves pending;
@@ -70,7 +82,7 @@ public final class BatchingStore implements Store, AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // A probe catches its own failures.
     public void writeAs(long uid) {
         database.writeAs(uid);
-        maintenance.scheduleWithFixedDelay(database::probeIfIdle, PROBE_MS, PROBE_MS, TimeUnit.MILLISECONDS);
+        maintenance.scheduleWithFixedDelay(database.guard()::probeIfIdle, PROBE_MS, PROBE_MS, TimeUnit.MILLISECONDS);
     }
 
     public Database database() {
@@ -83,7 +95,7 @@ public final class BatchingStore implements Store, AutoCloseable {
 
     /** Whether the database accepted this node's writes within the last second or two. */
     public boolean isAvailable() {
-        return database.isAvailable();
+        return database.guard().isAvailable();
     }
 
     public AccountQueries accountQueries() {
@@ -105,9 +117,25 @@ public final class BatchingStore implements Store, AutoCloseable {
      * @return what is or may be lost, for the operator
      */
     public Optional<String> closeKeepingSaves(Path folder) {
-        Optional<String> loss = new OrderlyStop(database, pending).run(folder, this::finish);
-        database.close();
-        return loss;
+        awaitFinalSaves();
+        // Write the file before waiting for the writers. If the database hangs, the process may be killed meanwhile.
+        List<Request.FinalSave> left = pending.all();
+        Path file = null;
+        String diskFailure = null;
+        try {
+            file = left.isEmpty() || database.isRolledBack() ? null : new SaveFiles(folder, database).keep(left);
+        } catch (IOException | SQLException e) {
+            diskFailure = e instanceof StoreException ? e.getMessage() : e.toString();
+        }
+        finishWriting();
+        if (file != null && (pending.size() > 0 || !file.toFile().delete())) {
+            LOG.warn("{} saves are kept in {}. The next node to start on that folder writes them", left.size(), file);
+        } else {
+            database.guard().end();
+        }
+        try (database) {
+            return Optional.ofNullable(loss(pending.size(), diskFailure));
+        }
     }
 
     /**
@@ -116,12 +144,37 @@ public final class BatchingStore implements Store, AutoCloseable {
      */
     @Override
     public void close() {
-        finish();
-        database.endWriting();
+        finishWriting();
+        database.guard().end();
         database.close();
     }
 
-    private void finish() {
+    private void awaitFinalSaves() {
+        try {
+            if (pending.size() > 0 && isAvailable()) {
+                maintenance.submit(pending::flush).get(STOP_WAIT_MS, TimeUnit.MILLISECONDS);
+            }
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.debug("The store has not taken the final saves in time", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private @Nullable String loss(int unwritten, @Nullable String diskFailure) {
+        if (database.isGone()) {
+            return "the files of the store (" + database + ") have been deleted, moved or replaced";
+        } else if (database.isRolledBack()) {
+            return "the store (" + database + ") has lost commits";
+        } else if (unwritten > 0 && diskFailure != null) {
+            return unwritten + " saves are neither in the store nor on this disk: " + diskFailure;
+        } else if (unwritten > 0 && database.guard().isFenced()) {
+            return "the cluster has removed this node, and goes on without " + unwritten + " of its saves";
+        }
+        return null;
+    }
+
+    private void finishWriting() {
         maintenance.shutdown();
         try {
             queue.close();
@@ -129,7 +182,7 @@ public final class BatchingStore implements Store, AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        if (database.isAvailable()) {
+        if (isAvailable()) {
             pending.flush();
         }
     }

@@ -9,10 +9,8 @@ import dev.plesio.server.sql.inventory.LedgerAudit;
 import dev.plesio.server.sql.inventory.LedgerAuditor;
 import dev.plesio.server.sql.inventory.LedgerHistory;
 import dev.plesio.server.sql.inventory.LedgerQueries;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 
 /**
  * The read-only operations of {@code plesio store}. Each call sees one consistent snapshot, and is safe while nodes
@@ -33,7 +31,7 @@ public final class Inspection {
      */
     public static LedgerHistory history(StoreSettings settings, String holder, long before, int limit)
             throws StoreException {
-        return read(settings, session -> new LedgerQueries(session).read(holder, before, limit));
+        return read(settings, session -> new LedgerQueries(session, before, limit).read(holder));
     }
 
     /** Copies a SQLite store into a folder that has none, and returns the size of the copy in bytes. */
@@ -44,44 +42,24 @@ public final class Inspection {
         }
         // Check first, so that no backup folder is created for a store that does not exist.
         read(settings, session -> true);
-        try {
-            return DataFolder.fill(folder, file -> copy(settings, file));
-        } catch (IOException e) {
-            throw StoreException.cannot("back up", settings, e);
-        }
+        // An earlier attempt at reading may have filled the file.
+        DataFolder.Contents copy =
+                file -> SqliteReader.read(settings.data(), store -> store.copyTo(Files.write(file, new byte[0])));
+        return StoreException.attempt("back up", settings, () -> DataFolder.fill(folder, copy));
     }
 
-    private static void copy(StoreSettings settings, Path file) throws IOException, StoreException {
-        try {
-            SqliteReader.read(settings.data(), store -> {
-                // An earlier attempt may have filled it.
-                store.copyTo(Files.write(file, new byte[0]));
-                return file;
-            });
-        } catch (SQLException e) {
-            throw StoreException.cannot("back up", settings, e);
-        }
-    }
-
-    private static <T> T read(StoreSettings settings, SqlDialect.Reading<T, StoreException> work)
-            throws StoreException {
-        try {
-            if (settings.url().isEmpty()) {
-                return SqliteReader.read(settings.data(), store -> read(store, work));
+    private static <T> T read(StoreSettings settings, SqlDialect.Work<T> work) throws StoreException {
+        SqlDialect.Work<T> checked = session -> {
+            if (SchemaVersion.of(session, settings) == 0) {
+                throw StoreException.none(settings);
             }
-            try (SqlDialect store = new Postgres(settings, true)) {
-                return read(store, work);
-            }
-        } catch (SQLException | IOException e) {
-            throw StoreException.cannot("read", settings, e);
-        }
-    }
-
-    private static <T> T read(SqlDialect dialect, SqlDialect.Reading<T, StoreException> work)
-            throws SQLException, StoreException {
-        if (SchemaVersion.of(dialect) == 0) {
-            throw StoreException.none(dialect);
-        }
-        return dialect.read(work);
+            return work.run(session);
+        };
+        return StoreException.attempt(
+                "read",
+                settings,
+                () -> settings.url().isEmpty()
+                        ? SqliteReader.read(settings.data(), store -> store.quickRead(checked))
+                        : Postgres.read(settings, checked));
     }
 }

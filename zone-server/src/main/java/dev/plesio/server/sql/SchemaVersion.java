@@ -1,6 +1,5 @@
 package dev.plesio.server.sql;
 
-import dev.plesio.server.sql.dialect.SqlDialect;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,25 +41,20 @@ public final class SchemaVersion {
     private SchemaVersion() {}
 
     /** The store's version, which is zero if it is empty. A store from a newer Plesio is refused. */
-    public static long of(SqlDialect dialect) throws SQLException, StoreException {
-        long format = dialect.read(session -> session.hasTable(HISTORY)
+    static long of(SqlSession session, Object store) throws SQLException {
+        long format = session.hasTable(HISTORY)
                 ? session.number("SELECT coalesce(max(CAST(version AS integer)), 0) FROM " + HISTORY)
-                : 0);
+                : 0;
         if (format > CURRENT) {
-            throw new StoreException(
-                    "the store (" + dialect + ") was written by a newer Plesio: it has format " + format
-                            + ", and this version reads up to " + CURRENT
-                            + ". It was left untouched. Run the newer version, or restore a backup from before the upgrade");
+            throw new StoreException("the store (" + store + ") was written by a newer Plesio: it has format " + format
+                    + ", and this version reads up to " + CURRENT
+                    + ". It was left untouched. Run the newer version, or restore a backup from before the upgrade");
         }
         return format;
     }
 
-    /**
-     * Runs and records the migrations that a store of this format lacks, in the caller's transaction.
-     *
-     * @param folder has the scripts for the session's database
-     */
-    public static int upgrade(SqlSession session, String folder, long format) throws SQLException {
+    /** Runs and records the migrations that a store of this format lacks, in the caller's transaction. */
+    static int upgrade(SqlSession session, long format) throws SQLException {
         if (!session.hasTable(HISTORY)) {
             if (!session.tables().isEmpty()) {
                 throw new SQLException("it has tables that are not Plesio's");
@@ -69,15 +63,10 @@ public final class SchemaVersion {
         }
         for (int version = (int) format + 1; version <= CURRENT; version++) {
             String name = MIGRATIONS.get(version - 1);
-            String script = script(folder + "/" + name);
+            String script = script(session.dialect() + "/" + name);
             session.runScript(script);
-            session.update(
-                    RECORD,
-                    version,
-                    Integer.toString(version),
-                    name.substring(name.indexOf("__") + 2, name.lastIndexOf('.')),
-                    name,
-                    checksum(script));
+            String description = name.substring(name.indexOf("__") + 2, name.lastIndexOf('.'));
+            session.update(RECORD, version, Integer.toString(version), description, name, checksum(script));
         }
         return CURRENT;
     }

@@ -5,8 +5,12 @@ import java.sql.SQLException;
 import java.util.Objects;
 
 /** A store that cannot be opened, read or copied. The message names the store and the cause, for users. */
-public final class StoreException extends Exception {
+public final class StoreException extends SQLException {
     private static final long serialVersionUID = 1;
+
+    public interface Action<T> {
+        T run() throws SQLException, IOException;
+    }
 
     public StoreException(String message) {
         super(message);
@@ -21,12 +25,19 @@ public final class StoreException extends Exception {
                 "there is no store yet (" + where + "). A node makes one; name another with --data or --store");
     }
 
-    public static StoreException cannot(String verb, Object store, Exception e) {
-        return new StoreException("cannot " + verb + " the store (" + store + "): " + driverMessage(e), e);
+    /** Runs an action, and words a failure of the driver or the disk as "cannot VERB the store". */
+    public static <T> T attempt(String verb, Object store, Action<T> action) throws StoreException {
+        try {
+            return action.run();
+        } catch (StoreException worded) {
+            throw worded;
+        } catch (SQLException | IOException e) {
+            throw new StoreException("cannot " + verb + " the store (" + store + "): " + driverMessage(e), e);
+        }
     }
 
     /** The driver's own message, without the exceptions that the pool has wrapped it in. */
-    static String driverMessage(Exception failure) {
+    public static String driverMessage(Exception failure) {
         Throwable rootCause = failure;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLException) {

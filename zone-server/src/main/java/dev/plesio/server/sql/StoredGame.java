@@ -10,7 +10,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
  * The game that a store belongs to. Another game would misread its saves and spend its inventories. The zone size is
@@ -23,7 +22,7 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
     private static final int SAMPLE = 1_000;
 
     /** Refuses a store of another game or zone size, unless {@code store.previous-*} allows it. Reads any format. */
-    void check(SqlSession session, StoreSettings store) throws SQLException, StoreException {
+    void check(SqlSession session, StoreSettings store) throws SQLException {
         Optional<StoredGame> recorded = read(session);
         if (recorded.isEmpty()) {
             checkSaves(session, store);
@@ -58,15 +57,8 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
                 SET name = excluded.name, kinds = excluded.kinds, zone_size = excluded.zone_size""", name, String.join(" ", kinds), zoneSizeM);
     }
 
-    /** Whether no game has run on the store. */
-    static boolean isNew(SqlSession session) throws SQLException {
-        return !session.exists("""
-                SELECT 1 WHERE EXISTS (SELECT 1 FROM game) OR EXISTS (SELECT 1 FROM accounts)
-                  OR EXISTS (SELECT 1 FROM saves)""");
-    }
-
     /** Format 1 had no record of the game, but each character's save names its kind. */
-    private void checkSaves(SqlSession session, StoreSettings store) throws SQLException, StoreException {
+    private void checkSaves(SqlSession session, StoreSettings store) throws SQLException {
         if (!session.hasTable("saves")) {
             return;
         }
@@ -100,14 +92,11 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
         if (!session.hasTable("game")) {
             return Optional.empty();
         }
-        return session.first(
-                "SELECT name, kinds, zone_size FROM game",
-                row -> new StoredGame(
-                        row.getString(1),
-                        Stream.of(row.getString(2).split(" ", -1))
-                                .filter(kind -> !kind.isEmpty())
-                                .toList(),
-                        row.getDouble(3)));
+        return session.first("SELECT name, kinds, zone_size FROM game", row -> {
+            String kinds = row.getString(2);
+            return new StoredGame(
+                    row.getString(1), kinds.isEmpty() ? List.of() : List.of(kinds.split(" ")), row.getDouble(3));
+        });
     }
 
     private static String plain(double metres) {

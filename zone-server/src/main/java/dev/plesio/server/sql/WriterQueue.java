@@ -7,8 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,19 +31,6 @@ final class WriterQueue {
     private final Function<List<Request>, List<Result>> runBatch;
     private final List<Thread> writers = new ArrayList<>();
 
-    /**
-     * Answers the requests that do not fit in the queue, because the writers may all be stuck. If this is full too, the
-     * caller's thread answers.
-     */
-    private final ThreadPoolExecutor rejections = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MAX_WAITING),
-            task -> daemon(task, "store-refuser"),
-            (task, executor) -> task.run());
-
     private final Queue<Job> waiting = new ArrayDeque<>();
     private long waitingBytes;
     private boolean closed;
@@ -64,10 +49,11 @@ final class WriterQueue {
         writers.forEach(Thread::start);
     }
 
+    /** A request that does not fit is answered on the caller's thread, because the writers may all be stuck. */
     void submit(Request request, Consumer<Result> then) {
         Job job = new Job(request, then, bytes(request), System.nanoTime());
         if (!enqueue(job)) {
-            rejections.execute(() -> answer(job, new Result.Unavailable()));
+            answer(job, new Result.Unavailable());
         }
     }
 
@@ -81,12 +67,8 @@ final class WriterQueue {
             closed = true;
             notifyAll();
         }
-        try {
-            for (Thread writer : writers) {
-                writer.join();
-            }
-        } finally {
-            rejections.shutdown();
+        for (Thread writer : writers) {
+            writer.join();
         }
     }
 
@@ -108,11 +90,7 @@ final class WriterQueue {
     /** Empty once the store is closed and the queue is empty. */
     private synchronized List<Job> nextBatch() throws InterruptedException {
         while (!closed && (waiting.isEmpty() || dueNs - System.nanoTime() > 0)) {
-            if (waiting.isEmpty()) {
-                wait();
-            } else {
-                TimeUnit.NANOSECONDS.timedWait(this, dueNs - System.nanoTime());
-            }
+            TimeUnit.NANOSECONDS.timedWait(this, waiting.isEmpty() ? Long.MAX_VALUE : dueNs - System.nanoTime());
         }
         List<Job> batch = new ArrayList<>();
         long bytes = 0;
@@ -159,7 +137,6 @@ final class WriterQueue {
     }
 
     private static void answer(Job job, Result result) {
-
         try {
             job.then.accept(result);
         } catch (RuntimeException e) {

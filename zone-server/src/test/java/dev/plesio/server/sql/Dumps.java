@@ -21,8 +21,8 @@ public final class Dumps {
     static String of(StoreRig.Kind kind, StoreRig storeRig) throws Exception {
         storeRig.tamper("UPDATE flyway_schema_history SET installed_on = '2026-01-01 00:00:00', execution_time = 0");
         if (kind == StoreRig.Kind.SQLITE) {
-            try (SqlDialect dialect = Database.dialect(storeRig.settings())) {
-                return dialect.read(Dumps::ofSqlite);
+            try (SqlDialect dialect = SqlDialect.open(storeRig.settings(), 1)) {
+                return dialect.quickRead(Dumps::ofSqlite);
             }
         }
         // What is left out differs from run to run, or with the version of PostgreSQL.

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 public abstract class OnBothStores {
     public static final Owner ANN = Owner.character(1);
     public static final Owner BOB = Owner.character(2);
-    public static final Owner GUILD = new Owner(Owner.Type.GROUP, "guild/Owls");
+    public static final Owner GUILD = Owner.group("guild/Owls");
 
     @Parameter
     public StoreRig.Kind kind;

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class StoredGameTest extends OnBothStores {
     private static final StoredGame MEADOW = new StoredGame("meadow", List.of("game.Thing", "game.Wolf"), 128);
     private static final StoredGame ARENA = new StoredGame("arena", List.of("arena.Fighter"), 128);
-    private static final Owner CRYPT = new Owner(Owner.Type.ZONE, "0,0");
+    private static final Owner CRYPT = Owner.zone("0,0");
 
     @Test
     void anotherGameIsRefusedByNameUnlessTheOperatorHandsTheStoreOver() throws Exception {
@@ -64,8 +64,9 @@ class StoredGameTest extends OnBothStores {
 
         assertThatThrownBy(() -> start(ARENA))
                 .hasMessageContainingAll("[game.Thing]", "store.previous-game=game.Thing");
-        try (SqlDialect dialect = Database.dialect(storeRig.settings())) {
-            assertThat(SchemaVersion.of(dialect)).isOne();
+        try (SqlDialect dialect = SqlDialect.open(storeRig.settings(), 1)) {
+            long format = dialect.quickRead(session -> SchemaVersion.of(session, dialect));
+            assertThat(format).isOne();
         }
         assertThat(audit().transactions()).isEqualTo(3);
 

@@ -1,7 +1,6 @@
 package dev.plesio.server.core.persistence;
 
 import com.google.protobuf.ByteString;
-import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -10,8 +9,6 @@ import com.google.protobuf.Parser;
 import dev.plesio.game.Place;
 import dev.plesio.game.Rules;
 import dev.plesio.protocol.options.Options;
-import dev.plesio.protocol.v1.Wire;
-import dev.plesio.protocol.wire.PartialStates;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.rules.definition.DefinitionException;
@@ -19,11 +16,13 @@ import dev.plesio.server.core.rules.definition.GameManifest;
 import dev.plesio.server.core.rules.definition.KindRegistry;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.saves.v1.Saves;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** What a game has marked as persistent, and how a state and its timers are converted to a save and back. Immutable. */
 public final class PersistenceSchema {
@@ -45,23 +44,17 @@ public final class PersistenceSchema {
             Map<String, BiFunction<ByteString, Integer, Message>> migrations) {}
 
     private final GameManifest manifest;
-    private final Set<String> types;
-    private final List<String> doors;
-    private final Map<String, Rules.ZoneRule> firstStarts;
-    private final Map<String, BiFunction<ByteString, Integer, Message>> migrations;
+    private final Declarations declared;
     private final boolean inZones;
 
-    /** For each kind, a partial state that clears every field that is not saved. */
-    private final Map<Class<?>, Wire.State> unsaved = new HashMap<>();
+    /** For each kind, the numbers of the fields that are not saved. */
+    private final Map<Class<?>, List<Integer>> unsaved = new HashMap<>();
 
     public PersistenceSchema(GameManifest manifest, Declarations declared, KindRegistry kinds) {
         this.manifest = manifest;
-        this.types = Set.copyOf(declared.types());
-        this.doors = declared.doors();
-        this.firstStarts = declared.firstStarts();
-        this.migrations = declared.migrations();
+        this.declared = declared;
         this.inZones = hasDoors()
-                || !firstStarts.isEmpty()
+                || !firstStarts().isEmpty()
                 || kinds.declared().stream().anyMatch(kind -> !kind.isForPlayers() && has(kind.name()));
         kinds.declared().forEach(kind -> learn(kind.prototype()));
         kinds.groups().forEach(group -> learn(group.prototype()));
@@ -79,11 +72,11 @@ public final class PersistenceSchema {
     }
 
     public boolean hasDoors() {
-        return !doors.isEmpty();
+        return !declared.doors.isEmpty();
     }
 
     public Map<String, Rules.ZoneRule> firstStarts() {
-        return firstStarts;
+        return declared.firstStarts;
     }
 
     public static boolean isSaved(FieldDescriptor field) {
@@ -95,11 +88,11 @@ public final class PersistenceSchema {
     }
 
     public boolean has(String type) {
-        return types.contains(type);
+        return declared.types.contains(type);
     }
 
     public boolean isDoor(Place place) {
-        return doors.stream().anyMatch(place::is);
+        return declared.doors.stream().anyMatch(place::is);
     }
 
     /** Fields that this version does not know are kept: a newer one has saved them. */
@@ -107,10 +100,10 @@ public final class PersistenceSchema {
         Saves.State.Builder saved = Saves.State.newBuilder()
                 .setVersion(stateEdition)
                 .setOldestCompatible(Math.min(stateEdition, manifest.oldestCompatible()));
-        Wire.State dropped = unsaved.get(prototype.getClass());
+        List<Integer> dropped = unsaved.get(prototype.getClass());
         if (dropped != null) {
             saved.setKind(prototype.getDescriptorForType().getFullName())
-                    .setFields(PartialStates.merge(fields, dropped));
+                    .setFields(StatePatches.without(dropped, fields));
         }
         for (PendingTimers.Timer timer : timers.timers()) {
             if (has(timer.message().type())) {
@@ -133,37 +126,32 @@ public final class PersistenceSchema {
         Parser<? extends Message> parser = saved.getVersion() < manifest.version()
                 ? DiscardUnknownFieldsParser.wrap(prototype.getParserForType())
                 : prototype.getParserForType();
-        List<PendingTimers.Timer> timers = saved.getTimersList().stream()
-                .map(timer -> new PendingTimers.Timer(
-                        timer.getDueMs(),
-                        new EncodedMessage(
-                                timer.getType(),
-                                migrated(timer.getType(), timer.getMessage(), saved.getVersion())
-                                        .toByteArray()),
-                        0,
-                        timer.getId()))
-                .toList();
+        List<PendingTimers.Timer> timers = new ArrayList<>();
+        for (Saves.Timer timer : saved.getTimersList()) {
+            byte[] message = migrated(timer.getType(), timer.getMessage(), saved.getVersion())
+                    .toByteArray();
+            timers.add(new PendingTimers.Timer(
+                    timer.getDueMs(), new EncodedMessage(timer.getType(), message), 0, timer.getId()));
+        }
         return new Loaded(
                 parser.parseFrom(migrated(saved.getKind(), saved.getFields(), saved.getVersion())),
-                new PendingTimers(timers, List.of(), List.of(), 0),
+                new PendingTimers(List.copyOf(timers), List.of(), List.of(), 0),
                 Math.max(saved.getVersion(), manifest.version()));
     }
 
     private ByteString migrated(String type, ByteString saved, int version) {
-        BiFunction<ByteString, Integer, Message> migration = migrations.get(type);
+        BiFunction<ByteString, Integer, Message> migration = declared.migrations.get(type);
         return migration == null || version >= manifest.version()
                 ? saved
                 : migration.apply(saved, version).toByteString();
     }
 
     private void learn(Message prototype) {
-        Descriptor kind = prototype.getDescriptorForType();
-        Wire.State.Builder dropped = Wire.State.newBuilder();
-        for (FieldDescriptor field : kind.getFields()) {
-            if (!isSaved(field)) {
-                dropped.addCleared(field.getNumber());
-            }
-        }
-        unsaved.put(prototype.getClass(), dropped.build());
+        Stream<FieldDescriptor> fields = prototype.getDescriptorForType().getFields().stream();
+        unsaved.put(
+                prototype.getClass(),
+                fields.filter(field -> !isSaved(field))
+                        .map(FieldDescriptor::getNumber)
+                        .toList());
     }
 }

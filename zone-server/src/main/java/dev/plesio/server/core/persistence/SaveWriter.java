@@ -69,7 +69,6 @@ public abstract class SaveWriter extends ActorPart {
         super(services);
         this.state = state;
         this.owner = owner;
-
         this.storeQueue = new StoreRequestQueue(services);
     }
 
@@ -112,7 +111,6 @@ public abstract class SaveWriter extends ActorPart {
         storeQueue.add(
                 unused -> new Request.Open(owner, state.epoch, login),
                 (result, thenMs) -> opened(result, then, thenMs),
-                StateMachine.NEVER,
                 nowMs);
     }
 
@@ -121,7 +119,6 @@ public abstract class SaveWriter extends ActorPart {
         storeQueue.add(
                 unused -> new Request.ReadInventory(owner),
                 (result, thenMs) -> then.accept((Result.Opened) result, thenMs),
-                StateMachine.NEVER,
                 nowMs);
     }
 
@@ -136,7 +133,7 @@ public abstract class SaveWriter extends ActorPart {
         state.saveMs = StateMachine.NEVER;
         if (!state.saveQueued) {
             state.saveQueued = true;
-            storeQueue.add(this::nextSave, this::saved, StateMachine.NEVER, nowMs);
+            storeQueue.add(this::nextSave, this::saved, nowMs);
         }
     }
 
@@ -144,7 +141,7 @@ public abstract class SaveWriter extends ActorPart {
         if (storeQueue.isFull()) {
             counters.logOverLimit(
                     RuleLog.sourceOf(transact.rule()),
-                    "its transaction has failed, since too many of " + owner + " wait for the store");
+                    "its transaction has failed, since too many of " + owner.key() + " wait for the store");
             transacted(transact, new Result.Unavailable(), nowMs);
             return;
         }

@@ -2,9 +2,7 @@ package dev.plesio.server.core.persistence;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.WireFormat;
 import dev.plesio.game.Transaction;
 import dev.plesio.protocol.message.Prototypes;
@@ -76,12 +74,9 @@ public final class StatePatches {
     }
 
     private static boolean changes(Saves.Amendment statePatch, int field) {
-        try {
-            return statePatch.getClearedList().contains(field)
-                    || UnknownFieldSet.parseFrom(statePatch.getFields()).hasField(field);
-        } catch (InvalidProtocolBufferException e) {
-            throw new IllegalStateException("a saved " + statePatch.getKind() + " is no protobuf message", e);
-        }
+        ByteString fields = statePatch.getFields();
+        return statePatch.getClearedList().contains(field)
+                || without(List.of(field), fields).size() < fields.size();
     }
 
     /** Whether a state stays within its size limit when these are applied in order. */
@@ -119,21 +114,26 @@ public final class StatePatches {
                         "with these fields the " + statePatch.getKind() + " would lack a required one"));
     }
 
-    /** For a state that has yet to be migrated. Fields keep their order, since the last case of a oneof counts. */
+    /** For a state that has yet to be migrated. */
     static ByteString applied(Saves.Amendment statePatch, ByteString state) {
+        return without(statePatch.getClearedList(), state).concat(statePatch.getFields());
+    }
+
+    /** The other fields keep their order, since the last case of a oneof counts. */
+    static ByteString without(List<Integer> fields, ByteString state) {
         ByteString kept = ByteString.EMPTY;
         CodedInputStream in = state.newCodedInput();
         try {
             for (int start = 0; !in.isAtEnd(); start = in.getTotalBytesRead()) {
                 int tag = in.readTag();
                 in.skipField(tag);
-                if (!statePatch.getClearedList().contains(WireFormat.getTagFieldNumber(tag))) {
+                if (!fields.contains(WireFormat.getTagFieldNumber(tag))) {
                     kept = kept.concat(state.substring(start, in.getTotalBytesRead()));
                 }
             }
         } catch (IOException e) {
-            throw new IllegalStateException("a saved " + statePatch.getKind() + " is no protobuf message", e);
+            throw new IllegalStateException("a saved state is no protobuf message", e);
         }
-        return kept.concat(statePatch.getFields());
+        return kept;
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,11 @@ final class StoreRequestQueue extends ActorPart {
         sendNext(nowMs);
     }
 
+    /** Queues a request that is never given up. */
+    void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long nowMs) {
+        add(request, then, StateMachine.NEVER, nowMs);
+    }
+
     /** Whether no more transactions may be added. */
     boolean isFull() {
         return waiting.size() >= MAX_WAITING;
@@ -82,10 +88,9 @@ final class StoreRequestQueue extends ActorPart {
             bus.toStore(self, attempt.number, attempt.request);
         }
         if (dueMs() <= nowMs) {
-            List<PendingRequest> expired = waiting.stream()
-                    .filter(pendingRequest -> pendingRequest.expiryMs <= nowMs)
-                    .toList();
-            waiting.removeIf(pendingRequest -> pendingRequest.expiryMs <= nowMs);
+            Predicate<PendingRequest> isExpired = pendingRequest -> pendingRequest.expiryMs <= nowMs;
+            List<PendingRequest> expired = waiting.stream().filter(isExpired).toList();
+            waiting.removeIf(isExpired);
             expired.forEach(pendingRequest -> pendingRequest.then.accept(new Result.Unavailable(), nowMs));
         }
     }

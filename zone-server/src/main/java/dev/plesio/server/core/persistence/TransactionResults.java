@@ -36,16 +36,19 @@ public final class TransactionResults {
 
     /** Why a transaction has not committed. */
     public static String reason(StoreTransaction transaction, Result result) {
-        if (result instanceof Result.Refused refused) {
-            if (refused.shortfall() == Result.Shortfall.DELETED) {
-                return "the character has been deleted";
-            }
+        if (!(result instanceof Result.Refused refused)) {
+            return result instanceof Result.Repeated ? "already done" : "the store is unavailable";
+        } else if (refused.shortfall() == Result.Shortfall.DELETED) {
+            return "the character has been deleted";
+        } else if (refused.step() >= transaction.steps().size()) {
             // A rule that runs again gets the answer to its first run, which may have had more steps.
-            return refused.step() < transaction.steps().size()
-                    ? reason(transaction.steps().get(refused.step()), refused.shortfall())
-                    : "refused before";
+            return "refused before";
         }
-        return result instanceof Result.Repeated ? "already done" : "the store is unavailable";
+        boolean lacking = refused.shortfall() == Result.Shortfall.NOT_HELD;
+        if (transaction.steps().get(refused.step()) instanceof StoreTransaction.OfStack stack) {
+            return (lacking ? "not enough " : "no room for ") + stack.name();
+        }
+        return lacking ? "no such item" : "no room for the item";
     }
 
     private static Envelope answer(ActorMessage.ReplyTo replyTo, StoreTransaction transaction, Result result) {
@@ -56,13 +59,5 @@ public final class TransactionResults {
                 ? Answer.Outcome.REFUSED
                 : result instanceof Result.Repeated ? Answer.Outcome.REPEATED : Answer.Outcome.FAILED;
         return replyTo.answer(outcome, EncodedMessage.of(StringValue.of(reason(transaction, result))));
-    }
-
-    private static String reason(StoreTransaction.Step step, Result.Shortfall shortfall) {
-        boolean lacking = shortfall == Result.Shortfall.NOT_HELD;
-        if (step instanceof StoreTransaction.OfStack stack) {
-            return (lacking ? "not enough " : "no room for ") + stack.name();
-        }
-        return lacking ? "no such item" : "no room for the item";
     }
 }

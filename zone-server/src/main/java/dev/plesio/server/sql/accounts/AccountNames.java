@@ -34,15 +34,15 @@ public final class AccountNames {
 
     /** As {@link #find}, for a store of any format. Unless the spelling is exact, it reads every account. */
     public static Optional<String> scanFor(SqlSession session, String account) throws SQLException {
-        List<String> found = new ArrayList<>(session.texts("SELECT name FROM accounts WHERE name = ?", account));
-        if (found.isEmpty()) {
-            String wanted = normal(account);
-            session.visit("SELECT name FROM accounts ORDER BY created_ms, name", row -> {
-                if (normal(row.getString(1)).equals(wanted)) {
-                    found.add(row.getString(1));
-                }
-            });
+        if (session.exists("SELECT 1 FROM accounts WHERE name = ?", account)) {
+            return Optional.of(account);
         }
+        List<String> found = new ArrayList<>();
+        session.visit("SELECT name FROM accounts ORDER BY created_ms, name", row -> {
+            if (normal(row.getString(1)).equals(normal(account))) {
+                found.add(row.getString(1));
+            }
+        });
         return found.stream().findFirst();
     }
 

@@ -2,7 +2,6 @@ package dev.plesio.server.sql.accounts;
 
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.sql.Database;
-import dev.plesio.server.sql.Owners;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.dialect.SqlSession;
 import dev.plesio.server.sql.inventory.LedgerHistory;
@@ -24,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class AccountQueries {
     private static final String CHARACTERS = """
             SELECT id, name, characters.account, created_ms, reason
-            FROM characters LEFT JOIN bans ON bans.account = characters.account
-            WHERE\s""";
+            FROM characters LEFT JOIN bans ON bans.account = characters.account\s""";
 
     private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
 
@@ -103,12 +101,7 @@ public final class AccountQueries {
             for (String account : accounts) {
                 found.addAll(charactersOf(session, account, limit));
             }
-            found.addAll(session.list(
-                    CHARACTERS + "lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?",
-                    AccountQueries::listing,
-                    asciiLower(text),
-                    asciiLower(text) + LAST_CHARACTER,
-                    limit));
+            found.addAll(byName(session, text, limit));
             if (accounts.isEmpty()) {
                 found.addAll(byTerm(session, text, limit));
             }
@@ -118,8 +111,7 @@ public final class AccountQueries {
 
     /** Returns the latest transactions with an id below {@code before}. */
     public LedgerHistory history(long character, long before, int limit) throws StoreException {
-        return database.quickRead(
-                session -> new LedgerQueries(session).ofKnown(Owner.character(character), before, limit));
+        return database.quickRead(session -> new LedgerQueries(session, before, limit).of(Owner.character(character)));
     }
 
     /**
@@ -194,12 +186,15 @@ public final class AccountQueries {
     }
 
     private static Optional<Listing> character(SqlSession session, long id) throws SQLException {
-        return session.first(CHARACTERS + "id = ?", AccountQueries::listing, id);
+        return session.first(CHARACTERS + "WHERE id = ?", AccountQueries::listing, id);
     }
 
     private static List<Listing> charactersOf(SqlSession session, String account, int limit) throws SQLException {
         return session.list(
-                CHARACTERS + "characters.account = ? ORDER BY name LIMIT ?", AccountQueries::listing, account, limit);
+                CHARACTERS + "WHERE characters.account = ? ORDER BY name LIMIT ?",
+                AccountQueries::listing,
+                account,
+                limit);
     }
 
     /**
@@ -211,10 +206,8 @@ public final class AccountQueries {
         if (start.isEmpty()) {
             return List.of();
         }
-        String select = """
-                SELECT id, name, characters.account, created_ms, reason
-                FROM search_terms JOIN characters ON id = character_id LEFT JOIN bans ON bans.account = characters.account
-                WHERE term >= ? AND term < ? ORDER BY term, character_id LIMIT ?""";
+        String select = CHARACTERS
+                + "JOIN search_terms ON id = character_id WHERE term >= ? AND term < ? ORDER BY term, character_id LIMIT ?";
         return session
                 .list(select, AccountQueries::listing, start, start + LAST_CHARACTER, limit * SearchTerms.MAX_TERMS)
                 .stream()
@@ -222,16 +215,18 @@ public final class AccountQueries {
                 .toList();
     }
 
-    /** As {@code lower} in both databases. */
-    private static String asciiLower(String text) {
-        return Pattern.compile("[A-Z]+")
+    /** Both databases' {@code lower} changes only ASCII letters, given the column's collation. */
+    private static List<Listing> byName(SqlSession session, String text, int limit) throws SQLException {
+        String start = Pattern.compile("[A-Z]+")
                 .matcher(text)
                 .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
+        String select = CHARACTERS + "WHERE lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?";
+        return session.list(select, AccountQueries::listing, start, start + LAST_CHARACTER, limit);
     }
 
     private static Deletion deletion(ResultSet row) throws SQLException {
         return new Deletion(
-                Owners.parse(row.getString(1)).name(),
+                new Owner(row.getString(1)).name(),
                 shown(row.getString(2)),
                 row.getLong(3),
                 row.getString(4),

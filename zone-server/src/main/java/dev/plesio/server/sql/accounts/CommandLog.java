@@ -6,7 +6,6 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.sql.Batch;
 import dev.plesio.server.sql.Database;
-import dev.plesio.server.sql.Owners;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.ResultSet;
@@ -70,26 +69,17 @@ public final class CommandLog {
                 ON CONFLICT (key) DO NOTHING""";
         return database.write(session -> {
             // The row serves as the lock: another call that inserts this key waits here until this one has committed.
-            boolean repeated = session.update(
-                            insert,
-                            given.key,
-                            given.type,
-                            given.body,
-                            given.timeMs,
-                            given.source,
-                            given.refusal,
-                            given.reply)
-                    == 0;
-            if (repeated || transaction == null) {
-                return new Recorded(find(session, given.key).orElseThrow(), repeated, List.of());
+            int added = session.update(
+                    insert, given.key, given.type, given.body, given.timeMs, given.source, given.refusal, given.reply);
+            if (added == 0 || transaction == null) {
+                return new Recorded(find(session, given.key).orElseThrow(), added == 0, List.of());
             }
-            for (Owner owner : Owners.of(transaction)) {
-                if (Owners.isCharacter(owner) && !new Accounts(session).hasCharacter(Owners.id(owner))) {
+            for (Owner owner : transaction.owners()) {
+                if (owner.isCharacter() && !new Accounts(session).hasCharacter(owner.id())) {
                     return refuse(session, given.key, "there is no character " + owner.name());
                 }
             }
-            Result result = Batch.run(session, List.of(new Request.Transact(transaction, null)))
-                    .get(0);
+            Result result = Batch.run(session, new Request.Transact(transaction, null));
             return result instanceof Result.Committed committed
                     ? new Recorded(given, false, committed.inventories())
                     : refuse(session, given.key, explain.apply(result));

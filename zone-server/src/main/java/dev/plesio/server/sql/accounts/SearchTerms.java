@@ -22,7 +22,8 @@ public final class SearchTerms {
     /** Far below what a key of PostgreSQL's indexes may take. */
     private static final int MAX_CODE_POINTS = 64;
 
-    private static final int ROWS_PER_TRANSACTION = 1_000;
+    private static final String UNINDEXED =
+            "SELECT id, account, name FROM search_terms JOIN characters ON id = character_id WHERE term = '' LIMIT 1000";
 
     /**
      * A word starts at the start of the text, after a separator, at a capital after a small letter, and at a number.
@@ -31,8 +32,6 @@ public final class SearchTerms {
             Pattern.compile("^|(?<![\\p{L}\\p{M}\\p{N}])[\\p{L}\\p{N}]|(?<=\\p{Ll})\\p{Lu}|(?<=\\p{L})\\p{N}");
 
     private static final Pattern ACCENTS_AND_INVISIBLES = Pattern.compile("[\\p{InCombiningDiacriticalMarks}\\p{Cf}]");
-
-    private record Unindexed(long id, String account, String name) {}
 
     private SearchTerms() {}
 
@@ -50,10 +49,10 @@ public final class SearchTerms {
         return new String(points, 0, points.length);
     }
 
-    /** Adds a new character's terms, which are deleted with it. The account is spelt as in the tables. */
+    /** Defers adding a new character's terms, which are deleted with it. The account is spelt as in the tables. */
     static void add(SqlSession session, long character, String account, String name) throws SQLException {
         for (String term : of(account, name)) {
-            session.update("INSERT INTO search_terms (term, character_id) VALUES (?, ?)", term, character);
+            session.defer("INSERT INTO search_terms (term, character_id) VALUES (?, ?)", term, character);
         }
     }
 
@@ -61,16 +60,11 @@ public final class SearchTerms {
     public static int fillInSome(SqlSession session) throws SQLException {
         // Nodes that start together take turns.
         session.lock(List.of("search_terms"));
-        List<Unindexed> characters = session.list(
-                "SELECT id, account, name FROM search_terms JOIN characters ON id = character_id WHERE term = '' LIMIT ?",
-                row -> new Unindexed(row.getLong(1), row.getString(2), row.getString(3)),
-                ROWS_PER_TRANSACTION);
-        for (Unindexed character : characters) {
-            session.defer("DELETE FROM search_terms WHERE term = '' AND character_id = ?", character.id);
-            for (String term : of(character.account, character.name)) {
-                session.defer("INSERT INTO search_terms (term, character_id) VALUES (?, ?)", term, character.id);
-            }
-        }
+        List<Long> characters = session.list(UNINDEXED, row -> {
+            session.defer("DELETE FROM search_terms WHERE term = '' AND character_id = ?", row.getLong(1));
+            add(session, row.getLong(1), row.getString(2), row.getString(3));
+            return row.getLong(1);
+        });
         session.flush();
         return characters.size();
     }

@@ -10,8 +10,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.io.file.PathUtils;
 
 /** The folder of a SQLite store. Only the file's owner may read it, because the secret in it signs resume tickets. */
 public final class DataFolder {
@@ -26,7 +28,7 @@ public final class DataFolder {
     static final String JOURNAL = FILE + "-journal";
 
     public interface Contents {
-        void writeTo(Path emptyFile) throws IOException, StoreException;
+        void writeTo(Path emptyFile) throws IOException, SQLException;
     }
 
     private DataFolder() {}
@@ -53,7 +55,7 @@ public final class DataFolder {
     /**
      * Writes a store into a folder, where it appears only once it is complete and on disk. Returns its size in bytes.
      */
-    public static long fill(Path folder, Contents contents) throws IOException, StoreException {
+    public static long fill(Path folder, Contents contents) throws IOException, SQLException {
         // SQLite would replay a leftover log into the new file.
         for (String name : List.of(FILE, WAL, JOURNAL)) {
             if (Files.exists(folder.resolve(name))) {
@@ -65,7 +67,7 @@ public final class DataFolder {
     }
 
     /** Writes a file that only its owner may read. It appears only once it is complete and on disk. */
-    public static void write(Path file, Contents contents) throws IOException, StoreException {
+    public static void write(Path file, Contents contents) throws IOException, SQLException {
         Path folder = Objects.requireNonNull(file.getParent());
         Path part;
         try {
@@ -79,7 +81,7 @@ public final class DataFolder {
             contents.writeTo(part);
             sync(part, StandardOpenOption.WRITE);
             Files.move(part, file);
-            if (isPosix(folder)) {
+            if (PathUtils.isPosix(folder)) {
                 sync(folder, StandardOpenOption.READ);
             }
         } finally {
@@ -101,15 +103,11 @@ public final class DataFolder {
     }
 
     private static FileAttribute<?>[] ownerOnly(Path folder) {
-        return isPosix(folder)
+        return PathUtils.isPosix(folder)
                 ? new FileAttribute<?>[] {
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
                 }
                 : new FileAttribute<?>[0];
-    }
-
-    private static boolean isPosix(Path folder) {
-        return folder.getFileSystem().supportedFileAttributeViews().contains("posix");
     }
 
     private static StoreException unusable(Path folder, IOException e) {

@@ -2,11 +2,9 @@ package dev.plesio.server.sql.dialect;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.plesio.server.settings.StoreSettings;
-import dev.plesio.server.sql.SchemaVersion;
 import dev.plesio.server.sql.StoreException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -34,13 +32,16 @@ public final class Postgres implements SqlDialect {
 
     /**
      * The settings of a writer's connection. A frozen node loses its locks before the nodes that wait for them give up.
-     * Sequential scans are off because every statement uses a key, and a plan that was made while a table was small
-     * must not keep scanning it.
+     * Sequential scans, and the joins that read a whole index, are off because every statement uses a key, and a plan
+     * that was made while a table was small must not keep scanning it.
      */
     private static final String WRITER = """
             SET idle_in_transaction_session_timeout = '5s';
             SET lock_timeout = '8s';
             SET enable_seqscan = off;
+            SET enable_hashjoin = off;
+            SET enable_mergejoin = off;
+            SET enable_material = off;
             SET jit = off;
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'
             """;
@@ -50,21 +51,14 @@ public final class Postgres implements SqlDialect {
     private static final int POOL_WAIT_MS = 2000;
 
     private final StoreSettings settings;
-    private final boolean readOnly;
-    private final PGSimpleDataSource source;
     private final HikariDataSource pool = new HikariDataSource();
 
-    /** Connects at first use. Unless it is read-only, it skips every host in the URL that is not the primary. */
-    public Postgres(StoreSettings settings, boolean readOnly) throws StoreException {
+    /** Connects at first use. */
+    Postgres(StoreSettings settings, int connections) throws StoreException {
         this.settings = settings;
-        this.readOnly = readOnly;
-        if (Driver.parseURL(settings.url(), new Properties()) == null) {
-            throw new StoreException("store.url is not a PostgreSQL URL that the driver can read: " + settings);
-        }
-        source = source(0);
         pool.setPoolName("store");
-        pool.setDataSource(source(WRITER_TIMEOUT_S));
-        pool.setMaximumPoolSize(settings.connections());
+        pool.setDataSource(primary(WRITER_TIMEOUT_S));
+        pool.setMaximumPoolSize(connections);
         pool.setAutoCommit(false);
         // Each statement must see what was committed while the transaction waited for its locks.
         pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
@@ -74,6 +68,16 @@ public final class Postgres implements SqlDialect {
         pool.setConnectionTimeout(POOL_WAIT_MS);
         pool.setValidationTimeout(POOL_WAIT_MS / 2);
         pool.setInitializationFailTimeout(-1);
+    }
+
+    /** Reads one consistent snapshot, from a standby too. It has no time limit, and blocks no other process. */
+    public static <T> T read(StoreSettings settings, Work<T> work) throws SQLException {
+        try (Connection connection = source(settings, 0).getConnection()) {
+            connection.setAutoCommit(false);
+            connection.setReadOnly(true);
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            return work.run(new PostgresSession(connection));
+        }
     }
 
     /** The pool rolls back what is not committed. */
@@ -88,51 +92,35 @@ public final class Postgres implements SqlDialect {
     }
 
     @Override
-    public <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E {
-        try (Connection connection = source.getConnection();
-                SqlSession session = new PostgresSession(connection)) {
-            connection.setAutoCommit(false);
-            connection.setReadOnly(true);
-            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-            return work.run(session);
-        }
-    }
-
-    @Override
     public <T> T quickRead(Work<T> work) throws SQLException {
         return write(work);
     }
 
     /** The lock is held until the connection closes. */
     @Override
-    public void migrate(Reading<?, StoreException> check) throws SQLException, StoreException {
-        try (Connection lockHolder = source.getConnection();
-                SqlSession session = new PostgresSession(lockHolder);
-                Statement statement = lockHolder.createStatement()) {
+    public void migrate(Work<?> migration) throws SQLException {
+        try (Connection connection = primary(0).getConnection()) {
+            SqlSession session = new PostgresSession(connection);
             String encoding = session.texts("SHOW server_encoding").get(0);
             // SQL_ASCII keeps bytes as they come.
             if (!Set.of("UTF8", "SQL_ASCII").contains(encoding)) {
                 throw new StoreException("the store (" + this + ") has the encoding " + encoding
                         + ", which cannot hold every name. Make the database with ENCODING 'UTF8'");
             }
-            statement.execute("SELECT pg_advisory_lock(" + LOCKS + ", " + MIGRATION_LOCK + ")");
-            long format = SchemaVersion.of(this);
-            read(check);
-            if (format < SchemaVersion.CURRENT) {
-                lockHolder.setAutoCommit(false);
-                // IF NOT EXISTS would need the right to make a schema, even where an administrator has made it.
-                if (!session.exists("SELECT 1 FROM pg_namespace WHERE nspname = ?", SCHEMA)) {
-                    statement.execute("CREATE SCHEMA " + SCHEMA);
-                }
-                SchemaVersion.upgrade(session, "postgresql", format);
-                lockHolder.commit();
+            session.texts("SELECT pg_advisory_lock(?, ?)", LOCKS, MIGRATION_LOCK);
+            connection.setAutoCommit(false);
+            // IF NOT EXISTS would need the right to make a schema, even where an administrator has made it.
+            if (!session.exists("SELECT 1 FROM pg_namespace WHERE nspname = ?", SCHEMA)) {
+                session.runScript("CREATE SCHEMA " + SCHEMA);
             }
+            migration.run(session);
+            connection.commit();
         }
     }
 
     @Override
     public int writers() {
-        return settings.connections();
+        return pool.getMaximumPoolSize();
     }
 
     /** Matches the SQLSTATE classes for bad data, violated constraints and exceeded limits. */
@@ -151,8 +139,18 @@ public final class Postgres implements SqlDialect {
         return settings.toString();
     }
 
+    /** The pool keeps a connection that works, so one made to a standby would stay after the primary is back. */
+    private PGSimpleDataSource primary(int socketTimeoutS) throws StoreException {
+        PGSimpleDataSource dataSource = source(settings, socketTimeoutS);
+        dataSource.setTargetServerType("primary");
+        return dataSource;
+    }
+
     /** Parameters in the URL win over the time limits here. */
-    private PGSimpleDataSource source(int socketTimeoutS) {
+    private static PGSimpleDataSource source(StoreSettings settings, int socketTimeoutS) throws StoreException {
+        if (Driver.parseURL(settings.url(), new Properties()) == null) {
+            throw new StoreException("store.url is not a PostgreSQL URL that the driver can read: " + settings);
+        }
         PGSimpleDataSource dataSource = new PGSimpleDataSource();
         dataSource.setApplicationName("plesio");
         dataSource.setConnectTimeout(CONNECT_S);
@@ -164,10 +162,6 @@ public final class Postgres implements SqlDialect {
         dataSource.setLogServerErrorDetail(false);
         dataSource.setUrl(settings.url());
         dataSource.setCurrentSchema(SCHEMA);
-        if (!readOnly) {
-            // The pool keeps a connection that works, so one made to a standby would stay after the primary is back.
-            dataSource.setTargetServerType("primary");
-        }
         if (!settings.user().isEmpty()) {
             dataSource.setUser(settings.user());
         }
@@ -179,7 +173,7 @@ public final class Postgres implements SqlDialect {
 
     private static final class PostgresSession extends SqlSession {
         PostgresSession(Connection connection) {
-            super(connection);
+            super(connection, "postgresql", "json_array_elements_text(CAST(? AS json)) AS keys (wanted)");
         }
 
         /** Takes all locks at once and in ascending order, so that no two transactions deadlock. */
@@ -190,42 +184,28 @@ public final class Postgres implements SqlDialect {
                     .distinct()
                     .sorted()
                     .toArray();
-            visit("SELECT pg_advisory_xact_lock(?, stripe) FROM unnest(?) AS stripe", row -> {}, LOCKS, stripes);
+            texts("SELECT pg_advisory_xact_lock(?, stripe) FROM unnest(?) AS stripe", LOCKS, stripes);
         }
 
         @Override
         public void lockFencingTable() throws SQLException {
-            visit("SELECT pg_advisory_xact_lock(?, ?)", row -> {}, LOCKS, FENCING_LOCK);
+            texts("SELECT pg_advisory_xact_lock(?, ?)", LOCKS, FENCING_LOCK);
         }
 
         @Override
         public void lockNode(long uid, boolean exclusive) throws SQLException {
-            visit(
-                    exclusive ? "SELECT pg_advisory_xact_lock(?, ?)" : "SELECT pg_advisory_xact_lock_shared(?, ?)",
-                    row -> {},
-                    NODE_LOCKS,
-                    Long.hashCode(uid));
+            String function = exclusive ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared";
+            texts("SELECT " + function + "(?, ?)", NODE_LOCKS, Long.hashCode(uid));
         }
 
         @Override
         public boolean tryLockSweep() throws SQLException {
-            return list("SELECT pg_try_advisory_xact_lock(?, ?)", row -> row.getBoolean(1), LOCKS, SWEEP_LOCK)
-                    .get(0);
+            return exists("SELECT 1 WHERE pg_try_advisory_xact_lock(?, ?)", LOCKS, SWEEP_LOCK);
         }
 
         @Override
         public List<Long> nextIds(String sequence, int count) throws SQLException {
             return numbers("SELECT nextval(CAST(? AS regclass)) FROM generate_series(1, ?)", sequence, count);
-        }
-
-        @Override
-        String selectAny(String columns, String table, String by) {
-            return "SELECT " + columns + " FROM " + table + " WHERE " + by + " = ANY (?)";
-        }
-
-        @Override
-        Object asOneValue(Collection<String> keys) throws SQLException {
-            return connection.createArrayOf("text", keys.toArray());
         }
 
         /** The catalog lists a table even for a user who may not read it, who then gets an error that says so. */

@@ -1,6 +1,6 @@
 package dev.plesio.server.sql.dialect;
 
-import dev.plesio.server.sql.SchemaVersion;
+import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.StoreException;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -11,26 +11,21 @@ public interface SqlDialect extends AutoCloseable {
         T run(SqlSession session) throws SQLException;
     }
 
-    /** Read-only work that may throw an exception of its own. */
-    interface Reading<T, E extends Exception> {
-        T run(SqlSession session) throws SQLException, E;
+    /** Opens the database for writing, with at most this many connections. */
+    static SqlDialect open(StoreSettings settings, int connections) throws StoreException {
+        return settings.url().isEmpty()
+                ? StoreException.attempt("open", settings, () -> Sqlite.in(settings.data()))
+                : new Postgres(settings, connections);
     }
 
     /** One transaction, which is on disk when this returns. If this throws, it may have committed all the same. */
     <T> T write(Work<T> work) throws SQLException;
 
-    /** Reads one consistent snapshot. It has no time limit, and blocks no other process. */
-    <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E;
-
     /** A short read on a writer's connection, which waits for no other process. */
     <T> T quickRead(Work<T> work) throws SQLException;
 
-    /**
-     * Brings the tables up to {@link SchemaVersion#CURRENT}. Of several nodes that do so at once, each waits its turn.
-     *
-     * @param check may refuse the store before anything in it changes
-     */
-    void migrate(Reading<?, StoreException> check) throws SQLException, IOException, StoreException;
+    /** One transaction without a time limit. Of several nodes that migrate at once, each waits its turn. */
+    void migrate(Work<?> migration) throws SQLException, IOException;
 
     /** Whether the store's files are no longer where they were opened. */
     default boolean isGone() {

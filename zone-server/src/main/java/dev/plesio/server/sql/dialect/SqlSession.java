@@ -1,5 +1,6 @@
 package dev.plesio.server.sql.dialect;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -14,11 +15,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Statements on one connection, for one thread at a time. Values are always bound, and never part of the SQL. */
+/**
+ * Statements on one connection, for one thread at a time. Values are always bound, and never part of the SQL. The locks
+ * do nothing in SQLite, where a writer has the whole file.
+ */
 public abstract class SqlSession implements AutoCloseable {
     private static final int FETCH_ROWS = 4096;
 
     final Connection connection;
+    private final String dialect;
+    private final String keysTable;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
     private final Map<String, PreparedStatement> deferred = new LinkedHashMap<>();
 
@@ -30,38 +36,50 @@ public abstract class SqlSession implements AutoCloseable {
         void visit(ResultSet row) throws SQLException;
     }
 
-    SqlSession(Connection connection) {
+    /** {@code keysTable} is the SQL for {@code {keys}} in {@link #visitKeys}, given the keys as a JSON array. */
+    SqlSession(Connection connection, String dialect, String keysTable) {
         this.connection = connection;
+        this.dialect = dialect;
+        this.keysTable = keysTable;
+    }
+
+    /** {@code sqlite} or {@code postgresql}. */
+    public final String dialect() {
+        return dialect;
     }
 
     /** Locks these names until the end of the transaction, waiting for any other transaction that holds one. */
-    public abstract void lock(Collection<String> names) throws SQLException;
+    public void lock(Collection<String> names) throws SQLException {}
 
     /** Locks the whole fencing table, in the same way. */
-    public abstract void lockFencingTable() throws SQLException;
+    public void lockFencingTable() throws SQLException {}
 
     /** Locks one node. Its own writes share the lock, and fencing it needs the lock exclusively. */
-    public abstract void lockNode(long uid, boolean exclusive) throws SQLException;
+    public void lockNode(long uid, boolean exclusive) throws SQLException {}
 
     /** Tries to take the lock for deleting expired rows. It never waits. */
-    public abstract boolean tryLockSweep() throws SQLException;
+    public boolean tryLockSweep() throws SQLException {
+        return true;
+    }
 
     /** Takes ascending ids above zero from a sequence. No committed transaction has had them. */
     public abstract List<Long> nextIds(String sequence, int count) throws SQLException;
 
-    /** Visits these columns of the rows that have any of these keys in the column {@code by}. No key may come twice. */
-    public final void visitAny(String columns, String table, String by, Collection<String> keys, Visitor visitor)
-            throws SQLException {
+    /**
+     * Looks up many keys in one query, in which {@code {keys}} is a table with the one column {@code wanted}. Add other
+     * tables by {@code LEFT JOIN}, which keeps the keys in the outer loop however small a table was when it was planned.
+     */
+    public final void visitKeys(String select, Collection<String> keys, Visitor visitor) throws SQLException {
+        StringBuilder json = new StringBuilder();
+        for (String key : keys) {
+            requireText(key);
+            json.append(json.isEmpty() ? "[\"" : "\",\"");
+            JsonStringEncoder.getInstance().quoteAsString(key, json);
+        }
         if (!keys.isEmpty()) {
-            keys.forEach(SqlSession::requireText);
-            visit(selectAny(columns, table, by), visitor, asOneValue(keys));
+            visit(select, visitor, json.append("\"]").toString());
         }
     }
-
-    /** The query for {@link #visitAny}, whose one value is made by {@link #asOneValue}. */
-    abstract String selectAny(String columns, String table, String by);
-
-    abstract Object asOneValue(Collection<String> keys) throws SQLException;
 
     /** The names of the store's tables. */
     public abstract List<String> tables() throws SQLException;
@@ -106,13 +124,22 @@ public abstract class SqlSession implements AutoCloseable {
     }
 
     /** For a query that always returns one row. */
+    public final <T> T one(String select, Reader<T> reader, @Nullable Object... values) throws SQLException {
+        return list(select, reader, values).get(0);
+    }
+
     public final long number(String select, @Nullable Object... values) throws SQLException {
-        return numbers(select, values).get(0);
+        return one(select, row -> row.getLong(1), values);
     }
 
     /** Whether the query returns any row. */
     public final boolean exists(String select, @Nullable Object... values) throws SQLException {
         return !numbers(select, values).isEmpty();
+    }
+
+    public static @Nullable Long longOrNull(ResultSet row, int column) throws SQLException {
+        long value = row.getLong(column);
+        return value == 0 && row.wasNull() ? null : value;
     }
 
     /** Returns how many rows it changed. */
@@ -150,7 +177,7 @@ public abstract class SqlSession implements AutoCloseable {
      * Refuses text that would not be stored as it is. PostgreSQL takes no NUL, and both drivers turn half a surrogate
      * pair into a question mark, which could be another player's name.
      */
-    static void requireText(String text) {
+    private static void requireText(String text) {
         for (int i = 0; i < text.length(); ) {
             int point = text.codePointAt(i);
             if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
@@ -163,7 +190,7 @@ public abstract class SqlSession implements AutoCloseable {
     private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
         PreparedStatement statement = prepared.get(sql);
         if (statement == null) {
-            statement = connection.prepareStatement(sql);
+            statement = connection.prepareStatement(sql.replace("{keys}", keysTable));
             statement.setFetchSize(FETCH_ROWS);
             prepared.put(sql, statement);
         }

@@ -1,8 +1,5 @@
 package dev.plesio.server.sql.dialect;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.plesio.server.sql.SchemaVersion;
-import dev.plesio.server.sql.StoreException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -10,12 +7,9 @@ import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.BusyHandler;
@@ -36,13 +30,12 @@ public final class Sqlite implements SqlDialect {
     /** A file lock belongs to the whole process, so its threads must take turns by other means. */
     private static final Object MIGRATING = new Object();
 
-    private final @Nullable Path folder;
-
+    private final Path folder;
     private final SqlSession session;
-    private volatile @Nullable OpenFiles files;
+    private volatile OpenFiles files = OpenFiles.NONE;
 
     /** Opens a URI with SQLite's parameters. The folder is what users know the store by. */
-    Sqlite(@Nullable Path folder, String uri, boolean readOnly) throws SQLException {
+    Sqlite(Path folder, String uri, boolean readOnly) throws SQLException {
         SQLiteConfig config = new SQLiteConfig();
         config.setReadOnly(readOnly);
         // With a weaker mode, a power cut could undo a transaction that was confirmed to players.
@@ -61,7 +54,7 @@ public final class Sqlite implements SqlDialect {
     }
 
     /** Makes the folder and the file if need be. */
-    public static Sqlite in(Path folder) throws SQLException, StoreException {
+    static Sqlite in(Path folder) throws SQLException {
         DataFolder.prepare(folder);
         return new Sqlite(folder, uriIn(folder), false);
     }
@@ -71,63 +64,50 @@ public final class Sqlite implements SqlDialect {
         return folder.resolve(DataFolder.FILE).toUri().toString();
     }
 
-    /** An in-memory store with its tables. */
+    /** An empty database, which needs no {@link #migrate}, since no other node can reach it. */
     public static Sqlite inMemory() throws SQLException {
-        Sqlite sqlite = new Sqlite(null, ":memory:", false);
-        sqlite.upgrade(0);
-        return sqlite;
+        return new Sqlite(Path.of("memory"), ":memory:", false);
     }
 
     /** The files may be deleted during the commit, so they are checked again after it. */
     @Override
     public <T> T write(Work<T> work) throws SQLException {
-        T result = transaction("BEGIN IMMEDIATE", work::run);
-        requireFiles();
+        T result = transaction("BEGIN IMMEDIATE", work);
+        files.require();
         return result;
     }
 
     @Override
-    public <T, E extends Exception> T read(Reading<T, E> work) throws SQLException, E {
-        return transaction("BEGIN", work);
-    }
-
-    @Override
     public <T> T quickRead(Work<T> work) throws SQLException {
-        return read(work::run);
+        return transaction("BEGIN", work);
     }
 
     /** A lock file makes nodes take turns, since a migration may outlast the wait for the database's own lock. */
     @Override
-    public void migrate(Reading<?, StoreException> check) throws SQLException, IOException, StoreException {
-        if (folder == null) {
-            return;
-        }
+    public void migrate(Work<?> migration) throws SQLException, IOException {
         synchronized (MIGRATING) {
             try (FileChannel lockFile = FileChannel.open(
                     folder.resolve("migration.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                 lockFile.lock();
-                long format = SchemaVersion.of(this);
-                read(check);
-                if (format < SchemaVersion.CURRENT) {
-                    upgrade(format);
-                }
+                write(migration);
                 // Readers and the writer then never wait for each other. A backup comes without this mode.
-                run("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
+                session.runScript("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
                 // The first read in that mode opens the log.
-                SchemaVersion.of(this);
-                files = new OpenFiles(folder);
+                quickRead(SqlSession::tables);
+                files = OpenFiles.in(folder);
             }
         }
     }
 
     @Override
     public boolean isGone() {
-        return missingFile().isPresent();
+        return files.missing().isPresent();
     }
 
     /** Copies one consistent snapshot, without blocking writers. */
-    public synchronized void copyTo(Path emptyFile) throws SQLException {
-        session.update("VACUUM INTO ?", emptyFile.toAbsolutePath().toUri().toString());
+    public synchronized int copyTo(Path emptyFile) throws SQLException {
+        return session.update(
+                "VACUUM INTO ?", emptyFile.toAbsolutePath().toUri().toString());
     }
 
     @Override
@@ -152,54 +132,27 @@ public final class Sqlite implements SqlDialect {
 
     @Override
     public String toString() {
-        return "SQLite in " + (folder == null ? "memory" : folder);
+        return "SQLite in " + folder;
     }
 
     /**
      * Uses explicit statements, because the driver begins the next transaction as it commits, and so keeps the lock.
      */
-    private synchronized <T, E extends Exception> T transaction(String begin, Reading<T, E> work)
-            throws SQLException, E {
-        requireFiles();
-        boolean committed = false;
+    private synchronized <T> T transaction(String begin, Work<T> work) throws SQLException {
+        files.require();
         try {
             session.update(begin);
             T result = work.run(session);
             session.update("COMMIT");
-            committed = true;
             return result;
-        } finally {
-            if (!committed) {
-                rollBack();
+        } catch (Throwable failure) {
+            try (session) {
+                session.runScript("ROLLBACK");
+            } catch (SQLException e) {
+                LOG.debug("Nothing to roll back: the transaction never began, or SQLite has ended it", e);
             }
+            throw failure;
         }
-    }
-
-    private void upgrade(long format) throws SQLException {
-        write(session -> SchemaVersion.upgrade(session, "sqlite", format));
-    }
-
-    private Optional<Path> missingFile() {
-        return Optional.ofNullable(files).flatMap(OpenFiles::missing);
-    }
-
-    private void requireFiles() throws SQLException {
-        Optional<Path> missing = missingFile();
-        if (missing.isPresent()) {
-            throw new SQLException(missing.get() + " has been deleted, moved or replaced");
-        }
-    }
-
-    private void rollBack() {
-        try (session) {
-            run("ROLLBACK");
-        } catch (SQLException e) {
-            LOG.debug("Nothing to roll back: the transaction never began, or SQLite has ended it", e);
-        }
-    }
-
-    private synchronized void run(String script) throws SQLException {
-        session.runScript(script);
     }
 
     /** SQLite's own handler backs off to 100 ms, and so hardly ever finds the gap between a busy node's commits. */
@@ -225,45 +178,13 @@ public final class Sqlite implements SqlDialect {
 
     private static final class SqliteSession extends SqlSession {
         SqliteSession(Connection connection) {
-            super(connection);
-        }
-
-        /** A writer has the whole file already. */
-        @Override
-        public void lock(Collection<String> names) {}
-
-        @Override
-        public void lockFencingTable() {}
-
-        @Override
-        public void lockNode(long uid, boolean exclusive) {}
-
-        @Override
-        public boolean tryLockSweep() {
-            return true;
+            super(connection, "sqlite", "(SELECT value AS wanted FROM json_each(?))");
         }
 
         @Override
         public List<Long> nextIds(String sequence, int count) throws SQLException {
             long last = number("UPDATE counters SET last = last + ? WHERE name = ? RETURNING last", count, sequence);
             return LongStream.rangeClosed(last - count + 1, last).boxed().toList();
-        }
-
-        /** The cross join fixes the order of the loops, and needs no temporary index as {@code IN} would. */
-        @Override
-        String selectAny(String columns, String table, String by) {
-            return "SELECT " + columns + " FROM (SELECT value AS wanted FROM json_each(?)) CROSS JOIN " + table + " ON "
-                    + by + " = wanted";
-        }
-
-        @Override
-        Object asOneValue(Collection<String> keys) {
-            StringBuilder json = new StringBuilder();
-            for (String key : keys) {
-                json.append(json.isEmpty() ? "[\"" : "\",\"");
-                JsonStringEncoder.getInstance().quoteAsString(key, json);
-            }
-            return json.append("\"]").toString();
         }
 
         @Override

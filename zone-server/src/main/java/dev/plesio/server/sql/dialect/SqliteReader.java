@@ -23,7 +23,7 @@ public final class SqliteReader {
             List.of(DataFolder.FILE, DataFolder.WAL, DataFolder.WAL_INDEX, DataFolder.JOURNAL);
 
     public interface Use<T> {
-        T on(Sqlite store) throws SQLException, IOException, StoreException;
+        T on(Sqlite store) throws SQLException, IOException;
     }
 
     private record Stamp(long bytes, FileTime modified) {}
@@ -31,7 +31,7 @@ public final class SqliteReader {
     private SqliteReader() {}
 
     /** Runs {@code use}, and runs it again if a node starts on the store meanwhile. */
-    public static <T> T read(Path folder, Use<T> use) throws SQLException, IOException, StoreException {
+    public static <T> T read(Path folder, Use<T> use) throws SQLException, IOException {
         if (Files.isRegularFile(folder)) {
             throw new StoreException(folder + " is a file. Name the folder that holds " + DataFolder.FILE);
         }
@@ -59,8 +59,7 @@ public final class SqliteReader {
     }
 
     /** A crash has left a log without its index. Replaying the log needs write access, so it is done on a copy. */
-    private static <T> T recoverCopy(Path folder, Set<String> names, Use<T> use)
-            throws SQLException, IOException, StoreException {
+    private static <T> T recoverCopy(Path folder, Set<String> names, Use<T> use) throws SQLException, IOException {
         Path copy = Files.createTempDirectory("plesio-store");
         try {
             for (String name : names) {
@@ -75,8 +74,7 @@ public final class SqliteReader {
         }
     }
 
-    private static <T> T open(Path folder, String uri, boolean readOnly, Use<T> use)
-            throws SQLException, IOException, StoreException {
+    private static <T> T open(Path folder, String uri, boolean readOnly, Use<T> use) throws SQLException, IOException {
         try (Sqlite store = new Sqlite(folder, uri, readOnly)) {
             return use.on(store);
         }

@@ -1,12 +1,12 @@
 package dev.plesio.server.sql.fencing;
 
 import dev.plesio.server.settings.StoreSettings;
-import dev.plesio.server.sql.Database;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.dialect.SqlDialect;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -36,7 +36,8 @@ public final class FencingTable implements AutoCloseable {
      */
     public record Entry(long uid, boolean member, boolean probePending) {}
 
-    private record Row(long uid, String address, boolean probePending) {}
+    private static final String OTHER_MEMBERS = " FROM nodes WHERE member = 1 AND uid <> ?";
+    private static final String ANSWERING_MEMBERS = OTHER_MEMBERS + " AND doubted = 0";
 
     private final SqlDialect dialect;
     private final long self;
@@ -50,10 +51,7 @@ public final class FencingTable implements AutoCloseable {
      * Adds a node to an existing store's table. An earlier node with the same address must have ended, and is fenced.
      */
     public static FencingTable register(StoreSettings settings, long uid, String address) throws StoreException {
-        FencingTable fencingTable = new FencingTable(
-                Database.dialect(
-                        new StoreSettings(settings.url(), settings.user(), settings.password(), settings.data(), 1)),
-                uid);
+        FencingTable fencingTable = new FencingTable(SqlDialect.open(settings, 1), uid);
         try {
             fencingTable.change(session -> {
                 delete(session, session.numbers("SELECT uid FROM nodes WHERE address = ?", address));
@@ -68,16 +66,14 @@ public final class FencingTable implements AutoCloseable {
 
     /** Returns whether this node is still in the table. If so, it also answers any liveness probe. */
     public boolean check() throws StoreException {
-        try {
-            List<Long> probePending =
-                    dialect.quickRead(session -> session.numbers("SELECT doubted FROM nodes WHERE uid = ?", self));
-            if (probePending.contains(1L)) {
-                change(session -> session.update("UPDATE nodes SET doubted = 0 WHERE uid = ?", self));
-            }
-            return !probePending.isEmpty();
-        } catch (SQLException e) {
-            throw StoreException.cannot("reach", dialect, e);
+        List<Long> probePending = StoreException.attempt(
+                "reach",
+                dialect,
+                () -> dialect.quickRead(session -> session.numbers("SELECT doubted FROM nodes WHERE uid = ?", self)));
+        if (probePending.contains(1L)) {
+            change(this::answerProbe);
         }
+        return !probePending.isEmpty();
     }
 
     /** Sends a liveness probe to every other member. */
@@ -92,15 +88,12 @@ public final class FencingTable implements AutoCloseable {
      */
     public OtherMembers foundCluster(boolean timeIsUp) throws StoreException {
         return change(session -> {
-            List<Row> members = otherMembers(session);
-            List<String> alive = members.stream()
-                    .filter(row -> !row.probePending)
-                    .map(Row::address)
-                    .toList();
-            if (!alive.isEmpty() || !(members.isEmpty() || timeIsUp) || !isListed(session, self)) {
+            List<Long> members = session.numbers("SELECT uid" + OTHER_MEMBERS, self);
+            List<String> alive = session.texts("SELECT address" + ANSWERING_MEMBERS, self);
+            if (!alive.isEmpty() || !(members.isEmpty() || timeIsUp) || !isListed(session)) {
                 return new OtherMembers(alive, false);
             }
-            delete(session, members.stream().map(Row::uid).toList());
+            delete(session, members);
             session.update("DELETE FROM luggage");
             becomeMember(session);
             return new OtherMembers(alive, true);
@@ -109,15 +102,13 @@ public final class FencingTable implements AutoCloseable {
 
     /** The addresses of the other members, dead or alive. */
     public List<String> members() throws StoreException {
-        return change(
-                session -> otherMembers(session).stream().map(Row::address).toList());
+        return change(session -> session.texts("SELECT address" + OTHER_MEMBERS, self));
     }
 
     /** Makes this node a member, if one of these peers is a member that has answered the last probe. */
     public boolean joinIfPeerAnswered(Collection<Long> peers) throws StoreException {
-        return change(
-                session -> otherMembers(session).stream().anyMatch(row -> peers.contains(row.uid) && !row.probePending)
-                        && becomeMember(session));
+        return change(session -> !Collections.disjoint(peers, session.numbers("SELECT uid" + ANSWERING_MEMBERS, self))
+                && becomeMember(session));
     }
 
     /**
@@ -125,24 +116,12 @@ public final class FencingTable implements AutoCloseable {
      * if this node has been fenced first.
      */
     public boolean fence(Collection<Long> nodes) throws StoreException {
-        return change(session -> {
-            boolean listed = isListed(session, self);
-            if (listed) {
-                delete(session, nodes);
-            }
-            return listed;
-        });
+        return change(session -> deleteIfListed(session, nodes));
     }
 
     /** As {@link #fence}, but only if the table still is what {@link #probe} returned. */
     public boolean fenceIfUnchanged(List<Entry> expected, Collection<Long> nodes) throws StoreException {
-        return change(session -> {
-            boolean unchanged = isListed(session, self) && entries(session).equals(expected);
-            if (unchanged) {
-                delete(session, nodes);
-            }
-            return unchanged;
-        });
+        return change(session -> entries(session).equals(expected) && deleteIfListed(session, nodes));
     }
 
     /**
@@ -151,7 +130,7 @@ public final class FencingTable implements AutoCloseable {
      */
     public List<Entry> probe(Collection<Long> probed) throws StoreException {
         return change(session -> {
-            if (session.update("UPDATE nodes SET doubted = 0 WHERE uid = ?", self) == 1) {
+            if (answerProbe(session)) {
                 for (long node : probed) {
                     session.update("UPDATE nodes SET doubted = 1 WHERE uid = ?", node);
                 }
@@ -165,32 +144,22 @@ public final class FencingTable implements AutoCloseable {
         dialect.close();
     }
 
-    /** Whether a node may write. If so, it cannot be fenced until this transaction has ended. */
-    static boolean mayWrite(SqlSession session, long node) throws SQLException {
-        session.lockNode(node, false);
-        return isListed(session, node);
+    private <T> T change(SqlDialect.Work<T> work) throws StoreException {
+        return StoreException.attempt(
+                "reach",
+                dialect,
+                () -> dialect.write(session -> {
+                    session.lockFencingTable();
+                    return work.run(session);
+                }));
     }
 
-    private <T> T change(SqlDialect.Work<T> work) throws StoreException {
-        try {
-            return dialect.write(session -> {
-                session.lockFencingTable();
-                return work.run(session);
-            });
-        } catch (SQLException e) {
-            throw StoreException.cannot("reach", dialect, e);
-        }
+    private boolean answerProbe(SqlSession session) throws SQLException {
+        return session.update("UPDATE nodes SET doubted = 0 WHERE uid = ?", self) == 1;
     }
 
     private boolean becomeMember(SqlSession session) throws SQLException {
         return session.update("UPDATE nodes SET member = 1 WHERE uid = ?", self) == 1;
-    }
-
-    private List<Row> otherMembers(SqlSession session) throws SQLException {
-        return session.list(
-                "SELECT uid, address, doubted FROM nodes WHERE member = 1 AND uid <> ?",
-                row -> new Row(row.getLong(1), row.getString(2), row.getInt(3) == 1),
-                self);
     }
 
     private static List<Entry> entries(SqlSession session) throws SQLException {
@@ -199,11 +168,18 @@ public final class FencingTable implements AutoCloseable {
                 row -> new Entry(row.getLong(1), row.getInt(2) == 1, row.getInt(3) == 1));
     }
 
-    private static boolean isListed(SqlSession session, long node) throws SQLException {
-        return session.exists("SELECT 1 FROM nodes WHERE uid = ?", node);
+    private boolean isListed(SqlSession session) throws SQLException {
+        return session.exists("SELECT 1 FROM nodes WHERE uid = ?", self);
     }
 
-    private static void delete(SqlSession session, Collection<Long> nodes) throws SQLException {
+    private boolean deleteIfListed(SqlSession session, Collection<Long> nodes) throws SQLException {
+        boolean listed = isListed(session);
+        delete(session, listed ? nodes : List.of());
+        return listed;
+    }
+
+    /** Waits for the writes that these nodes have in progress. The caller has locked the table. */
+    static void delete(SqlSession session, Collection<Long> nodes) throws SQLException {
         for (long node : nodes) {
             session.lockNode(node, true);
             session.update("DELETE FROM nodes WHERE uid = ?", node);

@@ -3,7 +3,6 @@ package dev.plesio.server.sql.inventory;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
-import dev.plesio.server.sql.Owners;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,13 +14,28 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The inventories that one batch touches. They are read together and changed in memory, and only the differences are
  * written. The table {@code purses} has their versions.
  */
 public final class InventoryTable {
+    private static final String STACKS = "SELECT wanted, name, count FROM {keys} LEFT JOIN stacks ON owner = wanted";
+    private static final String ITEMS = "SELECT wanted, type, id, data FROM {keys} LEFT JOIN items ON owner = wanted";
+    private static final String ADD_ITEM = "INSERT INTO items (id, owner, type, data) VALUES (?, ?, ?, ?)";
+    private static final String SET_VERSION = """
+            INSERT INTO purses (owner, version) VALUES (?, ?)
+            ON CONFLICT (owner) DO UPDATE SET version = excluded.version""";
+    private static final String SET_COUNT = """
+            INSERT INTO stacks (owner, name, count) VALUES (?, ?, ?)
+            ON CONFLICT (owner, name) DO UPDATE SET count = excluded.count""";
+
+    private static final Comparator<Inventory.Stack> BY_NAME_AND_COUNT =
+            Inventory.BY_NAME.thenComparingLong(Inventory.Stack::count);
+
     private final SqlSession session;
+    private final InventoryCache.Lookup cache;
 
     /** An owner that is absent has an empty inventory, or one in {@link #unread}. */
     private final Map<Owner, Inventory> stored = new HashMap<>();
@@ -31,121 +45,85 @@ public final class InventoryTable {
 
     private final Map<Owner, Inventory> changed = new LinkedHashMap<>();
 
-    /** Reads only the versions, which is all that most saves need. */
-    public InventoryTable(SqlSession session, Collection<Owner> owners, InventoryCache.Lookup cache)
-            throws SQLException {
+    public InventoryTable(SqlSession session, InventoryCache.Lookup cache) {
         this.session = session;
-        Map<String, Owner> byKey = new HashMap<>(2 * owners.size());
-        owners.forEach(owner -> byKey.put(Owners.key(owner), owner));
-        session.visitAny("owner, version", "purses", "owner", byKey.keySet(), row -> {
-            Owner owner = Objects.requireNonNull(byKey.get(row.getString(1)));
-            long version = row.getLong(2);
-            Inventory known = cache.find(owner, version);
-            if (known == null) {
-                unread.put(owner, version);
-            } else {
-                stored.put(owner, known);
-            }
-        });
+        this.cache = cache;
+    }
+
+    /** Takes the version that the batch has read, which is all that most saves need. */
+    public void setVersion(Owner owner, long version) {
+        Inventory known = version == 0 ? Inventory.EMPTY : cache.find(owner, version);
+        if (known == null) {
+            unread.put(owner, version);
+        } else {
+            stored.put(owner, known);
+        }
     }
 
     /** Reads in bulk what {@link #get} would read one by one. */
     public void load(Collection<Owner> owners) throws SQLException {
-        List<Owner> wanted = owners.stream().filter(unread::containsKey).toList();
-        List<String> keys = Owners.keys(wanted);
-        Map<String, List<Inventory.Stack>> stacks = new HashMap<>();
-        session.visitAny(
-                "owner, name, count",
-                "stacks",
-                "owner",
-                keys,
-                row -> stacks.computeIfAbsent(row.getString(1), key -> new ArrayList<>())
-                        .add(new Inventory.Stack(row.getString(2), row.getLong(3))));
-        Map<String, List<Inventory.Item>> items = new HashMap<>();
-        session.visitAny(
-                "owner, id, type, data",
-                "items",
-                "owner",
-                keys,
-                row -> items.computeIfAbsent(row.getString(1), key -> new ArrayList<>())
-                        .add(new Inventory.Item(row.getLong(2), row.getString(3), row.getBytes(4))));
-        for (Owner owner : wanted) {
-            String key = Owners.key(owner);
+        List<String> keys =
+                owners.stream().filter(unread::containsKey).map(Owner::key).toList();
+        Map<String, List<Inventory.Stack>> stacks =
+                read(STACKS, keys, row -> new Inventory.Stack(row.getString(2), row.getLong(3)));
+        Map<String, List<Inventory.Item>> items =
+                read(ITEMS, keys, row -> new Inventory.Item(row.getLong(3), row.getString(2), row.getBytes(4)));
+        for (String key : keys) {
+            Owner owner = new Owner(key);
+            long version = Objects.requireNonNull(unread.remove(owner));
             stored.put(
                     owner,
                     new Inventory(
-                            Objects.requireNonNull(unread.remove(owner)),
-                            sorted(stacks.getOrDefault(key, List.of()), Inventory.BY_NAME),
-                            sorted(items.getOrDefault(key, List.of()), Inventory.BY_ID)));
+                            version,
+                            sorted(stacks.get(key), Inventory.BY_NAME),
+                            sorted(items.get(key), Inventory.BY_ID)));
         }
     }
 
     public long version(Owner owner) {
         Long version = unread.get(owner);
-        return version == null ? current(owner).version() : version;
+        return version == null ? changed.getOrDefault(owner, stored(owner)).version() : version;
     }
 
     public Inventory get(Owner owner) throws SQLException {
         if (unread.containsKey(owner)) {
             load(List.of(owner));
         }
-        return current(owner);
+        return changed.getOrDefault(owner, stored(owner));
     }
 
     /** Replaces an inventory that {@link #get} returned. */
-    public void put(Owner owner, Inventory inventory) {
-        changed.put(owner, inventory);
+    public void put(Result.Held held) {
+        changed.put(held.owner(), held.inventory());
     }
 
     /** Writes the changes, at the end of the batch, and returns the inventories that have changed. */
     public List<Result.Held> write() throws SQLException {
         List<Result.Held> written = new ArrayList<>(changed.size());
-        Map<Long, Owner> formerHolders = new HashMap<>();
-        changed.forEach((owner, inventory) -> {
-            written.add(new Result.Held(owner, inventory));
-            stored(owner).items().forEach(item -> formerHolders.put(item.id(), owner));
-        });
+        changed.forEach((owner, inventory) -> written.add(new Result.Held(owner, inventory)));
+        // An item that moves must leave its giver before it reaches its taker.
         for (Result.Held held : written) {
-            String key = Owners.key(held.owner());
-            Inventory inventory = held.inventory();
-            session.defer("""
-                    INSERT INTO purses (owner, version) VALUES (?, ?)
-                    ON CONFLICT (owner) DO UPDATE SET version = excluded.version""", key, inventory.version());
-            writeStacks(key, stored(held.owner()).stacks(), inventory.stacks());
-            for (Inventory.Item item : inventory.items()) {
-                Owner former = formerHolders.remove(item.id());
-                if (former == null) {
-                    session.defer(
-                            "INSERT INTO items (id, owner, type, data) VALUES (?, ?, ?, ?)",
-                            item.id(),
-                            key,
-                            item.type(),
-                            item.data());
-                } else if (!former.equals(held.owner())) {
-                    session.defer("UPDATE items SET owner = ? WHERE id = ?", key, item.id());
-                }
+            for (Inventory.Item item :
+                    without(stored(held.owner()).items(), held.inventory().items(), Inventory.BY_ID)) {
+                session.defer("DELETE FROM items WHERE id = ?", item.id());
             }
         }
-        for (long burnt : formerHolders.keySet()) {
-            session.defer("DELETE FROM items WHERE id = ?", burnt);
+        for (Result.Held held : written) {
+            write(held.owner().key(), stored(held.owner()), held.inventory());
         }
         return written;
     }
 
-    private void writeStacks(String owner, List<Inventory.Stack> before, List<Inventory.Stack> after)
-            throws SQLException {
-        for (Inventory.Stack stack : after) {
-            int index = Collections.binarySearch(before, stack, Inventory.BY_NAME);
-            if (index < 0 || before.get(index).count() != stack.count()) {
-                session.defer("""
-                        INSERT INTO stacks (owner, name, count) VALUES (?, ?, ?)
-                        ON CONFLICT (owner, name) DO UPDATE SET count = excluded.count""", owner, stack.name(), stack.count());
-            }
+    private void write(String owner, Inventory before, Inventory after) throws SQLException {
+        session.defer(SET_VERSION, owner, after.version());
+        for (Inventory.Stack stack : without(before.stacks(), after.stacks(), Inventory.BY_NAME)) {
+            session.defer("DELETE FROM stacks WHERE owner = ? AND name = ?", owner, stack.name());
         }
-        for (Inventory.Stack stack : before) {
-            if (Collections.binarySearch(after, stack, Inventory.BY_NAME) < 0) {
-                session.defer("DELETE FROM stacks WHERE owner = ? AND name = ?", owner, stack.name());
-            }
+        for (Inventory.Stack stack : without(after.stacks(), before.stacks(), BY_NAME_AND_COUNT)) {
+            session.defer(SET_COUNT, owner, stack.name(), stack.count());
+        }
+        for (Inventory.Item item : without(after.items(), before.items(), Inventory.BY_ID)) {
+            session.defer(ADD_ITEM, item.id(), owner, item.type(), item.data());
         }
     }
 
@@ -153,12 +131,31 @@ public final class InventoryTable {
         return stored.getOrDefault(owner, Inventory.EMPTY);
     }
 
-    private Inventory current(Owner owner) {
-        Inventory inventory = changed.get(owner);
-        return inventory == null ? stored(owner) : inventory;
+    /** Groups the rows by owner. One that has none gets a row of nulls from the join, which is skipped. */
+    private <T> Map<String, List<T>> read(String select, List<String> owners, SqlSession.Reader<T> reader)
+            throws SQLException {
+        Map<String, List<T>> byOwner = new HashMap<>();
+        session.visitKeys(select, owners, row -> {
+            if (row.getString(2) != null) {
+                byOwner.computeIfAbsent(row.getString(1), owner -> new ArrayList<>())
+                        .add(reader.read(row));
+            }
+        });
+        return byOwner;
     }
 
-    private static <T> List<T> sorted(List<T> list, Comparator<T> order) {
-        return list.stream().sorted(order).toList();
+    private static <T> List<T> sorted(@Nullable List<T> list, Comparator<T> order) {
+        return list == null ? List.of() : list.stream().sorted(order).toList();
+    }
+
+    /** The elements of a list that a sorted one lacks. */
+    private static <T> List<T> without(List<T> all, List<T> sorted, Comparator<T> order) {
+        List<T> left = new ArrayList<>();
+        for (T element : all) {
+            if (Collections.binarySearch(sorted, element, order) < 0) {
+                left.add(element);
+            }
+        }
+        return left;
     }
 }

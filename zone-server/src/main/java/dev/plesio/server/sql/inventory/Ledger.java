@@ -1,5 +1,6 @@
 package dev.plesio.server.sql.inventory;
 
+import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
@@ -12,59 +13,117 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One batch's view of the ledger: which transaction keys have committed before, and the entries to add. The table
- * {@code deals} has a row for each transaction, and {@code ledger} has one for each step.
+ * One batch's view of the transactions that the store has judged. The table {@code deals} has a row for each that has
+ * committed, and {@code ledger} has one for each of its steps.
+ *
+ * <p>The table {@code refusals} has the others. After a crash an action can run a second time, when its client has
+ * already been told "not enough gold" and the gold has arrived since. It must be refused again.
  */
 public final class Ledger {
+    /** Far longer than a client keeps resending a command. */
+    static final long REFUSALS_KEPT_MS = 3_600_000;
+
+    /** One refusal in this many also deletes the expired ones. */
+    private static final int SWEEP_ONE_IN = 64;
+
+    private static final String JUDGED = """
+            SELECT wanted, deals.attempt, refusals.attempt, step, shortfall FROM {keys}
+            LEFT JOIN deals ON deals.key = wanted LEFT JOIN refusals ON refusals.key = wanted
+            WHERE deals.key IS NOT NULL OR refusals.key IS NOT NULL""";
+
+    private static final String ADD_DEAL =
+            "INSERT INTO deals (id, key, attempt, reason, time_ms) VALUES (?, ?, ?, ?, ?)";
+    private static final String ADD_STEP =
+            "INSERT INTO ledger (deal, step, giver, taker, name, count, item) VALUES (?, ?, ?, ?, ?, ?, ?)";
+    private static final String ADD_REFUSAL =
+            "INSERT INTO refusals (key, attempt, step, shortfall, time_ms) VALUES (?, ?, ?, ?, ?)";
+
+    private record Attempt(String key, long number) {}
+
+    private record Entry(StoreTransaction deal, List<LedgerHistory.Step> lines) {}
+
     private final SqlSession session;
-    private final Map<String, Long> attempts = new HashMap<>();
+
+    /** The attempt that has committed with each key. */
+    private final Map<String, Long> committed = new HashMap<>();
+
+    private final Map<Attempt, Result.Refused> refused = new HashMap<>();
     private final List<Entry> unwritten = new ArrayList<>();
+    private @Nullable Long sweepMs;
 
-    private record Entry(StoreTransaction transaction, List<LedgerHistory.Step> lines) {}
-
-    public Ledger(SqlSession session, Collection<String> keys) throws SQLException {
+    public Ledger(SqlSession session) {
         this.session = session;
-        session.visitAny("key, attempt", "deals", "key", keys, row -> attempts.put(row.getString(1), row.getLong(2)));
     }
 
-    /** The attempt that committed with this key, if one has. */
-    public @Nullable Long attempt(String key) {
-        return attempts.get(key);
+    /** Reads what has become of the transactions with these keys. */
+    public void load(Collection<String> keys) throws SQLException {
+        session.visitKeys(JUDGED, keys, row -> {
+            committed.put(row.getString(1), SqlSession.longOrNull(row, 2));
+            if (row.getString(5) != null) {
+                Result.Refused refusal = new Result.Refused(row.getInt(4), Result.Shortfall.valueOf(row.getString(5)));
+                refused.put(new Attempt(row.getString(1), row.getLong(3)), refusal);
+            }
+        });
     }
 
-    public void add(StoreTransaction transaction, List<LedgerHistory.Step> lines) {
-        attempts.put(transaction.key(), transaction.attempt());
-        unwritten.add(new Entry(transaction, lines));
+    /** Null unless this attempt has been refused, or its key has committed. */
+    public @Nullable Result earlierResult(StoreTransaction transaction, List<Result.Held> inventories) {
+        Result refusal = refused.get(new Attempt(transaction.key(), transaction.attempt()));
+        Long attempt = committed.get(transaction.key());
+        if (refusal != null || attempt == null) {
+            return refusal;
+        }
+        return attempt == transaction.attempt()
+                ? new Result.Committed(List.copyOf(inventories))
+                : new Result.Repeated();
+    }
+
+    /** Tries a new transaction on its owners' inventories, and records that it has committed or been refused. */
+    public Result apply(StoreTransaction deal, List<Result.Held> inventories) throws SQLException {
+        int newItems = 0;
+        for (StoreTransaction.Step step : deal.steps()) {
+            newItems += step instanceof StoreTransaction.NewItem ? 1 : 0;
+        }
+        TransactionTrial trial =
+                new TransactionTrial(inventories, newItems == 0 ? List.of() : session.nextIds("item_ids", newItems));
+        Result result = trial.take(deal.steps());
+        if (result instanceof Result.Refused refusal) {
+            refused.put(new Attempt(deal.key(), deal.attempt()), refusal);
+            session.defer(
+                    ADD_REFUSAL,
+                    deal.key(),
+                    deal.attempt(),
+                    refusal.step(),
+                    refusal.shortfall().name(),
+                    deal.timeMs());
+            if (deal.attempt() % SWEEP_ONE_IN == 0) {
+                sweepMs = deal.timeMs();
+            }
+        } else {
+            committed.put(deal.key(), deal.attempt());
+            unwritten.add(new Entry(deal, trial.lines()));
+        }
+        return result;
     }
 
     /** Writes the new entries, at the end of the batch. */
     public void write() throws SQLException {
+        // The batch holds other locks by now, so it skips the sweep if another batch is sweeping.
+        if (sweepMs != null && session.tryLockSweep()) {
+            session.update("DELETE FROM refusals WHERE time_ms < ?", sweepMs - REFUSALS_KEPT_MS);
+        }
         if (unwritten.isEmpty()) {
             return;
         }
         List<Long> newIds = session.nextIds("deal_ids", unwritten.size());
         Iterator<Long> ids = newIds.iterator();
         for (Entry entry : unwritten) {
-            long id = ids.next();
-            StoreTransaction transaction = entry.transaction;
+            Long id = ids.next();
             session.defer(
-                    "INSERT INTO deals (id, key, attempt, reason, time_ms) VALUES (?, ?, ?, ?, ?)",
-                    id,
-                    transaction.key(),
-                    transaction.attempt(),
-                    transaction.reason(),
-                    transaction.timeMs());
-            for (int step = 0; step < entry.lines.size(); step++) {
-                LedgerHistory.Step line = entry.lines.get(step);
-                session.defer(
-                        "INSERT INTO ledger (deal, step, giver, taker, name, count, item) VALUES (?, ?, ?, ?, ?, ?, ?)",
-                        id,
-                        step,
-                        line.from(),
-                        line.to(),
-                        line.name(),
-                        line.count(),
-                        line.item());
+                    ADD_DEAL, id, entry.deal.key(), entry.deal.attempt(), entry.deal.reason(), entry.deal.timeMs());
+            int step = 0;
+            for (LedgerHistory.Step line : entry.lines) {
+                session.defer(ADD_STEP, id, step++, line.from(), line.to(), line.name(), line.count(), line.item());
             }
         }
         HolderIndex.extendIfDue(session, newIds);

@@ -18,7 +18,11 @@ public record LedgerAudit(
         long problemCount,
         List<String> problems) {
     /** Sums over all holders, which may not fit in a long. */
-    public record Totals(BigInteger held, BigInteger minted, BigInteger burnt) {}
+    public record Totals(BigInteger held, BigInteger minted, BigInteger burnt) {
+        Totals plus(Totals more) {
+            return new Totals(held.add(more.held), minted.add(more.minted), burnt.add(more.burnt));
+        }
+    }
 
     public boolean ok() {
         return problemCount == 0;

@@ -1,6 +1,9 @@
 package dev.plesio.server.sql.inventory;
 
+import static java.math.BigInteger.ZERO;
+
 import dev.plesio.server.sql.dialect.SqlSession;
+import dev.plesio.server.sql.inventory.LedgerAudit.Totals;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -36,25 +39,19 @@ public final class LedgerAuditor {
     private static final String HIDDEN_HOLDERS = """
             SELECT owner FROM stacks UNION SELECT owner FROM items EXCEPT SELECT owner FROM purses ORDER BY 1""";
 
-    private final SortedMap<String, Sums> stacks = new TreeMap<>();
-    private final SortedMap<String, Sums> items = new TreeMap<>();
+    private final SortedMap<String, Totals> stacks = new TreeMap<>();
+    private final SortedMap<String, Totals> items = new TreeMap<>();
     private final List<String> problems = new ArrayList<>();
     private long problemCount;
-    private @Nullable Balance balance;
-    private @Nullable ItemHistory itemHistory;
-
-    private static final class Sums {
-        BigInteger held = BigInteger.ZERO;
-        BigInteger minted = BigInteger.ZERO;
-        BigInteger burnt = BigInteger.ZERO;
-    }
+    private Balance balance = new Balance("", "");
+    private @Nullable ItemStep lastStep;
 
     /** One holder's count of one stack. */
     private static final class Balance {
         final String name;
         final String holder;
-        BigInteger explained = BigInteger.ZERO;
-        BigInteger held = BigInteger.ZERO;
+        BigInteger explained = ZERO;
+        BigInteger held = ZERO;
         boolean overdrawn;
 
         Balance(String name, String holder) {
@@ -63,67 +60,44 @@ public final class LedgerAuditor {
         }
     }
 
-    /** One item's path from holder to holder. */
-    private static final class ItemHistory {
-        final long id;
-        final String type;
-        boolean begun;
-
-        @Nullable
-        String explained;
-
-        @Nullable
-        String holder;
-
-        ItemHistory(long id, String type) {
-            this.id = id;
-            this.type = type;
-        }
-    }
+    /** Where an item is, by the ledger or {@link #NOW}. */
+    private record ItemStep(
+            long item,
+            long transaction,
+            String type,
+            @Nullable String holder) {}
 
     private LedgerAuditor() {}
 
     public static LedgerAudit run(SqlSession session) throws SQLException {
-        LedgerAuditor auditor = new LedgerAuditor();
-        session.visit(BALANCES, auditor::replayStack);
-        auditor.closeBalance();
-        session.visit(ITEMS, auditor::replayItem);
-        auditor.closeItem();
-        session.visit(
-                UNEXPLAINED_STEPS,
-                row -> auditor.report("transaction " + row.getLong(1) + " has steps, but no key or reason"));
-        session.visit(
-                HIDDEN_HOLDERS,
-                row -> auditor.report(row.getString(1) + " has no row in purses, so the game sees an empty inventory"));
-        return new LedgerAudit(
-                session.number("SELECT count(*) FROM deals"),
-                totals(auditor.stacks),
-                totals(auditor.items),
-                auditor.problemCount,
-                List.copyOf(auditor.problems));
+        return new LedgerAuditor().audit(session);
     }
 
-    private void replayStack(ResultSet row) throws SQLException {
-        String name = row.getString(1);
-        String holder = row.getString(2);
-        long transaction = row.getLong(3);
-        BigInteger change = BigInteger.valueOf(row.getLong(5));
-        Sums sums = stacks.computeIfAbsent(name, key -> new Sums());
+    private LedgerAudit audit(SqlSession session) throws SQLException {
+        session.visit(BALANCES, row -> replayStack(row.getString(1), row.getString(2), row.getLong(3), row.getLong(5)));
+        closeBalance();
+        session.visit(ITEMS, this::replayItem);
+        closeItem();
+        session.visit(
+                UNEXPLAINED_STEPS, row -> report("transaction " + row.getLong(1) + " has steps, but no key or reason"));
+        session.visit(
+                HIDDEN_HOLDERS,
+                row -> report(row.getString(1) + " has no row in purses, so the game sees an empty inventory"));
+        return new LedgerAudit(session.number("SELECT count(*) FROM deals"), stacks, items, problemCount, problems);
+    }
+
+    private void replayStack(String name, @Nullable String holder, long transaction, long count) {
+        BigInteger change = BigInteger.valueOf(count);
         if (holder == null) {
-            if (change.signum() < 0) {
-                sums.minted = sums.minted.subtract(change);
-            } else {
-                sums.burnt = sums.burnt.add(change);
-            }
+            stacks.merge(name, new Totals(ZERO, change.negate().max(ZERO), change.max(ZERO)), Totals::plus);
             return;
         }
-        if (balance == null || !balance.name.equals(name) || !balance.holder.equals(holder)) {
+        if (!balance.name.equals(name) || !balance.holder.equals(holder)) {
             closeBalance();
             balance = new Balance(name, holder);
         }
         if (transaction == NOW) {
             balance.held = change;
-            sums.held = sums.held.add(change);
             return;
         }
         balance.explained = balance.explained.add(change);
@@ -134,50 +108,52 @@ public final class LedgerAuditor {
     }
 
     private void closeBalance() {
-        if (balance != null && !balance.held.equals(balance.explained)) {
+        if (!balance.holder.isEmpty()) {
+            stacks.merge(balance.name, new Totals(balance.held, ZERO, ZERO), Totals::plus);
+        }
+        if (!balance.held.equals(balance.explained)) {
             report(balance.holder + " holds " + balance.held + " " + balance.name + ", but the ledger explains "
                     + balance.explained);
         }
     }
 
     private void replayItem(ResultSet row) throws SQLException {
-        long id = row.getLong(1);
-        long transaction = row.getLong(2);
-        String type = row.getString(4);
+        ItemStep step = new ItemStep(row.getLong(1), row.getLong(2), row.getString(4), row.getString(6));
         String giver = row.getString(5);
-        String taker = row.getString(6);
-        if (itemHistory == null || itemHistory.id != id) {
+        ItemStep before = lastStep != null && lastStep.item == step.item ? lastStep : null;
+        if (before == null) {
             closeItem();
-            itemHistory = new ItemHistory(id, type);
+        } else if (!before.type.equals(step.type)) {
+            report("item " + step.item + " changed its type from " + before.type + " to " + step.type);
         }
-        if (!itemHistory.type.equals(type)) {
-            report("item " + id + " changed its type from " + itemHistory.type + " to " + type);
+        String explained = before == null ? null : before.holder;
+        boolean held = step.transaction == NOW;
+        if (held) {
+            compareHolders(step.item, step.holder, explained);
+        } else if (giver == null && before != null) {
+            report("transaction " + step.transaction + " minted item " + step.item + " again");
+        } else if (giver != null && !giver.equals(explained)) {
+            report("transaction " + step.transaction + " took item " + step.item + " from " + giver
+                    + ", which did not hold it");
         }
-        Sums sums = items.computeIfAbsent(type, key -> new Sums());
-        if (transaction == NOW) {
-            itemHistory.holder = taker;
-            sums.held = sums.held.add(BigInteger.ONE);
-            return;
-        }
-        if (giver == null) {
-            sums.minted = sums.minted.add(BigInteger.ONE);
-            if (itemHistory.begun) {
-                report("transaction " + transaction + " minted item " + id + " again");
-            }
-        } else if (!giver.equals(itemHistory.explained)) {
-            report("transaction " + transaction + " took item " + id + " from " + giver + ", which did not hold it");
-        }
-        if (taker == null) {
-            sums.burnt = sums.burnt.add(BigInteger.ONE);
-        }
-        itemHistory.begun = true;
-        itemHistory.explained = taker;
+        items.merge(
+                step.type,
+                new Totals(oneIf(held), oneIf(!held && giver == null), oneIf(step.holder == null)),
+                Totals::plus);
+        lastStep = step;
     }
 
+    /** An item whose last step is in the ledger is in no inventory. */
     private void closeItem() {
-        if (itemHistory != null && !Objects.equals(itemHistory.holder, itemHistory.explained)) {
-            report("item " + itemHistory.id + " is held by " + Objects.requireNonNullElse(itemHistory.holder, "nobody")
-                    + ", but the ledger gives it to " + Objects.requireNonNullElse(itemHistory.explained, "nobody"));
+        if (lastStep != null && lastStep.transaction != NOW) {
+            compareHolders(lastStep.item, null, lastStep.holder);
+        }
+    }
+
+    private void compareHolders(long item, @Nullable String holder, @Nullable String explained) {
+        if (!Objects.equals(holder, explained)) {
+            report("item " + item + " is held by " + Objects.toString(holder, "nobody")
+                    + ", but the ledger gives it to " + Objects.toString(explained, "nobody"));
         }
     }
 
@@ -187,9 +163,7 @@ public final class LedgerAuditor {
         }
     }
 
-    private static SortedMap<String, LedgerAudit.Totals> totals(SortedMap<String, Sums> all) {
-        SortedMap<String, LedgerAudit.Totals> totals = new TreeMap<>();
-        all.forEach((name, sums) -> totals.put(name, new LedgerAudit.Totals(sums.held, sums.minted, sums.burnt)));
-        return totals;
+    private static BigInteger oneIf(boolean counts) {
+        return counts ? BigInteger.ONE : ZERO;
     }
 }

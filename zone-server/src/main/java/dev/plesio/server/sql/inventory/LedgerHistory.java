@@ -1,8 +1,9 @@
 package dev.plesio.server.sql.inventory;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import java.time.Instant;
 import java.util.List;
 import java.util.SortedMap;
@@ -10,20 +11,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A holder's current inventory, and some of the transactions that it took part in. For an item, the inventory is empty.
+ * The names of the components are the keys of its JSON.
  *
  * @param holder the holder, as the steps name it
- * @param items each item's type, by its id
+ * @param items in the order of their ids
  * @param transactions oldest first
  * @param more whether there are older transactions
  */
 public record LedgerHistory(
-        String holder,
-        SortedMap<String, Long> stacks,
-        SortedMap<Long, String> items,
-        List<Transaction> transactions,
-        boolean more) {
+        String holder, SortedMap<String, Long> stacks, List<Item> items, List<Transaction> transactions, boolean more) {
+    public record Item(long id, String type) {}
+
     /** A transaction with all of its steps, including those between other holders. */
-    public record Transaction(long id, Instant time, String reason, String key, List<Step> steps) {}
+    public record Transaction(
+            long id,
+            @JsonSerialize(using = ToStringSerializer.class) Instant time,
+            String reason,
+            String key,
+            List<Step> steps) {}
 
     /** A step without a giver mints, and one without a taker burns. The name is a stack's, or the type of the item. */
     public record Step(
@@ -33,29 +38,9 @@ public record LedgerHistory(
             long count,
             @Nullable Long item) {}
 
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     public ObjectNode toJson() {
-        ObjectNode json = JsonNodeFactory.instance.objectNode().put("holder", holder);
-        ObjectNode counts = json.putObject("stacks");
-        stacks.forEach((name, count) -> counts.put(name, count));
-        ArrayNode held = json.putArray("items");
-        items.forEach((id, type) -> held.addObject().put("id", id).put("type", type));
-        ArrayNode last = json.putArray("transactions");
-        for (Transaction transaction : transactions) {
-            ArrayNode steps = last.addObject()
-                    .put("id", transaction.id)
-                    .put("time", transaction.time.toString())
-                    .put("reason", transaction.reason)
-                    .put("key", transaction.key)
-                    .putArray("steps");
-            for (Step step : transaction.steps) {
-                steps.addObject()
-                        .put("from", step.from)
-                        .put("to", step.to)
-                        .put("name", step.name)
-                        .put("count", step.count)
-                        .put("item", step.item);
-            }
-        }
-        return json.put("more", more);
+        return JSON.valueToTree(this);
     }
 }

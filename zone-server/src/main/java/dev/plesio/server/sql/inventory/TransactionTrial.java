@@ -5,7 +5,6 @@ import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.Result.Shortfall;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
-import dev.plesio.server.sql.Owners;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -16,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a transaction to copies of the inventories that it names, so a refusal leaves nothing to undo. */
-public final class TransactionTrial {
+final class TransactionTrial {
     private final Map<Owner, Copy> copies = new LinkedHashMap<>();
     private final Iterator<Long> itemIds;
     private final List<LedgerHistory.Step> lines = new ArrayList<>();
@@ -35,34 +34,27 @@ public final class TransactionTrial {
             items = new ArrayList<>(before.items());
         }
 
-        long count(String name) {
+        /** Returns false if the count would fall below zero, or overflow. */
+        boolean add(String name, long change, int step) {
             int index = Collections.binarySearch(stacks, new Inventory.Stack(name, 0), Inventory.BY_NAME);
-            return index < 0 ? 0 : stacks.get(index).count();
-        }
-
-        void setCount(String name, long count) {
-            Inventory.Stack stack = new Inventory.Stack(name, count);
-            int index = Collections.binarySearch(stacks, stack, Inventory.BY_NAME);
+            long count = change + (index < 0 ? 0 : stacks.remove(index).count());
+            if (count > 0) {
+                stacks.add(index < 0 ? -index - 1 : index, new Inventory.Stack(name, count));
+            }
             if (index < 0) {
-                stacks.add(-index - 1, stack);
-            } else if (count == 0) {
-                stacks.remove(index);
-            } else {
-                stacks.set(index, stack);
+                grownAt = step;
             }
+            return count >= 0;
         }
 
-        Inventory.@Nullable Item removeItem(long id) {
-            for (int index = 0; index < items.size(); index++) {
-                if (items.get(index).id() == id) {
-                    return items.remove(index);
-                }
-            }
-            return null;
+        Inventory.@Nullable Item remove(long id) {
+            int index = Collections.binarySearch(items, new Inventory.Item(id, "", new byte[0]), Inventory.BY_ID);
+            return index < 0 ? null : items.remove(index);
         }
 
-        void addItem(Inventory.Item item) {
+        void add(Inventory.Item item, int step) {
             items.add(-Collections.binarySearch(items, item, Inventory.BY_ID) - 1, item);
+            grownAt = step;
         }
 
         Inventory after() {
@@ -71,13 +63,13 @@ public final class TransactionTrial {
     }
 
     /** Starts from these inventories. {@code itemIds} needs an id for each new item. */
-    public TransactionTrial(List<Result.Held> inventories, List<Long> itemIds) {
+    TransactionTrial(List<Result.Held> inventories, List<Long> itemIds) {
         inventories.forEach(held -> copies.put(held.owner(), new Copy(held.inventory())));
         this.itemIds = itemIds.iterator();
     }
 
     /** Returns {@link Result.Committed} with the resulting inventories, or {@link Result.Refused}. */
-    public Result take(List<StoreTransaction.Step> steps) {
+    Result take(List<StoreTransaction.Step> steps) {
         for (int index = 0; index < steps.size(); index++) {
             Shortfall shortfall = take(index, steps.get(index));
             if (shortfall != null) {
@@ -97,63 +89,41 @@ public final class TransactionTrial {
     }
 
     /** The ledger's lines, one for each step that was applied. */
-    public List<LedgerHistory.Step> lines() {
+    List<LedgerHistory.Step> lines() {
         return lines;
     }
 
     private @Nullable Shortfall take(int index, StoreTransaction.Step step) {
-        if (step instanceof StoreTransaction.OfStack stack) {
-            return moveStack(index, stack);
-        }
-        if (step instanceof StoreTransaction.OfItem moved) {
-            Inventory.Item item = copy(moved.from()).removeItem(moved.item());
-            return item == null ? Shortfall.NOT_HELD : giveItem(index, moved.from(), moved.to(), item);
-        }
-        StoreTransaction.NewItem made = (StoreTransaction.NewItem) step;
-        return giveItem(index, null, made.to(), new Inventory.Item(itemIds.next(), made.type(), made.data()));
-    }
-
-    private @Nullable Shortfall moveStack(int index, StoreTransaction.OfStack step) {
         Owner from = step.from();
         Owner to = step.to();
-        // A count below zero would take from the taker.
-        if (step.count() <= 0 || (from == null && to == null)) {
-            return Shortfall.NOT_HELD;
-        }
-        if (from != null) {
-            Copy giver = copy(from);
-            long left = giver.count(step.name()) - step.count();
-            if (left < 0) {
+        if (step instanceof StoreTransaction.OfStack stack) {
+            // A count below zero would take from the taker.
+            if (stack.count() <= 0
+                    || (from == null ? to == null : !copy(from).add(stack.name(), -stack.count(), index))) {
                 return Shortfall.NOT_HELD;
             }
-            giver.setCount(step.name(), left);
-        }
-        if (to != null) {
-            Copy taker = copy(to);
-            long held = taker.count(step.name());
-            if (to.type() == Owner.Type.ZONE || held > Long.MAX_VALUE - step.count()) {
+            if (to != null && !copy(to).add(stack.name(), stack.count(), index)) {
                 return Shortfall.NO_ROOM;
             }
-            taker.setCount(step.name(), held + step.count());
-            if (held == 0) {
-                taker.grownAt = index;
+            lines.add(new LedgerHistory.Step(key(from), key(to), stack.name(), stack.count(), null));
+        } else {
+            Inventory.Item item = step instanceof StoreTransaction.NewItem made
+                    ? new Inventory.Item(itemIds.next(), made.type(), made.data())
+                    : copy(Objects.requireNonNull(from)).remove(((StoreTransaction.OfItem) step).item());
+            if (item == null) {
+                return Shortfall.NOT_HELD;
             }
+            if (to != null) {
+                copy(to).add(item, index);
+            }
+            lines.add(new LedgerHistory.Step(key(from), key(to), item.type(), 1, item.id()));
         }
-        lines.add(
-                new LedgerHistory.Step(Owners.keyOrNull(from), Owners.keyOrNull(to), step.name(), step.count(), null));
-        return null;
+        // A zone has no inventory.
+        return to == null || to.isCharacter() || to.isGroup() ? null : Shortfall.NO_ROOM;
     }
 
-    private @Nullable Shortfall giveItem(int index, @Nullable Owner from, @Nullable Owner to, Inventory.Item item) {
-        if (to != null) {
-            if (to.type() == Owner.Type.ZONE) {
-                return Shortfall.NO_ROOM;
-            }
-            copy(to).addItem(item);
-            copy(to).grownAt = index;
-        }
-        lines.add(new LedgerHistory.Step(Owners.keyOrNull(from), Owners.keyOrNull(to), item.type(), 1, item.id()));
-        return null;
+    private static @Nullable String key(@Nullable Owner owner) {
+        return owner == null ? null : owner.key();
     }
 
     private Copy copy(Owner owner) {

@@ -3,11 +3,10 @@ package dev.plesio.server.sql.saves;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.saves.v1.Pending;
 import dev.plesio.server.saves.v1.Saves;
-import dev.plesio.server.sql.Owners;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes final saves, which actors write as they stop, for files and for other nodes. Also merges a final save with a
@@ -19,7 +18,7 @@ public final class FinalSaves {
     public static Pending.FinalSave write(Request.FinalSave finalSave) {
         Request.Save save = finalSave.save();
         return Pending.FinalSave.newBuilder()
-                .setOwner(Owners.key(save.owner()))
+                .setOwner(save.owner().key())
                 .setEpoch(save.epoch())
                 .setRevision(save.revision())
                 .setData(ByteString.copyFrom(save.data()))
@@ -34,7 +33,7 @@ public final class FinalSaves {
     public static Request.FinalSave read(Pending.FinalSave finalSave) {
         return new Request.FinalSave(
                 new Request.Save(
-                        Owners.parse(finalSave.getOwner()),
+                        new Owner(finalSave.getOwner()),
                         finalSave.getEpoch(),
                         finalSave.getRevision(),
                         finalSave.getData().toByteArray(),
@@ -47,28 +46,17 @@ public final class FinalSaves {
     }
 
     /** The save that an owner would have written, had it read the stored one first. */
-    public static Request.Save merged(Request.Save save, byte @Nullable [] stored) {
-        if (stored == null) {
-            return save;
-        }
+    public static Request.Save merged(Request.Save save, byte[] stored) {
         try {
             // For a door that is in both saves, the first entry wins, which is the final save's.
-            Message both = Owners.isCharacter(save.owner())
+            Message both = save.owner().isCharacter()
                     ? merged(Saves.Character.parseFrom(save.data()), Saves.Character.parseFrom(stored))
                     : Saves.Zone.parseFrom(save.data()).toBuilder()
                             .mergeFrom(stored)
                             .build();
-            return new Request.Save(
-                    save.owner(),
-                    save.epoch(),
-                    save.revision(),
-                    both.toByteArray(),
-                    save.endedLogin(),
-                    save.members(),
-                    save.inventoryVersion(),
-                    save.timeMs());
+            return save.withData(both.toByteArray());
         } catch (InvalidProtocolBufferException e) {
-            throw new IllegalArgumentException("the save of " + Owners.key(save.owner()) + " cannot be read", e);
+            throw new IllegalArgumentException("the save of " + save.owner().key() + " cannot be read", e);
         }
     }
 

@@ -1,17 +1,13 @@
 package dev.plesio.server.sql.saves;
 
-import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.Database;
-import dev.plesio.server.sql.Owners;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -28,11 +24,16 @@ public final class PendingSaves {
     private static final long RETRY_MS = 500;
     private static final int MAX_BATCH = 64;
 
+    private record Key(String owner, long epoch) {
+        static Key of(Request.FinalSave finalSave) {
+            return new Key(finalSave.save().owner().key(), finalSave.save().epoch());
+        }
+    }
+
     private final Database database;
     private final ScheduledExecutorService thread;
-
-    /** Each owner's saves, by epoch. */
-    private final Map<Owner, TreeMap<Long, Request.FinalSave>> byOwner = new LinkedHashMap<>();
+    private final NavigableMap<Key, Request.FinalSave> saves =
+            new TreeMap<>(Comparator.comparing(Key::owner).thenComparingLong(Key::epoch));
 
     private volatile Consumer<Request.FinalSave> relay = save -> {};
     private volatile BooleanSupplier relayed = () -> true;
@@ -68,23 +69,20 @@ public final class PendingSaves {
 
     /** The save is written before this node loads its owner. */
     public synchronized void add(Request.FinalSave finalSave) {
-        byOwner.computeIfAbsent(finalSave.save().owner(), owner -> new TreeMap<>())
-                .merge(
-                        finalSave.save().epoch(),
-                        finalSave,
-                        (held, given) -> held.save().revision() > given.save().revision() ? held : given);
+        saves.merge(
+                Key.of(finalSave),
+                finalSave,
+                (held, given) -> held.save().revision() > given.save().revision() ? held : given);
         schedule(0);
     }
 
     /** All saves, with each owner's oldest first. */
-    synchronized List<Request.FinalSave> all() {
-        return byOwner.values().stream()
-                .flatMap(saves -> saves.values().stream())
-                .toList();
+    public synchronized List<Request.FinalSave> all() {
+        return List.copyOf(saves.values());
     }
 
     public synchronized int size() {
-        return byOwner.values().stream().mapToInt(Map::size).sum();
+        return saves.size();
     }
 
     /** How many saves came too late, because their owner had already been loaded again. */
@@ -97,88 +95,63 @@ public final class PendingSaves {
         return execute(ofOwnersOpenedBy(requests), requests);
     }
 
-    /** Tries to write each save once. Stops early if the database is unavailable. */
-    public void flush() {
+    /** Tries to write each save once, and returns whether the store has answered all. Stops early if it is unavailable. */
+    public boolean flush() {
         List<Request.FinalSave> all = all();
-        for (int from = 0; from < all.size() && (from == 0 || database.isAvailable()); from += MAX_BATCH) {
+        for (int from = 0; from < all.size() && (from == 0 || database.guard().isAvailable()); from += MAX_BATCH) {
             execute(all.subList(from, Math.min(all.size(), from + MAX_BATCH)), List.of());
         }
+        return all.stream().noneMatch(this::holds);
     }
 
-    /** Waits until all are written. Gives up as soon as the database is known to be unavailable. */
-    synchronized void awaitEmpty(Duration timeout) throws InterruptedException {
-        long endNs = System.nanoTime() + timeout.toNanos();
-        while (!byOwner.isEmpty() && database.isAvailable() && System.nanoTime() - endNs < 0) {
-            TimeUnit.NANOSECONDS.timedWait(this, endNs - System.nanoTime());
-        }
-    }
-
-    private List<Result> execute(List<Request.FinalSave> saves, List<Request> requests) {
-        if (saves.isEmpty()) {
-            return database.execute(requests);
-        }
-        List<Request> all = new ArrayList<>(saves);
+    private List<Result> execute(List<Request.FinalSave> finalSaves, List<Request> requests) {
+        List<Request> all = new ArrayList<>(finalSaves);
         all.addAll(requests);
         List<Result> results = database.execute(all);
-        for (int i = 0; i < saves.size(); i++) {
-            removeIfDone(saves.get(i), results.get(i));
+        for (int i = 0; i < finalSaves.size(); i++) {
+            removeIfDone(finalSaves.get(i), results.get(i));
         }
-        return results.subList(saves.size(), results.size());
+        return results.subList(finalSaves.size(), results.size());
     }
 
     private synchronized List<Request.FinalSave> ofOwnersOpenedBy(List<Request> requests) {
-        List<Request.FinalSave> saves = new ArrayList<>(0);
+        List<Request.FinalSave> found = new ArrayList<>();
         for (Request request : requests) {
-            Map<Long, Request.FinalSave> held = request instanceof Request.Open open ? byOwner.get(open.owner()) : null;
-            if (held != null) {
-                saves.addAll(held.values());
+            if (request instanceof Request.Open open) {
+                String owner = open.owner().key();
+                found.addAll(saves.subMap(new Key(owner, Long.MIN_VALUE), new Key(owner, Long.MAX_VALUE))
+                        .values());
             }
         }
-        return saves;
+        return found;
     }
 
     private synchronized void removeIfDone(Request.FinalSave finalSave, Result result) {
-        Owner owner = finalSave.save().owner();
-        Map<Long, Request.FinalSave> held = byOwner.get(owner);
-        if (result instanceof Result.Unavailable
-                || held == null
-                || !held.remove(finalSave.save().epoch(), finalSave)) {
-            return;
-        }
-        if (held.isEmpty()) {
-            byOwner.remove(owner);
-        }
-        if (result instanceof Result.Stale) {
+        Key key = Key.of(finalSave);
+        boolean removed = !(result instanceof Result.Unavailable) && saves.remove(key, finalSave);
+        if (removed && result instanceof Result.Stale) {
             lost++;
-            LOG.error("The last save of {} is lost: it has been loaded again without it", Owners.key(owner));
+            LOG.error("The last save of {} is lost: it has been loaded again without it", key.owner);
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Database handles its own failures.
     private synchronized void schedule(long delayMs) {
-        if (!scheduled && !byOwner.isEmpty()) {
-            try {
-                thread.schedule(this::flushAndRepeat, delayMs, TimeUnit.MILLISECONDS);
-                scheduled = true;
-            } catch (RejectedExecutionException closing) {
-                LOG.debug("The node is stopping, and keeps the rest on its disk", closing);
-            }
+        if (!scheduled && !saves.isEmpty()) {
+            scheduled = true;
+            thread.schedule(this::flushAndRepeat, delayMs, TimeUnit.MILLISECONDS);
         }
     }
 
     private void flushAndRepeat() {
-        List<Request.FinalSave> before = all();
-        flush();
+        boolean answered = flush();
         synchronized (this) {
             scheduled = false;
-            notifyAll();
-            boolean stuck = !before.isEmpty() && holds(before.get(0));
-            schedule(stuck ? RETRY_MS : 0);
+            schedule(answered ? 0 : RETRY_MS);
         }
     }
 
-    private boolean holds(Request.FinalSave finalSave) {
-        Map<Long, Request.FinalSave> held = byOwner.get(finalSave.save().owner());
-        return held != null && held.containsValue(finalSave);
+    private synchronized boolean holds(Request.FinalSave finalSave) {
+        return finalSave.equals(saves.get(Key.of(finalSave)));
     }
 }

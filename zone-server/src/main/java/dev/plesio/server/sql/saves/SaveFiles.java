@@ -7,18 +7,18 @@ import dev.plesio.server.saves.v1.Pending;
 import dev.plesio.server.sql.Database;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.dialect.DataFolder;
-import dev.plesio.server.sql.fencing.CommitCounts;
+import dev.plesio.server.sql.fencing.WriteGuard;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.bouncycastle.jcajce.provider.digest.SHA256;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,10 +38,11 @@ public final class SaveFiles {
     }
 
     /** Returns the new file once it is whole and on disk. */
-    Path keep(List<Request.FinalSave> saves) throws IOException, StoreException {
-        Pending.SaveFile.Builder contents = Pending.SaveFile.newBuilder().setStore(fingerprint());
-        database.commitCounts()
-                .ifPresent(counts -> contents.setNode(counts.node()).putAllCommits(counts.confirmed()));
+    public Path keep(List<Request.FinalSave> saves) throws IOException, SQLException {
+        Pending.SaveFile.Builder contents = Pending.SaveFile.newBuilder()
+                .setStore(fingerprint())
+                .setNode(database.guard().node())
+                .putAllCommits(database.guard().confirmed());
         saves.forEach(save -> contents.addSaves(FinalSaves.write(save)));
         Path file = folder.resolve(UUID.randomUUID() + SUFFIX);
         DataFolder.write(file, part -> Files.write(part, contents.build().toByteArray()));
@@ -56,14 +57,11 @@ public final class SaveFiles {
         List<Path> taken = new ArrayList<>();
         try {
             for (Path file : list()) {
-                Optional<Pending.SaveFile> contents = read(file);
-                if (contents.isPresent() && fits(file, contents.get())) {
-                    contents.get().getSavesList().forEach(save -> pending.add(FinalSaves.read(save)));
+                Pending.SaveFile contents = read(file);
+                if (contents != null && fits(file, contents)) {
+                    contents.getSavesList().forEach(save -> pending.add(FinalSaves.read(save)));
                     taken.add(file);
-                    LOG.warn(
-                            "Writing the {} saves in {} to the store",
-                            contents.get().getSavesCount(),
-                            file);
+                    LOG.warn("Writing the {} saves in {} to the store", contents.getSavesCount(), file);
                 }
             }
             pending.flush();
@@ -88,8 +86,8 @@ public final class SaveFiles {
         }
     }
 
-    /** Empty if another node has just finished with it. */
-    private static Optional<Pending.SaveFile> read(Path file) throws IOException, StoreException {
+    /** Null if another node has just finished with it. */
+    private static Pending.@Nullable SaveFile read(Path file) throws IOException, StoreException {
         String damaged = file + " should hold saves that the store has yet to take, but is damaged."
                 + " To start without them, move it away";
         try {
@@ -97,11 +95,11 @@ public final class SaveFiles {
             if (contents.getStore().isEmpty()) {
                 throw new StoreException(damaged);
             }
-            return Optional.of(contents);
+            return contents;
         } catch (InvalidProtocolBufferException e) {
             throw new StoreException(damaged, e);
         } catch (NoSuchFileException gone) {
-            return Optional.empty();
+            return null;
         }
     }
 
@@ -111,8 +109,7 @@ public final class SaveFiles {
             return false;
         }
         // A save may contain what was bought in a transaction that the database has since lost.
-        if (!database.quickRead(
-                session -> CommitCounts.areKept(session, contents.getNode(), contents.getCommitsMap()))) {
+        if (!database.quickRead(session -> WriteGuard.areKept(session, contents.getNode(), contents.getCommitsMap()))) {
             LOG.error(
                     "The saves in {} are left out: the store has lost commits since they were made. You may delete the file",
                     file);
@@ -122,10 +119,6 @@ public final class SaveFiles {
     }
 
     private ByteString fingerprint() {
-        try {
-            return ByteString.copyFrom(MessageDigest.getInstance("SHA-256").digest(database.secret()));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return ByteString.copyFrom(new SHA256.Digest().digest(database.secret()));
     }
 }

@@ -3,10 +3,8 @@ package dev.plesio.server.sql.saves;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
-import dev.plesio.server.sql.Owners;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,60 +18,54 @@ import org.jspecify.annotations.Nullable;
  * write it.
  */
 public final class SaveTable {
+    /** The revision of a save that its epoch has not written yet. The table has null for it. */
+    private static final long UNWRITTEN = Long.MIN_VALUE;
+
+    private static final String OPEN = """
+            INSERT INTO saves (owner, epoch) VALUES (?, ?)
+            ON CONFLICT (owner) DO UPDATE
+            SET epoch = excluded.epoch, revision = CASE WHEN saves.epoch = excluded.epoch THEN saves.revision END
+            RETURNING data""";
+
+    private record Fence(long epoch, long revision) {}
+
     private final SqlSession session;
-    private final Map<String, Fence> fences = new HashMap<>();
-    private final Map<String, Request.Save> unwritten = new LinkedHashMap<>();
+    private final Map<Owner, Fence> fences = new HashMap<>();
+    private final Map<Owner, Request.Save> unwritten = new LinkedHashMap<>();
 
-    /** The revision is null until this epoch has written. */
-    private record Fence(long epoch, @Nullable Long revision) {}
-
-    public SaveTable(SqlSession session, Collection<Owner> owners) throws SQLException {
+    public SaveTable(SqlSession session) {
         this.session = session;
-        session.visitAny(
-                "owner, epoch, revision",
-                "saves",
-                "owner",
-                Owners.keys(owners),
-                row -> fences.put(
-                        row.getString(1), new Fence(row.getLong(2), row.getObject(3) == null ? null : row.getLong(3))));
     }
 
-    /** Raises the save's epoch to this one. Returns null, unless the stored epoch is higher already. */
-    public Result.@Nullable Stale open(Owner owner, long epoch) throws SQLException {
-        // The caller reads the tables next, so they must have the batch's earlier writes.
+    /** Takes what the batch has read of an owner's row. */
+    public void setFence(Owner owner, long epoch, @Nullable Long revision) {
+        fences.put(owner, new Fence(epoch, revision == null ? UNWRITTEN : revision));
+    }
+
+    /** Null if the save may be opened under this epoch. */
+    public Result.@Nullable Stale checkOpen(Owner owner, long epoch) {
+        Fence fence = fences.get(owner);
+        return fence != null && fence.epoch > epoch ? new Result.Stale(fence.epoch) : null;
+    }
+
+    /** Raises the save's epoch to one that has passed {@link #checkOpen}, and returns its data if it has any. */
+    public byte @Nullable [] open(Owner owner, long epoch) throws SQLException {
+        // The tables are read next, so they must have the batch's earlier writes.
         flush();
-        String key = Owners.key(owner);
-        Fence fence = fences.get(key);
-        if (fence != null && fence.epoch > epoch) {
-            return new Result.Stale(fence.epoch);
-        }
-        if (fence == null || fence.epoch < epoch) {
-            session.update("""
-                    INSERT INTO saves (owner, epoch) VALUES (?, ?)
-                    ON CONFLICT (owner) DO UPDATE SET epoch = excluded.epoch, revision = NULL""", key, epoch);
-            fences.put(key, new Fence(epoch, null));
-        }
-        return null;
-    }
-
-    public byte @Nullable [] data(Owner owner) throws SQLException {
-        return session.first(
-                        "SELECT data FROM saves WHERE owner = ? AND data IS NOT NULL",
-                        row -> row.getBytes(1),
-                        Owners.key(owner))
-                .orElse(null);
+        fences.merge(owner, new Fence(epoch, UNWRITTEN), (held, given) -> held.epoch == epoch ? held : given);
+        return session.one(OPEN, row -> row.getBytes(1), owner.key(), epoch);
     }
 
     public List<Owner> groupsOf(long character) throws SQLException {
         return session.list(
                 "SELECT owner FROM members WHERE member = ? ORDER BY owner",
-                row -> Owners.parse(row.getString(1)),
+                row -> new Owner(row.getString(1)),
                 character);
     }
 
     /** Null if the save may be written. */
     public Result.@Nullable Stale check(Request.Save save) {
-        Fence fence = fences.get(Owners.key(save.owner()));
+        Fence fence = fences.get(save.owner());
         if (fence == null) {
             return new Result.Stale(0);
         }
@@ -84,41 +76,40 @@ public final class SaveTable {
     public boolean isWrittenSince(Request.Save save) throws SQLException {
         flush();
         return session.exists(
-                "SELECT 1 FROM saves WHERE owner = ? AND saved_ms >= ?", Owners.key(save.owner()), save.timeMs());
+                "SELECT 1 FROM saves WHERE owner = ? AND saved_ms >= ?",
+                save.owner().key(),
+                save.timeMs());
     }
 
     /** Queues a save that has passed {@link #check}, unless a later revision has overtaken it. */
     public void put(Request.Save save) {
-        String key = Owners.key(save.owner());
-        Fence fence = fences.get(key);
-        if (fence != null && (fence.revision == null || fence.revision < save.revision())) {
-            fences.put(key, new Fence(save.epoch(), save.revision()));
-            unwritten.put(key, save);
+        Fence fence = fences.get(save.owner());
+        if (fence != null && fence.revision < save.revision()) {
+            fences.put(save.owner(), new Fence(save.epoch(), save.revision()));
+            unwritten.put(save.owner(), save);
         }
     }
 
     public void flush() throws SQLException {
         Map<String, Set<Long>> joining = new LinkedHashMap<>();
         for (Request.Save save : unwritten.values()) {
-            String key = Owners.key(save.owner());
-            session.defer(
-                    "UPDATE saves SET revision = ?, saved_ms = ?, data = ? WHERE owner = ?",
-                    save.revision(),
-                    save.timeMs(),
-                    save.data(),
-                    key);
-            if (save.owner().type() == Owner.Type.GROUP) {
+            String key = save.owner().key();
+            String update = "UPDATE saves SET revision = ?, saved_ms = ?, data = ? WHERE owner = ?";
+            session.defer(update, save.revision(), save.timeMs(), save.data(), key);
+            if (save.owner().isGroup()) {
                 joining.put(key, new HashSet<>(save.members()));
             }
         }
         unwritten.clear();
         // A guild is saved far more often than anyone joins or leaves it, so only the difference is written.
-        session.visitAny("owner, member", "members", "owner", joining.keySet(), row -> {
-            Set<Long> members = joining.get(row.getString(1));
-            if (members != null && !members.remove(row.getLong(2))) {
-                session.defer("DELETE FROM members WHERE owner = ? AND member = ?", row.getString(1), row.getLong(2));
-            }
-        });
+        session.visitKeys(
+                "SELECT owner, member FROM {keys} LEFT JOIN members ON owner = wanted", joining.keySet(), row -> {
+                    Set<Long> members = joining.get(row.getString(1));
+                    if (members != null && !members.remove(row.getLong(2))) {
+                        session.defer(
+                                "DELETE FROM members WHERE owner = ? AND member = ?", row.getString(1), row.getLong(2));
+                    }
+                });
         for (Map.Entry<String, Set<Long>> group : joining.entrySet()) {
             for (long member : group.getValue()) {
                 session.defer("INSERT INTO members (owner, member) VALUES (?, ?)", group.getKey(), member);

@@ -63,7 +63,7 @@ class AccountsTest extends OnBothStores {
         for (String name : NAMES) {
             long id = identify(name, name, 1);
             identify("many", name, 1);
-            Owner group = new Owner(Owner.Type.GROUP, name);
+            Owner group = Owner.group(name);
             open(group, 1);
             StoreTransaction.Step stack = new StoreTransaction.OfStack(null, group, name, id);
             StoreTransaction.Step item = new StoreTransaction.NewItem(group, name, new byte[0]);
@@ -74,7 +74,7 @@ class AccountsTest extends OnBothStores {
         assertThat(charactersOf("many")).isEqualTo(NAMES);
         for (String name : NAMES) {
             long id = identify(name, name, 1_000);
-            Owner group = new Owner(Owner.Type.GROUP, name);
+            Owner group = Owner.group(name);
             assertThat(charactersOf(name)).containsExactly(name);
             assertThat(open(Owner.character(id), 1).groups()).containsExactly(group);
             assertThat(saved(group, 2)).isEqualTo(name);

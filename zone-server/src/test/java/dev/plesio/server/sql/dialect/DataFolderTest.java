@@ -60,7 +60,7 @@ class DataFolderTest {
             File moved = folder.resolve("moved").toFile();
 
             assertThatThrownBy(() -> store.write(
-                            session -> Batch.run(session, List.of(WAGES)).size() == 1 && data.renameTo(moved)))
+                            session -> Batch.run(session, WAGES) instanceof Result.Committed && data.renameTo(moved)))
                     .hasMessageContaining("moved or replaced");
             assertThat(moved.renameTo(data)).isTrue();
 
@@ -108,7 +108,7 @@ class DataFolderTest {
                     started.add(Database.open(settings));
                     started.get(0).execute(WAGES);
                 }
-                return store.read(LedgerAuditor::run);
+                return store.quickRead(LedgerAuditor::run);
             });
             started.forEach(Database::close);
 

@@ -17,7 +17,6 @@ import dev.plesio.server.sql.Inspection;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.StoreRig;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What only a database server can do wrong. */
@@ -55,7 +54,7 @@ class PostgresTest {
             Database store = storeRig.open();
 
             Result besideAnother = store.write(session -> {
-                Batch.run(session, List.of(transaction("refusals", 0, null, pay(BOB, null, 1))));
+                Batch.run(session, transaction("refusals", 0, null, pay(BOB, null, 1)));
                 return store.execute(sweeping);
             });
 

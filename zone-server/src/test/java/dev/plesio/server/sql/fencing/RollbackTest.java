@@ -27,7 +27,8 @@ class RollbackTest extends OnBothStores {
         loser.probe();
 
         assertThat(bystander.execute(wages("late"))).isEqualTo(new Result.Unavailable());
-        assertThat(List.of(loser, bystander)).allMatch(node -> node.isRolledBack() && !node.isAvailable());
+        assertThat(List.of(loser, bystander))
+                .allMatch(node -> node.isRolledBack() && !node.guard().isAvailable());
         assertThat(listed()).isEmpty();
 
         Database restarted = storeRig.openAs(4);
@@ -51,13 +52,13 @@ class RollbackTest extends OnBothStores {
 
         storeRig.makeUnavailable();
         node.probe();
-        assertThat(node.isAvailable()).isFalse();
+        assertThat(node.guard().isAvailable()).isFalse();
         assertThat(node.execute(wages("failed"))).isEqualTo(new Result.Unavailable());
         storeRig.makeAvailable();
         node.probe();
-        assertThat(node.isAvailable()).isTrue();
+        assertThat(node.guard().isAvailable()).isTrue();
 
-        node.endWriting();
+        node.guard().end();
         node.probe();
         assertThat(node.isRolledBack()).isFalse();
     }

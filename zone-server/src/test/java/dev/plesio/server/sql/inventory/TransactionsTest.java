@@ -73,9 +73,9 @@ class TransactionsTest extends OnBothStores {
                 .hasExactlyElementsOfTypes(Result.Refused.class, Result.Committed.class, Result.Refused.class);
         reopen();
 
-        sweepAt(early.transaction().timeMs() + RefusalTable.KEPT_MS);
+        sweepAt(early.transaction().timeMs() + Ledger.REFUSALS_KEPT_MS);
         assertThat(store.execute(early)).isEqualTo(new Result.Refused(0, NOT_HELD));
-        sweepAt(early.transaction().timeMs() + RefusalTable.KEPT_MS + 1);
+        sweepAt(early.transaction().timeMs() + Ledger.REFUSALS_KEPT_MS + 1);
         as(Result.Committed.class, store.execute(early));
     }
 
@@ -193,7 +193,7 @@ class TransactionsTest extends OnBothStores {
     @Test
     void keysAndOwnersWithQuotesAndEscapesAreFoundAgain() throws Exception {
         String text = "a\",\"b\\u0041\n\t{🦉}";
-        Owner group = new Owner(Owner.Type.GROUP, text);
+        Owner group = Owner.group(text);
         store.execute(transaction(text, 1, null, pay(null, group, 5)));
 
         reopen();

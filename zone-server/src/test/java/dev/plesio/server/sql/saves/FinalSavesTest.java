@@ -21,13 +21,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The final saves of actors that stop while the database is unavailable. */
 class FinalSavesTest extends OnBothStores {
     private static final StoredGame GAME = new StoredGame("meadow", List.of(), 128);
-    private static final Owner CRYPT = new Owner(Owner.Type.ZONE, "0,0");
+    private static final Owner CRYPT = Owner.zone("0,0");
 
     @Test
     void nextStartWritesWhatAStopHasKeptButNeverOverANewerSave() throws Exception {
@@ -81,7 +82,8 @@ class FinalSavesTest extends OnBothStores {
     void anotherNodesSaveIsWrittenBeforeItsOwnerIsOpenedAndOneThatComesLaterIsCounted() throws Exception {
         open(ANN, 5);
         open(BOB, 5);
-        ScheduledThreadPoolExecutor neverRuns = new ScheduledThreadPoolExecutor(1);
+        ScheduledThreadPoolExecutor neverRuns =
+                new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
         neverRuns.shutdown();
         PendingSaves pending = new PendingSaves(store, neverRuns);
         pending.add(last(ANN, 5, "in time"));

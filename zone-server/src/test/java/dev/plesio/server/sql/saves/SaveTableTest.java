@@ -16,7 +16,7 @@ class SaveTableTest extends OnBothStores {
 
     @Test
     void everyByteOfASaveComesBackAndAnEmptySaveIsNotNone() throws Exception {
-        Owner zone = new Owner(Owner.Type.ZONE, "1");
+        Owner zone = Owner.zone("1");
         byte[] data = new byte[200_000];
         new Random(1).nextBytes(data);
         assertThat(saved(ANN, 1)).isNull();
@@ -82,7 +82,7 @@ class SaveTableTest extends OnBothStores {
 
     @Test
     void characterLearnsOfTheGroupsWhoseLastSaveListsIt() {
-        Owner party = new Owner(Owner.Type.GROUP, "party/1");
+        Owner party = Owner.group("party/1");
         open(GUILD, 1);
         open(party, 1);
         store.execute(save(GUILD, 1, 1, "", 1L, 2L));

@@ -54,7 +54,11 @@ public sealed interface Request {
             List<Long> members,
             long inventoryVersion,
             long timeMs)
-            implements Request {}
+            implements Request {
+        public Save withData(byte[] other) {
+            return new Save(owner, epoch, revision, other, endedLogin, members, inventoryVersion, timeMs);
+        }
+    }
 
     /**
      * The last save of an owner that has stopped, and so cannot repeat it. Answered with {@link Result.Saved} if the

@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 /** The store, as a node's actors and loops reach it. Any thread may call it, and no call blocks. */
 public interface Store {
     /**
-     * Runs a request, and then gives its result once, on a thread of the store's. Requests for one owner that
-     * are under way together may take effect in any order. A {@link Request.FinalSave} may get no result.
+     * Runs a request, and then gives its result once, on a thread of the store's, or at once if too much is waiting.
+     * Requests for one owner that are under way together may take effect in any order. A {@link Request.FinalSave} may get no result.
      */
     void submit(Request request, Consumer<Result> then);
 

@@ -1,6 +1,8 @@
 package dev.plesio.server.core.persistence.store;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,17 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
         public @Nullable Owner from() {
             return null;
         }
+    }
+
+    /** The owners that it touches, in the order in which its steps first name them. */
+    public Set<Owner> owners() {
+        Set<Owner> owners = new LinkedHashSet<>();
+        for (Step step : steps) {
+            owners.add(step.from());
+            owners.add(step.to());
+        }
+        owners.remove(null);
+        return owners;
     }
 
     /** Bounds its size between nodes. */

@@ -115,7 +115,7 @@ public record GameDefinition(
             throw new DefinitionException("its query range is " + rangeM(world) + " m, but this world.zone-size allows "
                     + maxRangeM(world) + " m");
         }
-        for (KindRules kind : kinds.all()) {
+        for (KindRules kind : kinds.declared()) {
             if (kind.maxSpeed() > Math.max(world.rules().maxSpeed(), Locomotion.speedLimit(world))) {
                 throw new DefinitionException("the maximum speed of " + kind.name() + " is " + kind.maxSpeed()
                         + " m/s, but this world.zone-size allows " + Locomotion.speedLimit(world) + " m/s");

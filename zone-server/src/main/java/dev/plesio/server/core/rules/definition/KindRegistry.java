@@ -155,9 +155,4 @@ public final class KindRegistry {
     public MotionRules loosestMotionRules() {
         return loosestMotionRules;
     }
-
-    /** Every kind of entity, including kind zero. */
-    List<KindRules> all() {
-        return byNumber;
-    }
 }

@@ -78,9 +78,13 @@ public final class RuleRunner {
     }
 
     public void startZone(long nowMs) {
-        for (Rules.ZoneRule rule : game.events().onZoneStart()) {
-            executor.runForZone("onZoneStart", rule, executor.context(0, nowMs).atStart());
-        }
+        game.events().onZoneStart().forEach(rule -> runZoneStart(rule, nowMs));
+    }
+
+    /** Runs one of the {@code onZoneStart} rules. Returns false if it throws. */
+    public boolean runZoneStart(Rules.ZoneRule rule, long nowMs) {
+        return executor.runForZone(
+                "onZoneStart", rule, executor.context(0, nowMs).atStart());
     }
 
     /**

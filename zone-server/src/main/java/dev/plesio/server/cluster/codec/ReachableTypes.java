@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -29,12 +30,13 @@ final class ReachableTypes {
         return List.copyOf(found);
     }
 
-    /** In the order in which Kryo writes them. */
+    /** Also the inherited ones, in the order in which Kryo writes them. */
     static List<Field> fieldsOf(Class<?> type) {
         if (type.isEnum() || Message.class.isAssignableFrom(type)) {
             return List.of();
         }
-        return Stream.of(type.getDeclaredFields())
+        return Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                .flatMap(declaring -> Stream.of(declaring.getDeclaredFields()))
                 .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
                 .sorted(Comparator.comparing(Field::getName))
                 .toList();

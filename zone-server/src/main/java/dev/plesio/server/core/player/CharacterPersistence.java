@@ -7,7 +7,6 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.messages.ActorMessage;
-import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
@@ -105,12 +104,10 @@ final class CharacterPersistence extends SaveWriter {
      * From now on this avatar is saved, or with null none. A disconnected avatar is saved where it was at that time.
      */
     void follow(@Nullable EntityState followed, long disconnectedMs, long nowMs) {
-        boolean arrived = followed != null
-                && (state.entity == null
-                        || !followed.zone().world().equals(state.entity.zone().world()));
+        WorldKey before = state.entity == null ? null : state.entity.zone().world();
         state.entity = followed;
         state.disconnectedMs = disconnectedMs;
-        if (arrived) {
+        if (followed != null && !followed.zone().world().equals(before)) {
             // Notes the entrance, before the avatar has moved on from it.
             current(nowMs);
         }
@@ -158,16 +155,12 @@ final class CharacterPersistence extends SaveWriter {
                 now == null ? null : saveCodec.player(login.grant().name(), now);
         return now == null || gameplay == null
                 ? null
-                : PlayerSpawner.of(login, now, gameplay, tracker.entity(), config, nowMs);
+                : new PlayerSpawner(config).spawn(login, now, gameplay, tracker.entity(), nowMs);
     }
 
     /** For an avatar whose zone has found that it cannot join where it is. */
     EntityState placeElsewhere(EntityState misplaced, long nowMs) {
-        return PlayerSpawner.elsewhere(
-                misplaced,
-                Objects.requireNonNullElse(state.saved, Saves.Character.getDefaultInstance()),
-                config,
-                nowMs);
+        return new PlayerSpawner(config).elsewhere(misplaced, state.saved, nowMs);
     }
 
     /**
@@ -183,11 +176,7 @@ final class CharacterPersistence extends SaveWriter {
 
     void sendInventory(long nowMs) {
         messaging.tellClient(
-                ClientMessage.of(
-                        ClientMessage.Kind.OTHER,
-                        nowMs,
-                        Wire.Notice.newBuilder().setHoldings(tracker.inventory().toWire())),
-                nowMs);
+                Wire.Notice.newBuilder().setHoldings(tracker.inventory().toWire()), nowMs);
     }
 
     @Override

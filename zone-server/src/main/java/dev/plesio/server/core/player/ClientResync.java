@@ -34,9 +34,7 @@ record ClientResync(
     }
 
     void sendOwnState(long nowMs) {
-        messaging.tellClient(
-                ClientMessage.of(ClientMessage.Kind.OTHER, nowMs, ownState(Objects.requireNonNull(tracker.entity()))),
-                nowMs);
+        messaging.tellClient(ownState(Objects.requireNonNull(tracker.entity())), nowMs);
     }
 
     /** The lists are the players that it follows and the groups that it is in. */
@@ -71,13 +69,8 @@ record ClientResync(
         Wire.Gap.Builder gap =
                 Wire.Gap.newBuilder().setSettled(entity.lastCommand()).setMotion(MotionCodec.write(entity.motion()));
         entity.gameplay().timers().deferred().forEach(action -> gap.addDeferred(action.command()));
-        messaging.tellClient(
-                ClientMessage.of(
-                        ClientMessage.Kind.VERDICT,
-                        nowMs,
-                        Wire.Notice.newBuilder().setGap(gap),
-                        ownState(entity)),
-                nowMs);
+        Wire.Notice.Builder notice = Wire.Notice.newBuilder().setGap(gap);
+        messaging.tellClient(ClientMessage.of(ClientMessage.Kind.VERDICT, nowMs, notice, ownState(entity)), nowMs);
     }
 
     private static Wire.Notice.Builder ownState(EntityState entity) {

@@ -78,6 +78,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     private final PlayerLifecycle lifecycle;
     private final ClientResync resync;
     private final PlayerLogin login;
+    private final ForgottenLogins forgottenLogins;
     /** Only saves messages, and learns the pace of commands again. */
     private final transient DelayedAck delayedAck = new DelayedAck();
 
@@ -106,7 +107,8 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         this.resync = new ClientResync(
                 state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
         this.login = new PlayerLogin(
-                state.login, id, bus, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
+                state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
+        this.forgottenLogins = new ForgottenLogins(id, bus, sessions, login, lifecycle, tracker, persistence);
         if (state.expiryMs == 0) {
             state.expiryMs = nowMs + Session.LEASE_MS;
         }
@@ -121,7 +123,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
         } else if (message instanceof ToPlayer.Attach attach) {
             login.begin(attach, nowMs);
         } else if (message instanceof ToPlayer.Logout logout) {
-            login.logOutOther(logout, nowMs);
+            forgottenLogins.logOut(logout, nowMs);
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
             persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common && !messaging.isTooBusyFor(common)) {
@@ -156,13 +158,10 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     @Override
     public long nextWakeMs() {
-        return Math.min(
-                Math.min(
-                        Math.min(state.expiryMs, Math.min(lifecycle.dueMs(), login.dueMs())),
-                        Math.min(tracker.retryMs(), endpoint.dueMs())),
-                Math.min(
-                        Math.min(messaging.retryMs(), persistence.dueMs()),
-                        Math.min(presenceSubscriber.dueMs(), presencePublisher.dueMs())));
+        long ownMs = Math.min(state.expiryMs, Math.min(lifecycle.dueMs(), login.dueMs()));
+        long retryMs = Math.min(tracker.retryMs(), Math.min(endpoint.dueMs(), messaging.retryMs()));
+        long presenceMs = Math.min(presenceSubscriber.dueMs(), presencePublisher.dueMs());
+        return Math.min(Math.min(ownMs, retryMs), Math.min(presenceMs, persistence.dueMs()));
     }
 
     @Override
@@ -222,7 +221,7 @@ public final class PlayerActor implements Migratable<ToPlayer> {
 
     /** For a character that is offline: keeps its client from resuming a login from before a restart of this actor. */
     public void endStoredLogin(long nowMs) {
-        login.endStoredLogin(nowMs);
+        forgottenLogins.endStoredLogin(nowMs);
     }
 
     private void advance(long nowMs) {

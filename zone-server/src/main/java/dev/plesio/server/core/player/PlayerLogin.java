@@ -1,6 +1,5 @@
 package dev.plesio.server.core.player;
 
-import dev.plesio.game.Parting;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
@@ -8,14 +7,11 @@ import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gets an avatar for each session of one character. There are three ways:
@@ -29,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 record PlayerLogin(
         PlayerLogin.State state,
         long id,
-        MessageBus bus,
+
         Counters counters,
         SessionArbiter sessions,
         PlayerLifecycle lifecycle,
@@ -76,67 +72,6 @@ record PlayerLogin(
             repeatTakeover(known, nowMs);
             resync.scheduleGap(nowMs);
             persistence.catchUp(nowMs);
-        }
-    }
-
-    /**
-     * Handles the logout of a session that is not the live one. If this actor has forgotten the session in a crash, its
-     * avatar would stay in its zone, and go unsaved. But the login may have ended before the crash, and its leave rule
-     * must not run again. So the store is asked, and if that has not answered when the logout is repeated, the zone.
-     */
-    void logOutOther(ToPlayer.Logout logout, long nowMs) {
-        ToPlayer.Attach last = logout.last();
-        if (last == null || sessions.login() != 0) {
-            finishLogout(logout, nowMs);
-        } else if (!persistence.awaitsStore()) {
-            persistence.openForLogin(0, (stored, thenMs) -> confirmForgotten(logout, last, stored, thenMs), nowMs);
-        } else if (logout.parting() == Parting.LOGOUT && tracker.isPlaced() && belongsTo(last, tracker.entity())) {
-            begin(last, nowMs);
-            finishLogout(logout, nowMs);
-        } else if (last.known() != null) {
-            bus.toZone(last.known().zone(), new ToZone.Locate(id, CharacterPersistence.MAX_LOCATE_HOPS));
-        }
-    }
-
-    /** Whether no later connection has had this avatar. */
-    private static boolean belongsTo(ToPlayer.Attach attach, @Nullable EntityState entity) {
-        return entity != null
-                && entity.gameplay().connectionInfo().version()
-                        <= attach.connectionInfo().version();
-    }
-
-    private void confirmForgotten(ToPlayer.Logout logout, ToPlayer.Attach last, List<Result.Login> stored, long nowMs) {
-        boolean isCurrent = sessions.ownLoginIn(stored) == last.grant().login();
-        if (isCurrent && sessions.login() == 0) {
-            begin(last, nowMs);
-        } else if (!isCurrent && sessions.hasLoggedOut(last.session())) {
-            // What the zone had was a stray copy, and the save is newer.
-            lifecycle.discard(nowMs);
-        }
-        finishLogout(logout, nowMs);
-    }
-
-    /** Ends a login that only the store remembers, unless a new one replaces it first. */
-    void endStoredLogin(long nowMs) {
-        persistence.openForLogin(
-                0,
-                (stored, thenMs) -> {
-                    long own = sessions.ownLoginIn(stored);
-                    if (own > sessions.login()) {
-                        persistence.close(own, thenMs);
-                    } else if (own == sessions.login()) {
-                        lifecycle.endLogin(Farewell.FAREWELL_EXPIRED, "", thenMs);
-                    }
-                },
-                nowMs);
-    }
-
-    private void finishLogout(ToPlayer.Logout logout, long nowMs) {
-        if (sessions.isLive(logout.session())) {
-            persistence.catchUp(nowMs);
-            lifecycle.logOut(logout.parting(), nowMs);
-        } else if (!lifecycle.isLoggingOut(logout.session())) {
-            sessions.acknowledgeOtherLogout(logout.session());
         }
     }
 

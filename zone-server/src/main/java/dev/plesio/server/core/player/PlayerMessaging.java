@@ -1,5 +1,6 @@
 package dev.plesio.server.core.player;
 
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
@@ -103,6 +104,10 @@ record PlayerMessaging(
     void close() {
         state.toClient = null;
         state.resumeBuffer = null;
+    }
+
+    void tellClient(Wire.Notice.Builder notice, long nowMs) {
+        tellClient(ClientMessage.of(ClientMessage.Kind.OTHER, nowMs, notice), nowMs);
     }
 
     void tellClient(ClientMessage message, long nowMs) {

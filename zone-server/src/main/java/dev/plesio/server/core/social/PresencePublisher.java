@@ -87,11 +87,7 @@ public record PresencePublisher(PresencePublisher.State state, long id, WorldCon
                             avatar.track(config.info(avatar.zone().world())).positionAt(nowMs)))
                     .setState(avatar.gameplay().encodedState().publicView());
         }
-        return new ToPlayer.Presence(
-                id,
-                ClientMessage.of(
-                        ClientMessage.Kind.OTHER,
-                        nowMs,
-                        Wire.Notice.newBuilder().setPresence(presence)));
+        Wire.Notice.Builder notice = Wire.Notice.newBuilder().setPresence(presence);
+        return new ToPlayer.Presence(id, ClientMessage.of(ClientMessage.Kind.OTHER, nowMs, notice));
     }
 }

@@ -41,7 +41,9 @@ class SnapshotCodecTest {
         transient long retryMs = 5;
     }
 
-    static final class WithCallback {
+    static final class Heir extends WithCallback {}
+
+    static class WithCallback {
         List<Consumer<String>> listeners;
     }
 
@@ -79,5 +81,11 @@ class SnapshotCodecTest {
     void stateThatHoldsACallbackIsRefusedByName() {
         assertThatThrownBy(() -> ReachableTypes.from(List.of(WithCallback.class), MessageTypes.ALL::contains))
                 .hasMessageContaining("WithCallback.listeners may hold any java.util.function.Consumer");
+    }
+
+    @Test
+    void inheritedFieldsAreFollowed() {
+        assertThatThrownBy(() -> ReachableTypes.from(List.of(Heir.class), type -> false))
+                .hasMessageContaining("Heir.listeners");
     }
 }

@@ -84,10 +84,6 @@ public record Settings(
         return pekko.hasPath(BIND_PORT) ? network.cluster().withPort(pekko.getInt(BIND_PORT)) : network.cluster();
     }
 
-    public Settings withPekko(Config overrides) {
-        return new Settings(worldConfig, network, tls, store, credentials, rulesFingerprint, overrides, warnings);
-    }
-
     /** Reads only the options for parsing maps. */
     public static MapOptions readMapOptions(@Nullable Path file, List<String> assignments) {
         return MapSettings.options(new SettingValues(file, assignments));

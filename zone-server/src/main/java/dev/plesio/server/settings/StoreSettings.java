@@ -49,28 +49,23 @@ public record StoreSettings(String url, String user, String password, Path data,
         if (values.text("store.data").isBlank()) {
             throw values.wrong("store.data", "a folder");
         }
-        String url = values.text("store.url").strip();
-        Login login = url.isEmpty() ? new Login("", "", "") : takeApart(url);
-        String user = values.text("store.user");
-        String password = values.text("store.password").replaceFirst("\\R$", "");
-        return new StoreSettings(
-                login.url,
-                user.isEmpty() ? login.user : user,
-                password.isEmpty() ? login.password : password,
+        StoreSettings given = new StoreSettings(
+                values.text("store.url").strip(),
+                values.text("store.user"),
+                values.text("store.password").replaceFirst("\\R$", ""),
                 values.path("store.data"),
                 values.count("store.connections", 1, 100),
                 new Previous(
                         values.text("store.previous-game").strip(),
                         values.metres("store.previous-zone-size", 0, 100_000)));
+        return given.url.isEmpty() ? given : given.withUrlTakenApart();
     }
 
-    private record Login(String url, String user, String password) {}
-
     /** Moves the user and password out of the URL, because drivers and pools quote the URL in their errors. */
-    private static Login takeApart(String url) {
+    private StoreSettings withUrlTakenApart() {
         Matcher parts = POSTGRESQL.matcher(url);
         if (!parts.matches()) {
-            throw refusal(url);
+            throw refusal();
         }
         // A plus sign means a space only in the query.
         String urlUser = decode(part(parts, "user").replace("+", "%2B"));
@@ -87,9 +82,14 @@ public record StoreSettings(String url, String user, String password, Path data,
             }
         }
         String hosts = part(parts, "hosts");
-        String place = (hosts.isEmpty() ? "" : "//" + hosts + "/") + part(parts, "database");
-        String query = parameters.isEmpty() ? "" : "?" + String.join("&", parameters);
-        return new Login("jdbc:postgresql:" + place + query, urlUser, urlPassword);
+        return new StoreSettings(
+                "jdbc:postgresql:" + (hosts.isEmpty() ? "" : "//" + hosts + "/") + part(parts, "database")
+                        + (parameters.isEmpty() ? "" : "?" + String.join("&", parameters)),
+                user.isEmpty() ? urlUser : user,
+                password.isEmpty() ? urlPassword : password,
+                data,
+                connections,
+                previous);
     }
 
     private static String part(Matcher parts, String name) {
@@ -105,7 +105,7 @@ public record StoreSettings(String url, String user, String password, Path data,
     }
 
     /** Only the scheme is shown, since the rest may hold a password. */
-    private static SettingsException refusal(String url) {
+    private SettingsException refusal() {
         String expected = "store.url must be a PostgreSQL URL, such as jdbc:postgresql://HOST:5432/DATABASE";
         Matcher scheme = SCHEME.matcher(url);
         if (scheme.lookingAt() && scheme.group().toLowerCase(Locale.ROOT).contains("postgres")) {

@@ -68,7 +68,15 @@ public final class Nodes {
     }
 
     private static Node bind(Settings read) throws StartException {
-        Node node = Node.bind(read.withPekko(PEKKO));
+        Node node = Node.bind(new Settings(
+                read.worldConfig(),
+                read.network(),
+                read.tls(),
+                read.store(),
+                read.credentials(),
+                read.rulesFingerprint(),
+                PEKKO,
+                read.warnings()));
         STORES.put("cluster.join=" + node.clusterAddress(), read.store().data());
         return node;
     }

@@ -106,6 +106,8 @@ public class SettingsTest {
         assertRefused("Did you mean world.max-speed?", "view.maxSpeed=8");
         assertRefused("Did you mean admin.port?", "adminport=8");
         assertRefused("Did you mean one of: admin.port, cluster.port, gateway.port", "port=8");
+        assertRefused("Did you mean one of: admin.port, cluster.port, gateway.port", "node.port=8");
+        assertRefused("there is no setting colour. The settings are: admin.host", "colour=red");
         assertRefused("expected KEY=VALUE", "view.radius");
     }
 

@@ -29,7 +29,10 @@ import io.prometheus.metrics.model.registry.Collector;
 import io.prometheus.metrics.model.snapshots.ClassicHistogramBuckets;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
@@ -58,11 +61,8 @@ public final class MetricsEndpoint implements AutoCloseable {
         addGauges();
         addCounters();
         for (Counters.Timing timing : Counters.Timing.values()) {
-            histogram(
-                    "plesio_" + Json.word(timing) + "_seconds",
-                    help(timing),
-                    node.counters().timing(timing),
-                    1_000);
+            String name = "plesio_" + Json.word(timing) + "_seconds";
+            histogram(name, help(timing), node.counters().timing(timing), 1_000);
         }
         node.game().gameMetrics().all().forEach(this::addGameMetric);
     }
@@ -79,9 +79,14 @@ public final class MetricsEndpoint implements AutoCloseable {
 
     private void addJvm() {
         registry.config().meterFilter(MeterFilter.deny(id -> UNCONVENTIONAL.contains(id.getName())));
-        Stream.of(new JvmMemoryMetrics(), gcMetrics, new JvmThreadMetrics()).forEach(jvm -> jvm.bindTo(registry));
-        Stream.of(new ProcessorMetrics(), new FileDescriptorMetrics(), new UptimeMetrics())
-                .forEach(process -> process.bindTo(registry));
+        Stream.of(
+                        gcMetrics,
+                        new JvmMemoryMetrics(),
+                        new JvmThreadMetrics(),
+                        new ProcessorMetrics(),
+                        new FileDescriptorMetrics(),
+                        new UptimeMetrics())
+                .forEach(binder -> binder.bindTo(registry));
         gauge("system.cpus", "The processors that the JVM may use.", Runtime.getRuntime()::availableProcessors);
         counter("process.cpu.seconds", "The processor time that the node has used.", () -> AdminContext.cpuMs() / 1e3);
     }
@@ -147,19 +152,14 @@ public final class MetricsEndpoint implements AutoCloseable {
                 "plesio.saves.lost",
                 "Final saves that were discarded because their owner had been loaded again.",
                 node.store().finalSaves()::lost);
-        Stream.of(Counters.Event.values())
-                .forEach(event -> total(Json.word(event), MetricDescriptions.of(event), event));
+        Stream.of(Counters.Event.values()).forEach(event -> total(Json.word(event), event.help(), event));
         Stream.of(RuleSandbox.Fault.values()).forEach(fault -> total(Json.word(fault), help(fault), fault));
         addReasons("refusals", "Moves and messages that were refused.", Refusal.values());
         addReasons("goodbyes", "Connections that the node closed.", Farewell.values());
         for (AdmissionControl.Rejection rejection : AdmissionControl.Rejection.values()) {
-            String[] nameAndReason = Json.word(rejection).split("_(?=[a-z]+$)", 2);
-            total(
-                    nameAndReason[0],
-                    "Clients that were told to try again later.",
-                    rejection,
-                    "reason",
-                    nameAndReason[1]);
+            // The last word of the name is the reason.
+            String[] parts = Json.word(rejection).split("_(?=[a-z]+$)", 2);
+            total(parts[0], "Clients that were told to try again later.", rejection, "reason", parts[1]);
         }
     }
 
@@ -174,10 +174,9 @@ public final class MetricsEndpoint implements AutoCloseable {
         if (meter instanceof GameMetrics.HistogramMeter histogram) {
             histogram(name, meter.help(), histogram.buckets(), 1);
         } else if (meter instanceof GameMetrics.CounterMeter) {
-            String[] labels = meter.labels().entrySet().stream()
-                    .flatMap(label -> Stream.of(label.getKey(), label.getValue()))
-                    .toArray(String[]::new);
-            counter(name, meter.help(), meter::read, labels);
+            List<String> labels = new ArrayList<>();
+            meter.labels().forEach((key, value) -> Collections.addAll(labels, key, value));
+            counter(name, meter.help(), meter::read, labels.toArray(String[]::new));
         } else {
             String rule = "the gauge " + meter.name();
             gauge(name, meter.help(), () -> sandbox.runRequest(rule, "this node", meter::read));

@@ -65,17 +65,15 @@ public record EntityRoutes(AdminContext node) {
 
         /** Whether the whole zone is inside, so that its entities can be counted without computing their positions. */
         boolean covers(ZoneKey zone, ZoneGrid grid) {
-            return zone.column() > grid.indexAt(x0 + SLACK_M)
-                    && zone.column() < grid.indexAt(x1 - SLACK_M)
-                    && zone.row() > grid.indexAt(y0 + SLACK_M)
-                    && zone.row() < grid.indexAt(y1 - SLACK_M);
+            return touches(zone, grid, -SLACK_M - grid.zoneSizeM());
         }
 
-        boolean isNear(ZoneKey zone, ZoneGrid grid) {
-            return zone.column() >= grid.indexAt(x0 - SLACK_M)
-                    && zone.column() <= grid.indexAt(x1 + SLACK_M)
-                    && zone.row() >= grid.indexAt(y0 - SLACK_M)
-                    && zone.row() <= grid.indexAt(y1 + SLACK_M);
+        /** Whether the area touches the zone once each of its edges has moved outwards by a margin. */
+        boolean touches(ZoneKey zone, ZoneGrid grid, double marginM) {
+            return zone.column() >= grid.indexAt(x0 - marginM)
+                    && zone.column() <= grid.indexAt(x1 + marginM)
+                    && zone.row() >= grid.indexAt(y0 - marginM)
+                    && zone.row() <= grid.indexAt(y1 + marginM);
         }
     }
 
@@ -86,7 +84,7 @@ public record EntityRoutes(AdminContext node) {
         public List<InArea> answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
             WorldInfo info = node.worldConfig().info(key);
-            Predicate<ZoneKey> near = zone -> zone.world().equals(key) && area.isNear(zone, info.grid());
+            Predicate<ZoneKey> near = zone -> zone.world().equals(key) && area.touches(zone, info.grid(), Area.SLACK_M);
             List<EntityState> inside = new ArrayList<>();
             for (ActorInspector.Inspected zone : node.actors().zones(near, false)) {
                 boolean covered = area.covers(zone.key(), info.grid());

@@ -8,6 +8,7 @@ import dev.plesio.server.admin.request.Json;
 import dev.plesio.server.admin.routes.ScatterGather.Answers;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.player.PlayerSummary;
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.session.ConnectionAdmin;
 import dev.plesio.server.http.Reply;
 import dev.plesio.server.sql.StoreException;
@@ -27,17 +28,13 @@ public record PlayerRoutes(AdminContext node) {
 
     record ZoneJson(int column, int row) {}
 
-    record GroupJson(String kind, String name) {}
-
-    record Lists(List<ZoneJson> local, List<String> remote, List<String> global, List<GroupJson> groups) {
+    record Lists(List<ZoneJson> local, List<String> remote, List<String> global, List<ActorAddress.OfGroup> groups) {
         static Lists of(PlayerSummary player) {
             List<ZoneJson> local = new ArrayList<>();
             player.zones().forEach(zone -> local.add(new ZoneJson(zone.column(), zone.row())));
             GameplayState.Lists lists = player.entity().gameplay().lists();
-            List<GroupJson> groups = player.groups().stream()
-                    .map(group -> new GroupJson(group.kind(), group.name()))
-                    .toList();
-            return new Lists(local, Json.ids(lists.following()), lists.channels(), groups);
+
+            return new Lists(local, Json.ids(lists.following()), lists.channels(), player.groups());
         }
     }
 

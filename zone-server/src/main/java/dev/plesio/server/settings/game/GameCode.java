@@ -89,7 +89,7 @@ public record GameCode(
         GameDefinition game;
         try {
             Game own = provider == null ? rules -> {} : provider.get();
-            game = new GameDefinition(name, probes ? ProbeRules.addedTo(own) : own, usual, settings::override, log);
+            game = GameDefinition.of(name, probes ? ProbeRules.addedTo(own) : own, usual, settings::override, log);
         } catch (SettingsException e) {
             throw e;
         } catch (DefinitionException e) {

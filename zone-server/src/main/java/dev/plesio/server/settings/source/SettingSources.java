@@ -21,13 +21,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the user's settings from a file and from assignments, and refuses unknown keys. Keys are kept without the
  * prefix {@code plesio.}.
  */
 public final class SettingSources {
-    private static final String PREFIX = "plesio.";
 
     private final Set<String> known = new TreeSet<>();
     private final Map<String, ConfigValue> given;
@@ -44,58 +44,62 @@ public final class SettingSources {
     Config addFile(Path file) {
         Config parsed = SettingsFile.read(file);
         for (Map.Entry<String, ConfigValue> entry : parsed.withoutPath("pekko").entrySet()) {
-            String normalised = normalise(entry.getKey());
-            String place = entry.getValue().origin().description() + ": ";
-            if (!normalised.startsWith(PREFIX)) {
-                throw new SettingsException(
-                        place + entry.getKey() + " is not a setting. In a file, keys start with \"plesio.\"");
-            }
-            boolean isGameKey = isGameSetting(normalised);
-            String key = isGameKey ? normalised.substring(PREFIX.length()) : known(normalised, place);
-            if (given.containsKey(key)) {
-                throw new SettingsException(place + key + " is given twice, in two spellings");
+            String setting = entry.getValue().origin().description() + ": " + entry.getKey();
+            if (!normalise(entry.getKey()).startsWith("plesio.")) {
+                throw new SettingsException(setting + " is not a setting. In a file, keys start with \"plesio.\"");
             }
             if (TextDecoder.isDamaged(entry.getValue().unwrapped().toString())) {
-                throw new SettingsException(place + key + " is not in UTF-8. Save the file in that encoding");
+                throw new SettingsException(setting + " is not in UTF-8. Save the file in that encoding");
             }
-            if (isGameKey) {
-                gameSettings.add(belowSection(ConfigUtil.splitPath(entry.getKey())), entry.getValue(), place);
-            } else {
-                given.put(key, resolvePath(file, key, entry.getValue()));
-            }
+            add(ConfigUtil.splitPath(entry.getKey()), entry.getValue(), file);
         }
         return parsed.withOnlyPath("pekko");
     }
 
     /** The value is taken as text and not as HOCON, so a path or a token needs no quoting. */
     void addAssignment(String assignment) {
-        int equals = assignment.indexOf('=');
-        if (equals < 0) {
+        String[] sides = assignment.split("=", 2);
+        if (sides.length < 2) {
             throw new SettingsException(
                     "expected KEY=VALUE, such as world.max-speed=8, but got \"" + assignment + "\"");
         }
-        String key = assignment.substring(0, equals).strip();
-        ConfigValue value =
-                ConfigValueFactory.fromAnyRef(assignment.substring(equals + 1).strip());
-        if (isGameSetting(normalise(key))) {
-            gameSettings.add(belowSection(List.of(key.split("\\.", -1))), value, "");
-        } else {
-            given.put(known(normalise(key), ""), value);
+        add(List.of(sides[0].strip().split("\\.", -1)), ConfigValueFactory.fromAnyRef(sides[1].strip()), null);
+    }
+
+    /** The file is null for an assignment. */
+    private void add(List<String> spelt, ConfigValue value, @Nullable Path file) {
+        List<String> path = startsWith(spelt, "plesio") ? spelt.subList(1, spelt.size()) : spelt;
+        String key = normalise(String.join(".", path));
+        String place = file == null ? "" : value.origin().description() + ": ";
+        if (startsWith(path, GameSettings.SECTION)) {
+            gameSettings.add(path.subList(1, path.size()), value, place);
+        } else if (file == null) {
+            given.put(known(key, place), value);
+        } else if (given.put(known(key, place), resolvePath(file, key, value)) != null) {
+            throw new SettingsException(place + key + " is given twice, in two spellings");
         }
     }
 
-    private String known(String normalised, String place) {
-        String key = normalised.startsWith(PREFIX) ? normalised.substring(PREFIX.length()) : normalised;
-        if (known.contains(key)) {
-            return key;
-        }
+    private static boolean startsWith(List<String> path, String section) {
+        return path.size() > 1 && normalise(path.get(0)).equals(section);
+    }
+
+    private String known(String key, String place) {
+        String unknown = place + "there is no setting " + key;
         if (key.startsWith(MapSettings.ADDITIONAL_MAPS)) {
-            return additionalMapKey(key, place);
-        }
-        if (key.equals("world.maps") || key.equals(GameSettings.SECTION)) {
+            String name = key.substring(MapSettings.ADDITIONAL_MAPS.length());
+            if (name.equals(World.MAIN)) {
+                throw new SettingsException(unknown + ". The main map is world.map");
+            }
+            if (!MapRegistry.isName(name)) {
+                throw new SettingsException(unknown + ": " + MapRegistry.NAME_RULE);
+            }
+        } else if (key.equals("world.maps") || key.equals(GameSettings.SECTION)) {
             throw new SettingsException(place + key + " is a section. Give each value as " + key + ".NAME");
+        } else if (!known.contains(key)) {
+            throw new SettingsException(unknown + ". " + suggestion(key));
         }
-        throw new SettingsException(place + "there is no setting " + key + ". " + suggestion(key));
+        return key;
     }
 
     /** Looks for the same letters, then for the same name in another section, then for the same section. */
@@ -113,17 +117,6 @@ public final class SettingSources {
                 .orElse("The settings are: " + String.join(", ", known));
     }
 
-    private static String additionalMapKey(String key, String place) {
-        String name = key.substring(MapSettings.ADDITIONAL_MAPS.length());
-        if (name.equals(World.MAIN)) {
-            throw new SettingsException(place + "there is no setting " + key + ". The main map is world.map");
-        }
-        if (!MapRegistry.isName(name)) {
-            throw new SettingsException(place + "there is no setting " + key + ": " + MapRegistry.NAME_RULE);
-        }
-        return key;
-    }
-
     private static boolean isPath(String key, String value) {
         return switch (key) {
             case "world.map", "store.data" -> true;
@@ -131,15 +124,6 @@ public final class SettingSources {
             case LoginSettings.PUBLIC_KEYS -> LoginSettings.isPath(value);
             default -> key.startsWith(MapSettings.ADDITIONAL_MAPS) || TlsSettings.isPath(key, value);
         };
-    }
-
-    private static boolean isGameSetting(String normalised) {
-        return normalised.startsWith(GameSettings.SECTION + ".")
-                || normalised.startsWith(PREFIX + GameSettings.SECTION + ".");
-    }
-
-    private static List<String> belowSection(List<String> path) {
-        return path.subList(normalise(path.get(0)).equals(GameSettings.SECTION) ? 1 : 2, path.size());
     }
 
     private static String letters(String key) {

@@ -81,6 +81,8 @@ class GameSettingsTest {
             wolfs = s3cret                 | no setting game-settings.wolfs. Under game-settings there are: wolves-per-den,
             motto.txt = s3cret             | no setting game-settings.motto.txt. Under game-settings.motto there are: text
             url.host = s3cret              | no setting game-settings.url.host
+            levels.first = s3cret          | no setting game-settings.levels.first
+            chests = [{ coins { a = 1 } }] | no setting game-settings.chests[0].coins.a
             wolves-per-den = s3cret        | game-settings.wolves-per-den must be a whole number from 0 to 4294967295
             wolves-per-den = -1            | game-settings.wolves-per-den must be a whole number
             wolves-per-den = 1.5           | game-settings.wolves-per-den must be a whole number

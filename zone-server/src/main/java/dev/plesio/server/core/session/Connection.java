@@ -58,6 +58,7 @@ public final class Connection {
     }
 
     private final GatewayLoop loop;
+    private final LoopServices services;
     private final long number;
     private final Socket socket;
     private final long openedMs;
@@ -84,20 +85,20 @@ public final class Connection {
     /** Set at the Enter. It outlives the socket, so that it can finish the logout. */
     private @Nullable InWorldSession inWorld;
 
-    Connection(GatewayLoop loop, long number, Socket socket, long nowMs) {
+    Connection(GatewayLoop loop, LoopServices services, long number, Socket socket, long nowMs) {
         this.loop = loop;
+        this.services = services;
         this.number = number;
         this.socket = socket;
         this.openedMs = nowMs;
         this.rateLimit = new ConnectionRateLimit(nowMs);
-        this.login = new ConnectionLogin(loop, socket);
-        this.entry = loop.deadlines().newEntry(this);
-        this.sendQueue = new SendQueue(loop.channelSubscriber(), loop.whenPending(entry));
-        this.challenges =
-                new CacheChallenges(loop.config().sync().challengeMs(), loop.random(), loop.counters(), nowMs);
-        this.validator = new CommandValidator(loop.config(), challenges);
-        this.frameSender = new FrameSender(socket, clockSync, sendQueue, challenges, loop);
-        entry.scheduleBy(nowMs);
+        this.login = new ConnectionLogin(loop, services, socket);
+        this.entry = loop.schedule(this, nowMs);
+        this.sendQueue = loop.newSendQueue(entry);
+        this.challenges = new CacheChallenges(
+                services.config().sync().challengeMs(), services.random(), services.counters(), nowMs);
+        this.validator = new CommandValidator(services.config(), challenges);
+        this.frameSender = loop.newFrameSender(socket, clockSync, sendQueue, challenges);
     }
 
     /** Handles one packet from the client, which arrived at {@code nowMs}. */
@@ -156,7 +157,7 @@ public final class Connection {
     private void refuse(Goodbye goodbye, long nowMs) {
         if (stage != Stage.CLOSED) {
             close(RESUMABLE.contains(goodbye.getReason()) ? Parting.LOST : Parting.LOGOUT, nowMs);
-            loop.counters().count(goodbye.getReason());
+            services.counters().count(goodbye.getReason());
             frameSender.send(ServerFrame.GOODBYE_FIELD_NUMBER, goodbye, nowMs);
             socket.close(goodbye.getReason());
         }
@@ -196,7 +197,7 @@ public final class Connection {
             return;
         }
         if (message instanceof ToConnection.Dismissed dismissed) {
-            inWorld.player().dismiss();
+            inWorld.onDismissed();
             refuse(
                     dismissed.reason(),
                     dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
@@ -208,12 +209,12 @@ public final class Connection {
         }
     }
 
-    private void finishLateLoginRule(PlayerLink player, long nowMs) {
+    private void finishLateLoginRule(InWorldSession session, long nowMs) {
         Authenticator.Outcome outcome = login.takeLateOutcome();
         if (outcome instanceof Authenticator.Refused refused) {
             refuse(refused.reason(), refused.detail(), nowMs);
         } else if (outcome instanceof Authenticator.Admitted admitted && stage == Stage.ENTERED) {
-            player.onLoginRuleResult(admitted.grant().loginMessage(), nowMs);
+            session.onLoginRuleResult(admitted.grant(), nowMs);
         }
     }
 
@@ -228,9 +229,8 @@ public final class Connection {
         } else {
             if (nowMs >= timeoutCheckMs || !inWorld.isInWorld()) {
                 timeoutCheckMs = nowMs + TIMEOUT_CHECK_MS;
-                finishLateLoginRule(inWorld.player(), nowMs);
-                inWorld.player().tick(nowMs);
-                refuseIf(inWorld.checkDeadlines(nowMs), nowMs);
+                finishLateLoginRule(inWorld, nowMs);
+                refuseIf(inWorld.checkTimeouts(nowMs), nowMs);
             }
             if (inWorld.isInWorld()) {
                 return Math.min(inWorld.serve(nowMs), nowMs + MAX_TICK_INTERVAL_MS);
@@ -263,7 +263,7 @@ public final class Connection {
             return false;
         }
         relocated = true;
-        loop.counters().count(Counters.Event.RELOCATIONS);
+        services.counters().count(Counters.Event.RELOCATIONS);
         frameSender.send(ServerFrame.RELOCATE_FIELD_NUMBER, request.get(), nowMs);
         return true;
     }
@@ -275,13 +275,13 @@ public final class Connection {
 
     void recheck(long nowMs) {
         if (inWorld != null) {
-            inWorld.player().recheck(nowMs);
+            inWorld.recheck(nowMs);
         }
     }
 
     /** Whether the socket is closed and the Player actor knows it, so that this can be forgotten. */
     boolean isOver(long nowMs) {
-        return stage == Stage.CLOSED && (inWorld == null || inWorld.player().isOver(nowMs));
+        return stage == Stage.CLOSED && (inWorld == null || inWorld.isOver(nowMs));
     }
 
     /** The character that the client has logged in as, once that is known. */
@@ -306,9 +306,7 @@ public final class Connection {
                 openedMs,
                 clockSync.roundTripMs(),
                 clockSync.timeModifiedMs(nowMs),
-                Objects.requireNonNull(inWorld)
-                        .trace()
-                        .read(loop.config().game().registry(), nowMs));
+                Objects.requireNonNull(inWorld).readTrace(nowMs));
     }
 
     long number() {
@@ -372,10 +370,9 @@ public final class Connection {
         } else if (stage == Stage.MEASURING) {
             frameSender.pingIfDue(nowMs);
         } else if (inWorld != null) {
-            loop.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
+            services.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
             challenges.check(pong);
-            inWorld.player().acknowledgeByClient(frameSender.lastNoticeBeforePing());
-            inWorld.player().onPong(clockSync.timeModifiedMs(nowMs), challenges.failures(), nowMs);
+            inWorld.onPong(challenges.failures(), nowMs);
         }
     }
 
@@ -389,15 +386,15 @@ public final class Connection {
         }
         stage = Stage.ENTERED;
         PlayerLink player = new PlayerLink(
-                admitted.grant().forEnter(welcomedMs, enter.getLastNotice(), loop.random()),
+                admitted.grant().forEnter(welcomedMs, enter.getLastNotice(), services.random()),
                 loop.session(number, welcomedMs),
                 validator.requestedSpawn(enter),
                 login.newPeer(enter.getPeerPort(), clockSync, nowMs),
-                loop.bus(),
-                loop.counters(),
+                services.bus(),
+                services.counters(),
                 nowMs);
         inWorld = new InWorldSession(
-                loop, player, admitted.pendingLogin(), clockSync, sendQueue, validator, frameSender, entry);
+                loop, services, player, admitted.pendingLogin(), clockSync, sendQueue, validator, frameSender, entry);
         if (admitted.grant().isResume()) {
             sendQueue.skipChannelsBefore(nowMs);
         }
@@ -405,7 +402,7 @@ public final class Connection {
 
     private void onPeerReport(Wire.Delivery delivery, long nowMs) {
         if (validator.acceptPeerReport(delivery)) {
-            loop.counters().count(Counters.Event.DIRECT_DELIVERIES);
+            services.counters().count(Counters.Event.DIRECT_DELIVERIES);
         } else {
             refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);
         }

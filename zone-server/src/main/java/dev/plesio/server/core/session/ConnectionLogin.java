@@ -23,6 +23,7 @@ final class ConnectionLogin {
     private static final int RETRY_MS = 50;
 
     private final GatewayLoop loop;
+    private final LoopServices services;
     private final Socket socket;
     private volatile Authenticator.@Nullable Outcome outcome;
     private volatile Authenticator.@Nullable Outcome lateOutcome;
@@ -33,17 +34,19 @@ final class ConnectionLogin {
 
     private long deadlineMs;
 
-    ConnectionLogin(GatewayLoop loop, Socket socket) {
+    ConnectionLogin(GatewayLoop loop, LoopServices services, Socket socket) {
         this.loop = loop;
+        this.services = services;
         this.socket = socket;
     }
 
     /** Starts authenticating a hello, if the node has room for it. */
     Optional<Goodbye> start(Wire.Hello hello, long nowMs) {
         Optional<Goodbye> goodbye =
-                goodbyeFor(loop.admissionControl().checkHello(hello.hasResume(), socket.remoteAddress(), nowMs));
+                goodbyeFor(services.admissionControl().checkHello(hello.hasResume(), socket.remoteAddress(), nowMs));
         if (goodbye.isEmpty()) {
-            loop.authenticator().admit(hello, socket.remoteAddress(), loop.random(), nowMs, result -> outcome = result);
+            services.authenticator()
+                    .admit(hello, socket.remoteAddress(), services.random(), nowMs, result -> outcome = result);
         }
         return goodbye;
     }
@@ -58,7 +61,7 @@ final class ConnectionLogin {
         if (grant.isResume()) {
             return true;
         }
-        AdmissionControl control = loop.admissionControl();
+        AdmissionControl control = services.admissionControl();
         if (turnMs == 0) {
             deadlineMs = nowMs + MAX_WAIT_MS;
             turnMs = control.nextTurnMs(nowMs, deadlineMs);
@@ -84,23 +87,23 @@ final class ConnectionLogin {
 
     /** Checks that the character does not connect too often. */
     Optional<Goodbye> checkCharacter(LoginGrant grant, long nowMs) {
-        return goodbyeFor(loop.admissionControl().checkCharacter(grant.character(), nowMs));
+        return goodbyeFor(services.admissionControl().checkCharacter(grant.character(), nowMs));
     }
 
     /** Takes one of the node's player slots, which {@link #releaseSlot} must give back. */
     Optional<Goodbye> takeSlot(LoginGrant grant) {
-        return goodbyeFor(loop.admissionControl().enter(grant.isResume()));
+        return goodbyeFor(services.admissionControl().enter(grant.isResume()));
     }
 
     void releaseSlot() {
-        loop.admissionControl().leave();
+        services.admissionControl().leave();
     }
 
     /** Runs the login rule for a resume that skipped it, but whose avatar turns out to be gone. Runs at most once. */
     void startLateLoginRule() {
         if (!lateRuleStarted && outcome instanceof Authenticator.Admitted admitted) {
             lateRuleStarted = true;
-            loop.authenticator().rerunLoginRule(admitted, result -> lateOutcome = result);
+            services.authenticator().rerunLoginRule(admitted, result -> lateOutcome = result);
         }
     }
 
@@ -118,16 +121,16 @@ final class ConnectionLogin {
      * so that a client cannot direct its peers' packets at someone else.
      */
     ConnectionInfo.@Nullable Peer newPeer(int port, ClockSync clockSync, long nowMs) {
-        if (!loop.config().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
+        if (!services.config().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
             return null;
         }
         byte[] secret = new byte[Hmacs.KEY_BYTES];
-        loop.random().nextBytes(secret);
+        services.random().nextBytes(secret);
         return new ConnectionInfo.Peer(socket.remoteAddress(), port, clockSync.timeModifiedMs(nowMs), secret);
     }
 
     private Optional<Goodbye> goodbyeFor(Optional<AdmissionControl.Rejection> rejection) {
-        rejection.ifPresent(loop.counters()::count);
-        return rejection.map(cause -> cause.goodbye(loop.random()));
+        rejection.ifPresent(services.counters()::count);
+        return rejection.map(cause -> cause.goodbye(services.random()));
     }
 }

@@ -1,13 +1,9 @@
 package dev.plesio.server.core.session;
 
-import com.google.protobuf.ByteString;
-import com.google.protobuf.UnknownFieldSet;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
-import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.server.core.interest.WorldReplica;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
@@ -18,21 +14,23 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.inbound.CacheChallenges;
 import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.core.session.outbound.ChannelSubscriber;
 import dev.plesio.server.core.session.outbound.FlushPolicy;
+import dev.plesio.server.core.session.outbound.FrameSender;
+import dev.plesio.server.core.session.outbound.SendQueue;
+import dev.plesio.server.core.session.outbound.WorldEncoder;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The connections of one event loop, and the world replicas that they share. Only that loop's thread may use it. */
@@ -43,25 +41,17 @@ public final class GatewayLoop {
     /** A tick yields after this long, so that the thread can read sockets and apply deltas in between. */
     private static final int SLICE_MS = 4;
 
-    private final WorldConfig config;
+    private final LoopServices services;
     private final long node;
     private final int index;
-    private final MessageBus bus;
-    private final Authenticator authenticator;
-    private final AdmissionControl admissionControl;
-    private final Counters counters;
     private final Map<WorldKey, WorldReplica> replicas = new LinkedHashMap<>();
-    private final Map<String, UnknownFieldSet> encodedTerrains = new HashMap<>();
     private final ChannelSubscriber channelSubscriber;
-    private final RandomGenerator random;
-    private final boolean hasGlobalRoutes;
     private final byte[] welcome;
-    private final FrameWriter frameWriter = new FrameWriter();
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectLinkedOpenHashMap<>();
     private final TimerWheel<Connection> deadlines = new TimerWheel<>(TICK_MS);
     private final FlushPolicy flushPolicy;
+    private final FrameSender.Shared sending;
     private final NodeList nodes = new NodeList();
-
     private long lastTick;
     private long opened;
     private @Nullable Relocation relocation;
@@ -76,24 +66,19 @@ public final class GatewayLoop {
             AdmissionControl admissionControl,
             Counters counters,
             RandomGenerator random) {
-        this.authenticator = authenticator;
-        this.admissionControl = admissionControl;
-        this.random = random;
-        this.hasGlobalRoutes = config.game().registry().routes().stream()
-                .anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
-        this.channelSubscriber = new ChannelSubscriber(node, index, bus);
-        this.config = config;
-        this.flushPolicy = new FlushPolicy(config.latencyTargetMs());
+        this.services = new LoopServices(config, bus, authenticator, admissionControl, counters, random);
         this.node = node;
         this.index = index;
-        this.bus = bus;
-        this.counters = counters;
+        this.channelSubscriber =
+                new ChannelSubscriber(node, index, bus, config.game().registry().routes());
+        this.flushPolicy = new FlushPolicy(config.latencyTargetMs());
+        this.sending = new FrameSender.Shared(new FrameWriter(), new WorldEncoder(config), flushPolicy, counters);
         this.welcome =
                 ServerFrame.newBuilder().setWelcome(config.welcome()).build().toByteArray();
     }
 
     public Connection open(Socket socket, long nowMs) {
-        Connection connection = new Connection(this, ++opened, socket, nowMs);
+        Connection connection = new Connection(this, services, ++opened, socket, nowMs);
         byNumber.put(opened, connection);
         return connection;
     }
@@ -115,7 +100,7 @@ public final class GatewayLoop {
         if (connection != null) {
             connection.receive(message, nowMs);
         } else if (message instanceof ToConnection.Status status) {
-            bus.toPlayer(status.entity().id(), new ToPlayer.Logout(session, Parting.LOST));
+            services.bus().toPlayer(status.entity().id(), new ToPlayer.Logout(session, Parting.LOST));
         }
     }
 
@@ -219,8 +204,10 @@ public final class GatewayLoop {
         return new Session(nowMs, node, index, connection);
     }
 
-    TimerWheel<Connection> deadlines() {
-        return deadlines;
+    TimerWheel<Connection>.Entry schedule(Connection connection, long nowMs) {
+        TimerWheel<Connection>.Entry entry = deadlines.newEntry(connection);
+        entry.scheduleBy(nowMs);
+        return entry;
     }
 
     /**
@@ -230,77 +217,23 @@ public final class GatewayLoop {
         return sinceMs -> entry.scheduleBy(flushPolicy.deadlineMs(sinceMs));
     }
 
-    public FlushPolicy flushPolicy() {
-        return flushPolicy;
+    SendQueue newSendQueue(TimerWheel<Connection>.Entry entry) {
+        return new SendQueue(channelSubscriber, whenPending(entry));
     }
 
-    WorldConfig config() {
-        return config;
-    }
-
-    MessageBus bus() {
-        return bus;
-    }
-
-    Authenticator authenticator() {
-        return authenticator;
-    }
-
-    AdmissionControl admissionControl() {
-        return admissionControl;
-    }
-
-    public Counters counters() {
-        return counters;
+    FrameSender newFrameSender(Socket socket, ClockSync clockSync, SendQueue sendQueue, CacheChallenges challenges) {
+        return new FrameSender(socket, clockSync, sendQueue, challenges, sending);
     }
 
     /** Returns the replica of a world. A replica that no view uses by the next tick is dropped. */
     WorldReplica replica(WorldKey world) {
-        return replicas.computeIfAbsent(world, key -> new WorldReplica(config.info(key), node, index, bus, counters));
-    }
-
-    /**
-     * Describes a world for a client. The terrain is attached as an unknown field, so its cached bytes are copied
-     * instead of being encoded again.
-     */
-    public Wire.World describe(WorldKey world) {
-        return Wire.World.newBuilder()
-                .setMap(world.map())
-                .setInstance(world.instance())
-                .setUnknownFields(encodedTerrains.computeIfAbsent(world.map(), map -> encodeTerrain(world)))
-                .build();
-    }
-
-    /** Adds the unnamed channel that reaches all clients, if the game has any global route. */
-    List<String> withBroadcastChannel(List<String> channels) {
-        return hasGlobalRoutes ? Stream.concat(Stream.of(""), channels.stream()).toList() : channels;
-    }
-
-    ChannelSubscriber channelSubscriber() {
-        return channelSubscriber;
-    }
-
-    RandomGenerator random() {
-        return random;
-    }
-
-    public FrameWriter frameWriter() {
-        return frameWriter;
+        return replicas.computeIfAbsent(
+                world,
+                key -> new WorldReplica(services.config().info(key), node, index, services.bus(), services.counters()));
     }
 
     /** The encoded welcome, which is the same for every client. */
     byte[] welcome() {
         return welcome;
-    }
-
-    private UnknownFieldSet encodeTerrain(WorldKey world) {
-        ByteString terrain = WelcomeCodec.write(config.info(world).terrain()).toByteString();
-        return UnknownFieldSet.newBuilder()
-                .addField(
-                        Wire.World.GROUND_FIELD_NUMBER,
-                        UnknownFieldSet.Field.newBuilder()
-                                .addLengthDelimited(terrain)
-                                .build())
-                .build();
     }
 }

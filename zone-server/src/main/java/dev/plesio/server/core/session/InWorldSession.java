@@ -7,6 +7,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.server.core.interest.View;
 import dev.plesio.server.core.messages.Command;
+import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.session.inbound.CommandValidator;
 import dev.plesio.server.core.session.inbound.PlayerLink;
@@ -30,6 +31,7 @@ final class InWorldSession {
     private static final long SUSPECT_LEAD_MS = 50;
 
     private final GatewayLoop loop;
+    private final LoopServices services;
     private final PlayerLink player;
     private final PendingLogin pendingLogin;
     private final ClockSync clockSync;
@@ -44,6 +46,7 @@ final class InWorldSession {
 
     InWorldSession(
             GatewayLoop loop,
+            LoopServices services,
             PlayerLink player,
             PendingLogin pendingLogin,
             ClockSync clockSync,
@@ -52,6 +55,7 @@ final class InWorldSession {
             FrameSender frameSender,
             TimerWheel<Connection>.Entry entry) {
         this.loop = loop;
+        this.services = services;
         this.player = player;
         this.pendingLogin = pendingLogin;
         this.clockSync = clockSync;
@@ -61,12 +65,31 @@ final class InWorldSession {
         this.entry = entry;
     }
 
-    PlayerLink player() {
-        return player;
+    /** Returns the latest commands, and has further ones recorded for a while. */
+    List<CommandTrace.Entry> readTrace(long nowMs) {
+        return trace.read(services.config().game().registry(), nowMs);
     }
 
-    CommandTrace trace() {
-        return trace;
+    void onPong(int failedChallenges, long nowMs) {
+        player.acknowledgeByClient(frameSender.lastNoticeBeforePing());
+        player.onPong(clockSync.timeModifiedMs(nowMs), failedChallenges, nowMs);
+    }
+
+    void onLoginRuleResult(LoginGrant grant, long nowMs) {
+        player.onLoginRuleResult(grant.loginMessage(), nowMs);
+    }
+
+    void onDismissed() {
+        player.dismiss();
+    }
+
+    void recheck(long nowMs) {
+        player.recheck(nowMs);
+    }
+
+    /** Whether the player actor knows that the session has ended. */
+    boolean isOver(long nowMs) {
+        return player.isOver(nowMs);
     }
 
     /** Whether the client has been sent its avatar and its ticket, and has not left. */
@@ -134,9 +157,10 @@ final class InWorldSession {
         return frameSender.flushIfDue(Objects.requireNonNull(view), nowMs);
     }
 
-    /** Ends the connection if the client or the player actor has fallen too far behind. */
-    Optional<Goodbye> checkDeadlines(long nowMs) {
-        int idleTimeoutMs = loop.config().idleTimeoutMs();
+    /** Sends the retries that are due, and ends the connection if the client or the player actor is too far behind. */
+    Optional<Goodbye> checkTimeouts(long nowMs) {
+        player.tick(nowMs);
+        int idleTimeoutMs = services.config().idleTimeoutMs();
         if (clockSync.unansweredMs(nowMs) > idleTimeoutMs) {
             return goodbye(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms");
         }
@@ -150,7 +174,7 @@ final class InWorldSession {
     }
 
     void leave(Parting parting, long nowMs) {
-        sendQueue.subscribe(List.of(), nowMs);
+        sendQueue.leaveChannels(nowMs);
         if (view != null) {
             view.close(nowMs);
             view = null;
@@ -163,20 +187,19 @@ final class InWorldSession {
 
     private void follow(ToConnection.Status status, long nowMs) {
 
-        sendQueue.subscribe(
-                loop.withBroadcastChannel(status.entity().gameplay().lists().channels()), nowMs);
+        sendQueue.setChannels(status.entity().gameplay().lists().channels(), nowMs);
         trace.onAvatarState(status.entity());
         WorldKey world = status.entity().zone().world();
         if (view == null) {
             long resendsUntilMs = status.attachResult().resumed()
-                    ? nowMs + loop.config().info().rules().maxAgeMs()
+                    ? nowMs + services.config().info().rules().maxAgeMs()
                     : 0;
-            rewindLimit = new RewindLimit(clockSync, loop.config().maxRewindMs(), resendsUntilMs);
-            view = new View(status, loop.replica(world), loop.counters(), loop.whenPending(entry), nowMs);
+            rewindLimit = new RewindLimit(clockSync, services.config().maxRewindMs(), resendsUntilMs);
+            view = new View(status, loop.replica(world), services.counters(), loop.whenPending(entry), nowMs);
             frameSender.sendEntered(
                     status.entity(),
                     status.attachResult(),
-                    loop.authenticator().ticketFor(player.onAttached(status.attachResult(), nowMs), pendingLogin),
+                    services.authenticator().ticketFor(player.onAttached(status.attachResult(), nowMs), pendingLogin),
                     nowMs);
             entry.scheduleBy(nowMs);
         } else if (!world.equals(view.world())) {

@@ -81,11 +81,11 @@ final class LoopRig implements MessageBus {
     static final Vec3 START = Vec3.of(10, 10);
 
     final GatewayLoop loop;
+    final WorldConfig config;
     long nowMs = 1_000_000;
     /** How long ago the changes that the test reports are to have reached the cluster. */
     long deltaDelayMs;
 
-    private final WorldConfig config;
     private final Queue<Runnable> inFlight = new ArrayDeque<>();
     private final Map<Long, ToPlayer.Attach> logins = new HashMap<>();
     private final Map<ZoneKey, Long> sequences = new HashMap<>();

@@ -31,7 +31,7 @@ class ViewReplicationTest {
     private static final long FIRST_ID = 1_000;
 
     private final LoopRig rig = new LoopRig();
-    private final WorldInfo world = rig.loop.config().info();
+    private final WorldInfo world = rig.config.info();
     private final Map<Long, Reported> reported = new HashMap<>();
 
     private record Reported(Vec3 position, int value, Visibility visibility) {}
@@ -55,7 +55,7 @@ class ViewReplicationTest {
         for (int pauseMs = 0; pauseMs <= 300; pauseMs += GatewayLoop.TICK_MS) {
             rig.run(pauseMs);
             report(FIRST_ID, Vec3.of(12, 10), 2 + pauseMs, Visibility.EVERYONE);
-            rig.run(rig.loop.config().latencyTargetMs());
+            rig.run(rig.config.latencyTargetMs());
             assertThat(valuesSentTo(ada)).containsEntry(FIRST_ID, 2 + pauseMs);
         }
     }
@@ -71,7 +71,7 @@ class ViewReplicationTest {
         for (int pauseMs = 0; pauseMs <= 300; pauseMs += GatewayLoop.TICK_MS) {
             rig.run(pauseMs);
             report(FIRST_ID, Vec3.of(12, 10), 2 + pauseMs, Visibility.EVERYONE);
-            rig.run(rig.loop.config().latencyTargetMs() - delayMs);
+            rig.run(rig.config.latencyTargetMs() - delayMs);
 
             assertThat(valuesSentTo(ada)).containsEntry(FIRST_ID, 2 + pauseMs);
         }

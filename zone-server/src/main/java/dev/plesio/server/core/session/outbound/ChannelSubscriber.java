@@ -1,5 +1,6 @@
 package dev.plesio.server.core.session.outbound;
 
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToLoop;
@@ -7,8 +8,8 @@ import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.MessageBus;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -17,6 +18,9 @@ import java.util.Set;
  * channel its last sequence number, and is sent what it has missed.
  */
 public final class ChannelSubscriber {
+    /** The channel that every client is in. */
+    static final String BROADCAST = "";
+
     private static final long RENEW_MS = 2_000;
     private static final long GAP_RETRY_MS = 100;
     private static final long SWEEP_MS = 100;
@@ -41,12 +45,21 @@ public final class ChannelSubscriber {
     private final int loop;
     private final MessageBus bus;
     private final Map<String, Subscription> byChannel = new LinkedHashMap<>();
+    private final boolean hasGlobalRoutes;
     private long sweptMs;
 
-    public ChannelSubscriber(long node, int loop, MessageBus bus) {
+    public ChannelSubscriber(long node, int loop, MessageBus bus, List<Wire.Route> routes) {
+        this.hasGlobalRoutes = routes.stream().anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
         this.node = node;
         this.loop = loop;
         this.bus = bus;
+    }
+
+    /** A game without global routes never sends to that channel, and so does not subscribe to it. */
+    void joinBroadcast(SendQueue member, long nowMs) {
+        if (hasGlobalRoutes) {
+            join(BROADCAST, member, nowMs);
+        }
     }
 
     void join(String channel, SendQueue member, long nowMs) {
@@ -62,9 +75,10 @@ public final class ChannelSubscriber {
 
     /** There is no message to unsubscribe: the channel stops sending when the lease expires. */
     void leave(String channel, SendQueue member, long nowMs) {
-        Subscription subscription = Objects.requireNonNull(byChannel.get(channel));
-        subscription.members.remove(member);
-        subscription.leftMs = nowMs;
+        Subscription subscription = byChannel.get(channel);
+        if (subscription != null && subscription.members.remove(member)) {
+            subscription.leftMs = nowMs;
+        }
     }
 
     public void receive(ToLoop.ChannelMessages batch, long nowMs) {

@@ -16,7 +16,6 @@ import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.ClockSync;
-import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
 import dev.plesio.server.core.session.inbound.CacheChallenges;
 import java.nio.ByteBuffer;
@@ -36,12 +35,16 @@ public final class FrameSender {
     /** A ping joins a packet this long before it is overdue. A packet of its own would cost more than the extra pongs. */
     private static final long EARLY_PING_MS = 80;
 
-    private final GatewayLoop loop;
+    /** What all the senders of one gateway loop have in common. */
+    public record Shared(FrameWriter frame, WorldEncoder worlds, FlushPolicy policy, Counters counters) {}
+
     private final Socket socket;
     private final ClockSync clockSync;
     private final SendQueue sendQueue;
     private final CacheChallenges challenges;
     private final FrameWriter frame;
+    private final WorldEncoder worlds;
+    private final FlushPolicy policy;
     private final Counters counters;
 
     private final Consumer<ClientMessage> writeMessage = this::write;
@@ -61,14 +64,15 @@ public final class FrameSender {
     private boolean paused;
 
     public FrameSender(
-            Socket socket, ClockSync clockSync, SendQueue sendQueue, CacheChallenges challenges, GatewayLoop loop) {
-        this.loop = loop;
+            Socket socket, ClockSync clockSync, SendQueue sendQueue, CacheChallenges challenges, Shared shared) {
         this.sendQueue = sendQueue;
         this.challenges = challenges;
         this.socket = socket;
         this.clockSync = clockSync;
-        this.frame = loop.frameWriter();
-        this.counters = loop.counters();
+        this.frame = shared.frame;
+        this.worlds = shared.worlds;
+        this.policy = shared.policy;
+        this.counters = shared.counters;
     }
 
     /** Sends a packet with these encoded fields at once, even if the client has stopped reading. */
@@ -125,19 +129,13 @@ public final class FrameSender {
 
     /** Takes the avatar's state. Returns whether a packet is due at once, for a correction or new movement constraints. */
     public boolean setAvatar(EntityState entity) {
-        acknowledge(entity.lastCommand());
+        acknowledged = entity.lastCommand();
         unsentAvatar = hasNewCorrection(entity) || hasNewConstraints(entity) ? entity : null;
         return unsentAvatar != null;
     }
 
-    /** Has the next packet acknowledge the commands up to this one. */
-    public void acknowledge(long command) {
-        acknowledged = command;
-    }
-
     /** Sends a packet if one is due and the client is reading. Returns the latest time to call this again. */
     public long flushIfDue(View view, long nowMs) {
-        FlushPolicy policy = loop.flushPolicy();
         if (paused && !resumeIfReading(view, nowMs)) {
             return policy.nextPullMs(nowMs);
         }
@@ -169,9 +167,7 @@ public final class FrameSender {
     /** When the next packet is due, given the time of the view's oldest unsent change. */
     private long deadlineMs(long viewPendingSinceMs) {
         long pendingSinceMs = Math.min(viewPendingSinceMs, sendQueue.pendingSinceMs());
-        return unsentAvatar != null
-                ? 0
-                : Math.min(loop.flushPolicy().deadlineMs(pendingSinceMs), clockSync.overdueMs());
+        return unsentAvatar != null ? 0 : Math.min(policy.deadlineMs(pendingSinceMs), clockSync.overdueMs());
     }
 
     private void sendPacket(View view, long pendingSinceMs, long nowMs) {
@@ -263,7 +259,7 @@ public final class FrameSender {
 
     private Wire.World encodeWorld(EntityState entity) {
         lastWorldSent = entity.zone().world();
-        return loop.describe(lastWorldSent);
+        return worlds.encode(lastWorldSent);
     }
 
     private Wire.Footing encodeConstraints(MovementConstraints constraints) {

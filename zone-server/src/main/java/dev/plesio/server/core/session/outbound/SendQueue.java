@@ -7,8 +7,10 @@ import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.Limits;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The messages for one client that have not been written to its socket yet, from its player actor and its channels.
@@ -25,7 +27,9 @@ public final class SendQueue {
     private final ArrayDeque<ClientMessage> resumable = new ArrayDeque<>(0);
 
     private long lastNotice;
-    private List<String> channels = List.of();
+    /** Null until the client is in the world, and after it has left. */
+    private @Nullable List<String> channels;
+
     private long skipChannelsUpTo;
     private int bytes;
     private long pendingSinceMs = StateMachine.NEVER;
@@ -40,21 +44,29 @@ public final class SendQueue {
      * Joins these channels, and leaves all others. The notice that tells the client its new list is queued in order
      * with the messages, so the client gets a channel's messages exactly while that channel is on its list.
      */
-    public void subscribe(List<String> wanted, long nowMs) {
-        if (!wanted.equals(channels)) {
-            List<String> names = withoutEveryone(wanted);
-            if (!names.equals(withoutEveryone(channels))) {
-                Wire.Channels.Builder list = Wire.Channels.newBuilder().addAllNames(names);
-                add(ClientMessage.of(
-                        ClientMessage.Kind.OTHER,
-                        nowMs,
-                        Wire.Notice.newBuilder().setChannels(list)));
-            }
+    public void setChannels(List<String> wanted, long nowMs) {
+        List<String> before = Objects.requireNonNullElse(channels, List.of());
+        if (channels == null) {
+            channelSubscriber.joinBroadcast(this, nowMs);
+        }
+        channels = wanted;
+        if (!wanted.equals(before)) {
+            Wire.Channels.Builder list = Wire.Channels.newBuilder().addAllNames(wanted);
+            add(ClientMessage.of(
+                    ClientMessage.Kind.OTHER, nowMs, Wire.Notice.newBuilder().setChannels(list)));
             wanted.forEach(channel -> channelSubscriber.join(channel, this, nowMs));
-            channels.stream()
+            before.stream()
                     .filter(channel -> !wanted.contains(channel))
                     .forEach(channel -> channelSubscriber.leave(channel, this, nowMs));
-            channels = wanted;
+        }
+    }
+
+    /** Leaves every channel, also the one that reaches all clients. */
+    public void leaveChannels(long nowMs) {
+        if (channels != null) {
+            channels.forEach(channel -> channelSubscriber.leave(channel, this, nowMs));
+            channelSubscriber.leave(ChannelSubscriber.BROADCAST, this, nowMs);
+            channels = null;
         }
     }
 
@@ -113,10 +125,5 @@ public final class SendQueue {
         if (clientMessages.isEmpty()) {
             pendingSinceMs = StateMachine.NEVER;
         }
-    }
-
-    /** Without the channel that everyone is in, whose name is empty. */
-    private static List<String> withoutEveryone(List<String> channels) {
-        return channels.stream().filter(name -> !name.isEmpty()).toList();
     }
 }

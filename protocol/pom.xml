@@ -17,12 +17,7 @@
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>
-    <!-- Only TextDecoder needs these two, and games and clients do not use it. -->
-    <dependency>
-      <groupId>com.github.albfernandez</groupId>
-      <artifactId>juniversalchardet</artifactId>
-      <optional>true</optional>
-    </dependency>
+    <!-- Only TextDecoder needs it, and games do not use that. -->
     <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>

@@ -1,5 +1,6 @@
 package dev.plesio.client.net;
 
+import dev.plesio.protocol.text.TextDecoder;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -58,12 +59,11 @@ public final class Trust {
         if (bytes.length > MAX_BYTES) {
             throw new IOException("it has more than " + MAX_BYTES + " bytes");
         }
-        // PEM is ASCII, so without its zeros UTF-16 reads like any other encoding.
-        Matcher blocks = PEM.matcher(new String(bytes, StandardCharsets.ISO_8859_1).replace("\0", ""));
+        Matcher blocks = PEM.matcher(TextDecoder.decode(bytes));
         List<X509Certificate> authorities = new ArrayList<>();
         try {
             while (blocks.find()) {
-                InputStream block = new ByteArrayInputStream(blocks.group().getBytes(StandardCharsets.ISO_8859_1));
+                InputStream block = new ByteArrayInputStream(blocks.group().getBytes(StandardCharsets.UTF_8));
                 authorities.add((X509Certificate)
                         CertificateFactory.getInstance("X.509").generateCertificate(block));
             }

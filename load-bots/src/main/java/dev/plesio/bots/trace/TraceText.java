@@ -3,25 +3,28 @@ package dev.plesio.bots.trace;
 import dev.plesio.protocol.text.TextDecoder;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.UnsupportedCharsetException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.mozilla.universalchardet.ReaderFactory;
 
 /** Turns a file into text of bounded size, with {@code \n} line ends and no byte-order mark. */
 final class TraceText {
+    private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
 
     private TraceText() {}
 
     static String read(Path file) throws TraceException {
-        String decoded = textOf(file);
-        if (decoded.contains("\0\0")) {
+        String text = textOf(file);
+        if (text.indexOf('\0') >= 0) {
             throw new TraceException(
                     file,
-                    "this is not text. If this is a workbook or an archive, save the sheet as CSV, or unpack it.");
+                    "this is not text, or is UTF-16 without a byte order mark. If this is a workbook or an archive,"
+                            + " save the sheet as CSV, or unpack it.");
         }
-        // UTF-16 without a byte order mark is decoded byte by byte, which leaves a NUL beside each Latin character.
-        String text = decoded.replace("\0", "");
         int line = 1;
         for (int start = 0; start < text.length(); line++) {
             int end = endOfLine(text, start);
@@ -59,7 +62,9 @@ final class TraceText {
             byte[] bytes = in.readNBytes(TraceReader.MAX_FILE_BYTES + 1);
             requireSmall(file, bytes.length);
             // Excel saves CSV in the system's code page. The only text in a trace is its ids, which are mere labels.
-            return TextDecoder.decodeGuessingCodePage(bytes);
+            return TextDecoder.readAll(ReaderFactory.createBufferedReader(bytes, WINDOWS_1252));
+        } catch (UnsupportedCharsetException e) {
+            throw new TraceException(file, "the file seems to be in " + e.getCharsetName() + ". Save it as UTF-8.");
         } catch (NoSuchFileException e) {
             throw new TraceException(file, "there is no such file. Check the path.");
         } catch (AccessDeniedException e) {

@@ -82,11 +82,17 @@ class TraceReaderTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
-    void unicodeReadsTheSameWithOrWithoutAByteOrderMark(String name) throws Exception {
-        for (String text : List.of(PLAIN, "\ufeff" + PLAIN, PLAIN.replace("\n", "\r\n"))) {
-            assertThat(samples(TraceReader.read(write(text, Charset.forName(name)))))
+    void unicodeReadsTheSameWithAByteOrderMark(String name) throws Exception {
+        for (String text : List.of(PLAIN, PLAIN.replace("\n", "\r\n"))) {
+            assertThat(samples(TraceReader.read(write("\ufeff" + text, Charset.forName(name)))))
                     .isEqualTo(EXPECTED);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+    void utf16WithoutAByteOrderMarkIsNamed(String name) throws IOException {
+        assertRefused(write(PLAIN, Charset.forName(name)), "UTF-16 without a byte order mark");
     }
 
     @ParameterizedTest

@@ -1,8 +1,7 @@
 /**
- * Decodes the text files that users write, for the server and the bots. It opens no file itself.
+ * Decodes the text files that users write, for the server, the client and the bots. It opens no file itself.
  *
- * <p>This is not public API. It needs Commons IO, and juniversalchardet to guess a code page. This module leaves both
- * optional, so that games and clients do not depend on them.
+ * <p>This is not public API. It needs Commons IO, which this module leaves optional, so that games do not depend on it.
  */
 @NullMarked
 package dev.plesio.protocol.text;

@@ -18,7 +18,7 @@ class TextDecoderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "a", "Zoë", "<a>Zoë</a>", "<?xml version=\"1.0\"?><a>Zoë</a>"})
+    @ValueSource(strings = {"", "a", "Zoë", "<a>Zoë</a>", "<?xml version=\"1.0\" encoding=\"utf-16\"?><a>Zoë</a>"})
     void fileWithNoMarkIsUtf8(String text) throws IOException {
         String decoded = TextDecoder.decode(text.getBytes(UTF_8));
 
@@ -28,10 +28,7 @@ class TextDecoderTest {
 
     @ParameterizedTest
     @CsvSource({"windows-1252, Zoë", "windows-1250, Łukasz", "windows-1251, Иван", "Shift_JIS, 太郎"})
-    void codePageIsReadIfDeclaredAndNeverGuessed(String charset, String name) throws IOException {
-        String xml = "<?xml version=\"1.0\" encoding=\"" + charset + "\"?><a>" + name + "</a>";
-
-        assertThat(TextDecoder.decode(xml.getBytes(charset))).isEqualTo(xml);
+    void codePageIsNeverGuessed(String charset, String name) throws IOException {
         assertThat(TextDecoder.decode((name + "\r\nplain").getBytes(charset)))
                 .matches(TextDecoder::isDamaged)
                 .endsWith("\nplain");

@@ -172,7 +172,7 @@ class FormatsTest {
     }
 
     @Test
-    void undeclaredCodePageIsRefusedOnlyInAValueThatIsUsed() throws Exception {
+    void codePageIsRefusedOnlyInAValueThatIsUsed() throws Exception {
         String commented = "<!-- Café -->" + tmx(layer("collision", CSV));
         String named = tmx(objects("places", "<object name='Café'/>"));
         Path harmless = Files.write(mapTexts.save("commented", ""), commented.getBytes(ISO_8859_1));
@@ -184,10 +184,11 @@ class FormatsTest {
                 .hasMessageContainingAll("the name \"Caf", "save the file as UTF-8");
     }
 
-    @Test
-    void declaredEncodingIsHonoured() throws Exception {
-        String xml = "<?xml version='1.0' encoding='ISO-8859-1'?>" + tmx(objects("places", "<object name='Café'/>"));
-        Path file = Files.write(mapTexts.save("latin", ""), xml.getBytes(ISO_8859_1));
+    @ParameterizedTest
+    @ValueSource(strings = {"utf-16", "ISO-8859-1", "unknown"})
+    void wronglyDeclaredEncodingIsIgnored(String declared) throws Exception {
+        String xml = "<?xml version='1.0' encoding='" + declared + "'?>" + tmx(objects("a", "<object name='Café'/>"));
+        Path file = mapTexts.save("converted", xml);
 
         assertThat(MapReader.read(file, MapOptions.DEFAULTS).places())
                 .extracting(Place::name)

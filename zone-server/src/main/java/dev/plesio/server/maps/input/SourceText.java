@@ -4,7 +4,6 @@ import dev.plesio.protocol.text.TextDecoder;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UnsupportedEncodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -65,10 +64,6 @@ public final class SourceText extends ProxyReader {
     public static String explain(IOException problem) {
         if (problem instanceof NoSuchFileException) {
             return "no such file or folder";
-        }
-        if (problem instanceof UnsupportedEncodingException) {
-            return "it declares the unknown encoding " + Printable.quote(String.valueOf(problem.getMessage()))
-                    + "; declare UTF-8";
         }
         if (problem instanceof AccessDeniedException) {
             return "permission denied";

@@ -20,6 +20,7 @@ import dev.plesio.server.maps.MapPicture;
 import dev.plesio.server.maps.MapReader;
 import dev.plesio.server.maps.TileLayout;
 import dev.plesio.server.maps.WorldMap;
+import dev.plesio.server.maps.geometry.TileArea;
 import dev.plesio.server.maps.input.Printable;
 import dev.plesio.server.settings.Settings;
 import java.io.IOException;
@@ -203,11 +204,10 @@ public final class MapCommand implements Callable<Integer> {
     private void printSummary(WorldMap map, PrintWriter out) {
         Terrain terrain = map.terrain();
         TileLayout tiles = map.tiles();
-        double blockedShare = map.blockedCount() / ((double) tiles.width() * tiles.height());
+        double blockedShare = map.blockedCount() / (double) tiles.area().count();
         String name = file == null ? "the demo's map" : Printable.escape(file.toString());
         out.println("Map          " + name + " (" + map.format() + ")");
-        out.println("Size         " + map.width() + " x " + map.height() + " tiles of " + rounded(tiles.tileSizeM(), 2)
-                + " m");
+        out.println("Size         " + map.header().size() + " tiles of " + rounded(tiles.tileSizeM(), 2) + " m");
         out.println("Tiles        " + span(tiles));
         if (!tiles.isSquares()) {
             out.println("Ground       " + terrain.width() + " x " + terrain.height() + " cells of "
@@ -243,9 +243,9 @@ public final class MapCommand implements Callable<Integer> {
         try (JsonGenerator report = JSON.createGenerator(out)) {
             report.writeStartObject();
             report.writeStringField("format", map.format());
-            report.writeNumberField("width", map.width());
-            report.writeNumberField("height", map.height());
-            writeBounds(map.tiles(), report);
+            report.writeNumberField("width", map.header().width());
+            report.writeNumberField("height", map.header().height());
+            writeBounds(map.tiles().area(), report);
             report.writeNumberField("tile_size_m", map.tiles().tileSizeM());
             report.writeNumberField("cell_size_m", map.terrain().tileSizeM());
             report.writeNumberField("blocked_tiles", map.blockedCount());
@@ -266,7 +266,7 @@ public final class MapCommand implements Callable<Integer> {
         out.println();
     }
 
-    private static void writeBounds(TileLayout tiles, JsonGenerator report) throws IOException {
+    private static void writeBounds(TileArea tiles, JsonGenerator report) throws IOException {
         report.writeObjectFieldStart("bounds");
         report.writeNumberField("x", tiles.minX());
         report.writeNumberField("y", tiles.minY());
@@ -320,8 +320,8 @@ public final class MapCommand implements Callable<Integer> {
     }
 
     private static String span(TileLayout tiles) {
-        Tile last = new Tile(tiles.minX() + tiles.width() - 1, tiles.minY() + tiles.height() - 1);
-        return show(new Tile(tiles.minX(), tiles.minY())) + " to " + show(last);
+        TileArea area = tiles.area();
+        return show(area.tile(0)) + " to " + show(area.tile(area.count() - 1));
     }
 
     private static String show(Tile tile) {

@@ -3,7 +3,7 @@ package dev.plesio.server.maps;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
-import dev.plesio.server.maps.input.SourceText;
+import dev.plesio.server.maps.geometry.TileArea;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
@@ -47,20 +47,17 @@ public final class MapPicture {
      * Writes a PNG with open ground light, walls dark, places blue, spawn points green and the route red. The route is
      * in the terrain's tiles.
      */
-    public static void write(WorldMap map, List<Tile> route, Path file) throws MapException {
+    public static void write(WorldMap map, List<Tile> route, Path file) {
         MapPicture picture = new MapPicture(map.terrain());
-        Terrain ground = map.terrain();
-        ground.blockedBits().stream()
-                .mapToObj(bit -> new Tile(ground.minX() + bit % ground.width(), ground.minY() + bit / ground.width()))
-                .forEach(tile -> picture.square(tile, picture.tilePx, BLOCKED));
+        TileArea cells = TileArea.of(map.terrain());
+        map.terrain().blockedBits().stream().forEach(bit -> picture.square(cells.tile(bit), picture.tilePx, BLOCKED));
         map.places().forEach(place -> picture.mark(place, map.isSpawnPoint(place) ? SPAWN : PLACE));
         route.forEach(tile -> picture.square(tile, picture.tilePx, ROUTE));
         try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(file));
                 ImageOutputStream png = new MemoryCacheImageOutputStream(bytes)) {
             ImageIO.write(picture.image, "png", png);
         } catch (IOException problem) {
-            throw new MapException(
-                    file.toString(), "cannot write the picture: " + SourceText.explain(problem), problem);
+            throw new MapException(file + ": cannot write the picture", problem);
         }
     }
 

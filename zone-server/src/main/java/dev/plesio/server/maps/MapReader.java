@@ -23,31 +23,31 @@ public final class MapReader {
     private MapReader() {}
 
     /** Reads a map, or a world of maps, with the files that it names and its project. */
-    public static WorldMap read(Path file, MapOptions options) throws MapException {
+    public static WorldMap read(Path file, MapOptions options) {
         return read(file, Integer.MAX_VALUE, options);
     }
 
-    private static WorldMap read(Path file, int projectFolders, MapOptions options) throws MapException {
+    private static WorldMap read(Path file, int projectFolders, MapOptions options) {
         if (LDTK.matcher(file.toString()).find()) {
             throw MapException.ldtk(file);
         }
-        MapLimits limits = new MapLimits();
-        try (SourceText text = SourceText.open(file, limits)) {
-            return read(text, projectFolders, options, limits);
+        try (InputStream bytes = SourceText.open(file)) {
+            return read(file, bytes, projectFolders, options);
         } catch (IOException problem) {
-            throw new MapException(file.toString(), SourceText.explain(problem), problem);
+            throw new MapException(file.toString(), problem);
         }
     }
 
     /** Reads a map from a class path, in a folder or a jar, together with the files that it refers to. */
-    public static WorldMap read(ClassLoader loader, String resource, MapOptions options) throws MapException {
-        URL url = loader.getResource(resource.replaceFirst("^/", ""));
+    public static WorldMap read(ClassLoader loader, String resource, MapOptions options) {
+        String name = resource.replaceFirst("^/", "");
+        URL url = loader.getResource(name);
         if (url == null) {
             throw new MapException(
                     resource, "no such file in the game's jar or class path; the path counts from its root");
         }
         // Look no higher than the class path's root. A project above it exists in the build folder, but not in the jar.
-        int folders = resource.replaceFirst("^/", "").split("/", -1).length;
+        int folders = name.split("/", -1).length;
         try {
             if (url.getProtocol().equals("jar") && url.openConnection() instanceof JarURLConnection entry) {
                 try (FileSystem jar =
@@ -57,34 +57,27 @@ public final class MapReader {
             }
             return read(Path.of(url.toURI()), folders, options);
         } catch (IOException problem) {
-            throw new MapException(resource, SourceText.explain(problem), problem);
+            throw new MapException(resource, problem);
         } catch (URISyntaxException | FileSystemNotFoundException problem) {
             throw new MapException(
                     resource, "it is at " + url + ", which is neither a folder nor a plain jar", problem);
         }
     }
 
-    /**
-     * The demo's map.
-     *
-     * @throws IllegalArgumentException if tiles of that size would make the world too large
-     */
+    /** The demo's map. It is refused if tiles of that size would make the world too large. */
     public static WorldMap builtIn(MapOptions options) {
-        MapLimits limits = new MapLimits();
         try (InputStream bytes = Objects.requireNonNull(MapReader.class.getResourceAsStream(BUILT_IN), BUILT_IN)) {
-            return read(new SourceText(Path.of(BUILT_IN), bytes, limits), 0, options, limits);
-        } catch (MapException problem) {
-            throw new IllegalArgumentException(problem.getMessage(), problem);
+            return read(Path.of(BUILT_IN), bytes, 0, options);
         } catch (IOException problem) {
-            throw new IllegalStateException("the built-in map is damaged", problem);
+            throw new MapException(BUILT_IN, problem);
         }
     }
 
-    private static WorldMap read(SourceText text, int projectFolders, MapOptions options, MapLimits limits)
-            throws IOException, MapException {
-        if (text.syntax() == SourceText.Syntax.PLAIN) {
-            return MovingAiReader.read(text, options);
-        }
-        return TiledReader.read(text, projectFolders, options, limits);
+    private static WorldMap read(Path file, InputStream bytes, int projectFolders, MapOptions options)
+            throws IOException {
+        SourceText text = new SourceText(file, bytes, new MapLimits());
+        return text.syntax() == SourceText.Syntax.PLAIN
+                ? MovingAiReader.read(text, options)
+                : TiledReader.read(text, projectFolders, options);
     }
 }

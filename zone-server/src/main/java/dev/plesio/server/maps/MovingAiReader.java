@@ -6,10 +6,10 @@ import dev.plesio.server.maps.input.Printable;
 import dev.plesio.server.maps.input.SourceText;
 import java.io.IOException;
 import java.io.LineNumberReader;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,50 +17,45 @@ import org.jspecify.annotations.Nullable;
 /** Reads a Moving AI grid: a header that ends with the line {@code map}, then one character for each tile. */
 final class MovingAiReader {
     private static final String OPEN_GROUND = ".GS";
+    private static final String NOTHING_BLOCKS = "nothing blocks in this map: every tile is one of " + OPEN_GROUND;
     private static final Pattern HEADER = Pattern.compile("(type|width|height)\\s+(\\S+)");
 
     private final SourceText text;
     private final LineNumberReader lines;
-    private int width = -1;
-    private int height = -1;
 
     private MovingAiReader(SourceText text) {
         this.text = text;
         this.lines = new LineNumberReader(text);
     }
 
-    static WorldMap read(SourceText text, MapOptions options) throws IOException, MapException {
+    static WorldMap read(SourceText text, MapOptions options) throws IOException {
         MovingAiReader reader = new MovingAiReader(text);
         TileArea area = reader.readHeader();
-        BitSet blocked = reader.readRows();
-        String file = text.file().toString();
-        List<String> warnings = new ArrayList<>();
-        if (blocked.isEmpty()) {
-            warnings.add("nothing blocks in this map: every tile is one of " + OPEN_GROUND);
-        }
-        Terrain terrain = area.toTerrain(blocked, options.tileSizeCm(), file);
+        BitSet blocked = reader.readRows((int) area.width(), (int) area.height());
+        Terrain terrain =
+                area.toTerrain(blocked, options.tileSizeCm(), text.file().toString());
         return new WorldMap(
                 terrain,
                 TileLayout.squares(terrain),
                 List.of(),
                 options.spawnPlaces(),
-                warnings,
+                blocked.isEmpty() ? List.of(NOTHING_BLOCKS) : List.of(),
                 "Moving AI grid",
-                reader.width,
-                reader.height,
+                area,
                 blocked.isEmpty() ? List.of() : List.of(Convention.MOVINGAI));
     }
 
-    private TileArea readHeader() throws IOException, MapException {
-        String line = nextFilledLine();
+    private TileArea readHeader() throws IOException {
+        String line = nextHeaderLine();
         if (line == null) {
-            throw new MapException(text.file().toString(), "the file is empty");
+            throw text.refuse(0, "the file is empty");
         }
         if (!HEADER.matcher(line.toLowerCase(Locale.ROOT)).matches()) {
-            throw new MapException(
-                    text.file().toString(), "not a map; expected Tiled XML, Tiled JSON or a Moving AI grid");
+            throw text.refuse(0, "not a map; expected Tiled XML, Tiled JSON or a Moving AI grid");
         }
-        for (; line != null && !line.equalsIgnoreCase("map"); line = nextFilledLine()) {
+        int width = -1;
+        int height = -1;
+        for (; line != null && !line.equalsIgnoreCase("map"); line = nextHeaderLine()) {
             Matcher entry = HEADER.matcher(line.toLowerCase(Locale.ROOT));
             if (!entry.matches()) {
                 throw refuse("expected type, height, width or map, but found " + Printable.quote(line));
@@ -79,20 +74,17 @@ final class MovingAiReader {
         return area;
     }
 
-    private int size(Matcher entry) throws MapException {
+    private int size(Matcher entry) {
         if (!entry.group(2).matches("[0-9]{1,9}")) {
             throw refuse(entry.group(1) + " must be a number of tiles, not " + Printable.quote(entry.group(2)));
         }
         return Integer.parseInt(entry.group(2));
     }
 
-    private BitSet readRows() throws IOException, MapException {
+    private BitSet readRows(int width, int height) throws IOException {
         BitSet blocked = new BitSet();
         for (int y = 0; y < height; y++) {
-            String row = nextLine();
-            while (row != null && row.isEmpty()) {
-                row = nextLine();
-            }
+            String row = nextLine(String::isEmpty);
             if (row == null) {
                 throw refuse("the file ends after " + y + " rows, but the header says height " + height);
             }
@@ -103,26 +95,27 @@ final class MovingAiReader {
                 blocked.set(y * width + x, OPEN_GROUND.indexOf(row.charAt(x)) < 0);
             }
         }
-        if (nextFilledLine() != null) {
+        if (nextLine(String::isBlank) != null) {
             throw refuse("there are more rows than the header's height " + height);
         }
         return blocked;
     }
 
-    private @Nullable String nextFilledLine() throws IOException {
-        String line = nextLine();
-        while (line != null && line.isBlank()) {
-            line = nextLine();
-        }
+    private @Nullable String nextHeaderLine() throws IOException {
+        String line = nextLine(String::isBlank);
         return line == null ? null : line.strip();
     }
 
-    private @Nullable String nextLine() throws IOException {
-        text.endValue();
-        return lines.readLine();
+    private @Nullable String nextLine(Predicate<String> skipped) throws IOException {
+        String line;
+        do {
+            text.endValue();
+            line = lines.readLine();
+        } while (line != null && skipped.test(line));
+        return line;
     }
 
     private MapException refuse(String problem) {
-        return new MapException(text.file() + ", line " + lines.getLineNumber(), problem);
+        return text.refuse(lines.getLineNumber(), problem);
     }
 }

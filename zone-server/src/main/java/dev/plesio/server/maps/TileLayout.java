@@ -3,57 +3,29 @@ package dev.plesio.server.maps;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.geometry.StaggeredGrid;
 import dev.plesio.server.maps.geometry.TileArea;
 import java.awt.geom.Point2D;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the tiles that the editor numbers lie in the world. Squares are the terrain's own tiles; a hexagon or a diamond
  * covers several of those.
  *
- * @param isSquares whether these are the terrain's own tiles
+ * @param staggered the grid of hexagons or diamonds, or null for squares
  */
 public record TileLayout(
-        TileArea area, double tileSizeM, boolean isSquares, Function<Tile, Vec3> centres, Function<Vec3, Tile> tiles) {
+        Terrain terrain,
+        TileArea area,
+        double tileSizeM,
+        @Nullable Projection staggered) {
     public static TileLayout squares(Terrain terrain) {
-        TileArea area = new TileArea(0, 0, terrain.width(), terrain.height()).moved(terrain.minX(), terrain.minY());
-        return new TileLayout(area, terrain.tileSizeM(), true, terrain::centreOf, terrain::tileOf);
+        return new TileLayout(terrain, TileArea.of(terrain), terrain.tileSizeM(), null);
     }
 
-    public static TileLayout staggered(
-            TileArea area, StaggeredGrid grid, Point2D offset, double tilePx, double tileSizeM) {
-        double pixelM = tileSizeM / tilePx;
-        return new TileLayout(
-                area,
-                tileSizeM,
-                false,
-                tile -> {
-                    Point2D centre = grid.centre(tile.x(), tile.y());
-                    return Vec3.of(centre.getX() + offset.getX(), centre.getY() + offset.getY())
-                            .times(pixelM);
-                },
-                position -> {
-                    StaggeredGrid.Cell cell =
-                            grid.cellAt(position.x() / pixelM - offset.getX(), position.y() / pixelM - offset.getY());
-                    return new Tile((int) cell.x(), (int) cell.y());
-                });
-    }
-
-    public int minX() {
-        return (int) area.minX();
-    }
-
-    public int minY() {
-        return (int) area.minY();
-    }
-
-    public int width() {
-        return (int) area.width();
-    }
-
-    public int height() {
-        return (int) area.height();
+    public boolean isSquares() {
+        return staggered == null;
     }
 
     public boolean contains(Tile tile) {
@@ -61,10 +33,19 @@ public record TileLayout(
     }
 
     public Vec3 centreOf(Tile tile) {
-        return centres.apply(tile);
+        if (staggered == null) {
+            return terrain.centreOf(tile);
+        }
+        Point2D centre = staggered.centre(tile.x(), tile.y());
+        return Vec3.of(centre.getX(), centre.getY()).times(tileSizeM / staggered.stepX());
     }
 
     public Tile tileOf(Vec3 position) {
-        return tiles.apply(position);
+        if (staggered == null) {
+            return terrain.tileOf(position);
+        }
+        double pixelM = tileSizeM / staggered.stepX();
+        StaggeredGrid.Cell cell = staggered.staggeredTileAt(position.x() / pixelM, position.y() / pixelM);
+        return new Tile((int) cell.x(), (int) cell.y());
     }
 }

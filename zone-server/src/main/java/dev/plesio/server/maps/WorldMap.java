@@ -4,6 +4,7 @@ import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.maps.geometry.TileArea;
 import dev.plesio.server.maps.tiled.SpawnPlaces;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -15,8 +16,7 @@ import java.util.stream.Stream;
  * @param tiles the editor's tile grid; the terrain's grid may be finer
  * @param warnings what is likely a mistake in the map or the settings, written for users
  * @param format the kind of file, written for users
- * @param width the header's width in tiles, which an infinite map's terrain need not match
- * @param height the header's height in tiles, likewise
+ * @param header the size in tiles that the file gives, which an infinite map's terrain need not match
  * @param conventions the collision conventions that block at least one tile
  */
 public record WorldMap(
@@ -26,8 +26,7 @@ public record WorldMap(
         SpawnPlaces spawnPlaces,
         List<String> warnings,
         String format,
-        int width,
-        int height,
+        TileArea header,
         List<Convention> conventions) {
 
     public WorldMap {
@@ -46,21 +45,16 @@ public record WorldMap(
     }
 
     public int blockedCount() {
-        return tiles.isSquares()
-                ? terrain.blockedBits().cardinality()
-                : (int) blockedTiles().count();
+        return (int) blockedTiles().count();
     }
 
     /** The editor's tiles whose centres are blocked, sorted by y and then x. */
     public Stream<Tile> blockedTiles() {
+        TileArea area = tiles.area();
         return tiles.isSquares()
-                ? terrain.blockedBits().stream().mapToObj(this::tile)
-                : IntStream.range(0, tiles.width() * tiles.height())
-                        .mapToObj(this::tile)
+                ? terrain.blockedBits().stream().mapToObj(area::tile)
+                : IntStream.range(0, area.count())
+                        .mapToObj(area::tile)
                         .filter(tile -> !terrain.isOpen(tiles.centreOf(tile)));
-    }
-
-    private Tile tile(int number) {
-        return new Tile(tiles.minX() + number % tiles.width(), tiles.minY() + number / tiles.width());
     }
 }

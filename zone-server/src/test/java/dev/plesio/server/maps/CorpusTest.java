@@ -49,7 +49,7 @@ class CorpusTest {
 
                     assertThat(map.conventions().stream().map(Convention::label))
                             .containsExactlyInAnyOrder(row[2].equals("none") ? new String[0] : row[2].split("\\+"));
-                    assertThat(map.width() + " x " + map.height()).isEqualTo(row[3] + " x " + row[4]);
+                    assertThat(map.header().size()).isEqualTo(row[3] + " x " + row[4]);
                     assertThat(new Expected(map.blockedCount(), crcOfBlockedTiles(map)))
                             .isEqualTo(CORRECTED.getOrDefault(row[0], new Expected(Integer.parseInt(row[5]), row[6])));
                 }));

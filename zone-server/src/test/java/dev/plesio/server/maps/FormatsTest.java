@@ -94,7 +94,7 @@ class FormatsTest {
 
         assertThat(drawing(map)).isEqualTo("#...... .#..... .....##");
         assertThat(map.blockedTiles()).startsWith(new Tile(-2, -1), new Tile(-1, 0));
-        assertThat(List.of(map.width(), map.height())).containsExactly(4, 3);
+        assertThat(map.header().size()).isEqualTo("4 x 3");
     }
 
     @Test

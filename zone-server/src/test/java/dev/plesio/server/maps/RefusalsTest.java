@@ -146,6 +146,7 @@ class RefusalsTest {
     void tooManyTilesetsOrKindsOfElementAreRefused() {
         assertRefused(tmx(numbered("<tileset firstgid='%d'/>", 4097)), "over 4096 tilesets");
         assertRefused(tmx(numbered("<kind%d/>", 1000)), "kinds of element");
+        assertRefused("{" + numbered("'kind%d':1,", 1001) + "}", "kinds of element");
     }
 
     @Test

@@ -55,7 +55,7 @@ class WorldsAndProjectsTest {
         assertThat(drawing(world)).isEqualTo("....#### ........ ...##... ####....");
         assertThat(world.terrain().minX()).isEqualTo(-4);
         assertThat(world.spawnPoints()).containsExactly(Vec3.of(1.5, 1.5));
-        assertThat(world.width() + " x " + world.height()).isEqualTo("8 x 4");
+        assertThat(world.header().size()).isEqualTo("8 x 4");
         assertThat(world.warnings()).isEmpty();
     }
 
@@ -92,7 +92,7 @@ class WorldsAndProjectsTest {
         WorldMap world = mapTexts.read("{'maps':[{'fileName':'a'},{'fileName':'b','y':72}]}");
 
         assertThat(drawing(world)).isEqualTo(mapTexts.draw(map.formatted("odd", 5)));
-        assertThat(world.width() + " x " + world.height()).isEqualTo("3 x 5");
+        assertThat(world.header().size()).isEqualTo("3 x 5");
     }
 
     @Test

@@ -53,15 +53,8 @@ public sealed interface Outline {
     int edges();
 
     /** A chain of points, as alternating x and y. If it is not filled, it is a line or a point. */
-    final class Polygon implements Outline {
-        private final double[] points;
-        private final boolean filled;
-
-        public Polygon(double[] points, boolean filled) {
-            this.points = points;
-            this.filled = filled;
-        }
-
+    @SuppressWarnings("ArrayRecordComponent") // Outlines are never compared, and their points never change.
+    record Polygon(double[] points, boolean filled) implements Outline {
         @Override
         public boolean isBox() {
             Rectangle2D bounds = bounds();

@@ -1,9 +1,10 @@
 package dev.plesio.server.maps.geometry;
 
-import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.MapLimits;
 import dev.plesio.server.maps.tiled.Element;
 import java.awt.geom.AffineTransform;
+import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
 import java.util.BitSet;
 
@@ -21,8 +22,9 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
 
     static final AffineTransform SWAP_AXES = new AffineTransform(0, 1, 1, 0, 0, 0);
 
-    public Raster(TileArea area, double cellWidth, double cellHeight, MapLimits limits) {
-        this(area, cellWidth, cellHeight, limits, new BitSet((int) (area.width() * area.height())));
+    /** Counts steps of drawing against the map's limit. */
+    public void spend(long steps, Element source) {
+        limits.spend(Limit.FILL_STEPS, steps, source);
     }
 
     double centreX(long column) {
@@ -34,12 +36,12 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
     }
 
     /** The terrain cells that a box touches. */
-    TileArea cellsUnder(Rectangle2D box) {
+    private TileArea cellsUnder(Rectangle2D box) {
         return TileArea.under(box, cellWidth, cellHeight).intersection(area);
     }
 
-    boolean isOpenAt(double x, double y) {
-        return isOpen((long) Math.floor(x / cellWidth), (long) Math.floor(y / cellHeight));
+    boolean isOpenAt(Point2D point) {
+        return isOpen((long) Math.floor(point.getX() / cellWidth), (long) Math.floor(point.getY() / cellHeight));
     }
 
     /** Blocks a cell. Returns whether it lies within the terrain. */
@@ -51,11 +53,21 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
         return inside;
     }
 
+    /** Blocks the cells of one of the terrain's rows, up to but not including a column. Returns whether there were any. */
+    boolean blockRow(long row, long firstColumn, long endColumn) {
+        long first = Math.max(area.minX(), firstColumn);
+        long end = Math.min(area.endX(), endColumn);
+        if (first < end) {
+            blocked.set(area.bit(first, row), area.bit(end, row));
+        }
+        return first < end;
+    }
+
     /**
      * Blocks the cells whose centres lie inside the outline, or if it is smaller than a cell, the one that its middle
      * is in. Returns whether there were any.
      */
-    public boolean fill(Outline outline, Element source) throws MapException {
+    public boolean fill(Outline outline, Element source) {
         Rectangle2D bounds = outline.bounds();
         if (isSmall(bounds)) {
             return block((long) Math.floor(bounds.getCenterX() / cellWidth), (long)
@@ -65,17 +77,13 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
         if (under.isEmpty()) {
             return false;
         }
-        limits.spendFillSteps(under.height() * (outline.edges() + under.width() / Long.SIZE), source);
+        spend(under.height() * (outline.edges() + under.width() / Long.SIZE), source);
         boolean any = false;
         for (long row = under.minY(); row < under.endY(); row++) {
             double[] crossings = crossings(outline, centreY(row), source);
             for (int i = 0; i + 1 < crossings.length; i += 2) {
-                long first = Math.max(area.minX(), firstCentreFrom(crossings[i] / cellWidth));
-                long end = Math.min(area.endX(), firstCentreFrom(crossings[i + 1] / cellWidth));
-                if (first < end) {
-                    blocked.set(area.bit(first, row), area.bit(end, row));
-                    any = true;
-                }
+                any |= blockRow(
+                        row, firstCentreFrom(crossings[i] / cellWidth), firstCentreFrom(crossings[i + 1] / cellWidth));
             }
         }
         return any;
@@ -85,7 +93,7 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
      * Makes a filled outline impassable where it is too thin to cover a cell's centre. Wherever it passes between the
      * centres of two open neighbours, the cell that it lies in is blocked. Returns whether any was.
      */
-    public boolean seal(Outline outline, Element source) throws MapException {
+    public boolean seal(Outline outline, Element source) {
         Rectangle2D bounds = outline.bounds();
         boolean thick = bounds.getWidth() >= cellWidth && bounds.getHeight() >= cellHeight && outline.isBox();
         if (thick || isSmall(bounds)) {
@@ -96,9 +104,8 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
         return sealLines(outline.transformed(SWAP_AXES), under.minX(), under.endX(), true, source) || inRows;
     }
 
-    private boolean sealLines(Outline outline, long firstLine, long endLine, boolean columns, Element source)
-            throws MapException {
-        limits.spendFillSteps(Math.max(0, endLine - firstLine) * outline.edges(), source);
+    private boolean sealLines(Outline outline, long firstLine, long endLine, boolean columns, Element source) {
+        spend(Math.max(0, endLine - firstLine) * outline.edges(), source);
         double cellSize = columns ? cellHeight : cellWidth;
         boolean any = false;
         for (long line = firstLine; line < endLine; line++) {
@@ -120,9 +127,9 @@ public record Raster(TileArea area, double cellWidth, double cellHeight, MapLimi
         return any;
     }
 
-    private double[] crossings(Outline outline, double y, Element source) throws MapException {
+    private double[] crossings(Outline outline, double y, Element source) {
         double[] crossings = outline.crossings(y);
-        limits.spendFillSteps(SORT_STEPS * Math.max(crossings.length - 2, 0), source);
+        spend(SORT_STEPS * Math.max(crossings.length - 2, 0), source);
         return crossings;
     }
 

@@ -1,6 +1,5 @@
 package dev.plesio.server.maps.geometry;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.tiled.Element;
 import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
@@ -17,7 +16,7 @@ public record StaggeredGrid(boolean shiftsColumns, int shiftedParity, double hal
     public record Cell(long x, long y) {}
 
     /** Tiled halves sizes in whole pixels, so an odd size loses one. */
-    static StaggeredGrid of(Element map, long side) throws MapException {
+    static StaggeredGrid of(Element map, long side) {
         boolean shiftsColumns = map.text("staggeraxis").equals("x");
         long along = map.integer(shiftsColumns ? "tileheight" : "tilewidth");
         long across = map.integer(shiftsColumns ? "tilewidth" : "tileheight");
@@ -40,14 +39,19 @@ public record StaggeredGrid(boolean shiftsColumns, int shiftedParity, double hal
         return shiftsColumns ? 2 * half : 2 * tip + side;
     }
 
-    public Point2D centre(long x, long y) {
+    Point2D centre(long x, long y) {
         long row = shiftsColumns ? x : y;
         double along = (double) (shiftsColumns ? y : x) * 2 * half + shift(row) + half;
         double across = (double) row * (tip + side) + tip + side / 2;
+        return point(along, across);
+    }
+
+    /** The point at these distances along the rows and across them. */
+    Point2D point(double along, double across) {
         return shiftsColumns ? new Point2D.Double(across, along) : new Point2D.Double(along, across);
     }
 
-    public Cell cellAt(double x, double y) {
+    Cell cellAt(double x, double y) {
         double along = shiftsColumns ? y : x;
         double across = shiftsColumns ? x : y;
         long row = (long) Math.floor(across / (tip + side));
@@ -73,7 +77,7 @@ public record StaggeredGrid(boolean shiftsColumns, int shiftedParity, double hal
         return bounds;
     }
 
-    Rectangle2D bounds(long x, long y) {
+    private Rectangle2D bounds(long x, long y) {
         Point2D centre = centre(x, y);
         return new Rectangle2D.Double(
                 centre.getX() - tileWidth() / 2, centre.getY() - tileHeight() / 2, tileWidth(), tileHeight());
@@ -81,9 +85,8 @@ public record StaggeredGrid(boolean shiftsColumns, int shiftedParity, double hal
 
     /** A range of tiles that is sure to cover a box. */
     TileArea tilesUnder(Rectangle2D box) {
-        double stepX = shiftsColumns ? tip + side : 2 * half;
-        double stepY = shiftsColumns ? 2 * half : tip + side;
-        TileArea under = TileArea.under(box, stepX, stepY);
+        Point2D step = point(2 * half, tip + side);
+        TileArea under = TileArea.under(box, step.getX(), step.getY());
         return new TileArea(under.minX() - 1, under.minY() - 1, under.endX(), under.endY());
     }
 

@@ -1,6 +1,7 @@
 package dev.plesio.server.maps.geometry;
 
 import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.server.maps.MapException;
 import java.awt.geom.Rectangle2D;
 import java.util.BitSet;
@@ -15,6 +16,10 @@ public record TileArea(long minX, long minY, long endX, long endY) {
     /** One tile. */
     public static TileArea of(long x, long y) {
         return new TileArea(x, y, x + 1, y + 1);
+    }
+
+    public static TileArea of(Terrain terrain) {
+        return new TileArea(0, 0, terrain.width(), terrain.height()).moved(terrain.minX(), terrain.minY());
     }
 
     /** The tiles that a box touches. A box without width or height still touches one. */
@@ -38,6 +43,25 @@ public record TileArea(long minX, long minY, long endX, long endY) {
 
     public long height() {
         return endY - minY;
+    }
+
+    /** The number of tiles in an area that is not too large. */
+    public int count() {
+        return (int) (width() * height());
+    }
+
+    /** The width and height, written for users. */
+    public String size() {
+        return width() + " x " + height();
+    }
+
+    /** The box that these tiles fill. */
+    Rectangle2D box(double tileWidth, double tileHeight) {
+        return new Rectangle2D.Double(
+                (double) minX * tileWidth,
+                (double) minY * tileHeight,
+                (double) width() * tileWidth,
+                (double) height() * tileHeight);
     }
 
     public boolean isEmpty() {
@@ -83,19 +107,23 @@ public record TileArea(long minX, long minY, long endX, long endY) {
         return (int) ((y - minY) * width() + (x - minX));
     }
 
-    public void checkSize(String where) throws MapException {
+    public Tile tile(int bit) {
+        return new Tile((int) (minX + bit % width()), (int) (minY + bit / width()));
+    }
+
+    public void checkSize(String where) {
         if (isEmpty()) {
-            throw new MapException(where, "the map is " + width() + " x " + height() + " tiles; it needs at least one");
+            throw new MapException(where, "the map is " + size() + " tiles; it needs at least one");
         }
         if (isTooLarge()) {
             throw new MapException(
                     where,
-                    "the map spans " + width() + " x " + height() + " tiles, over the limit of " + Terrain.MAX_TILES
+                    "the map spans " + size() + " tiles, over the limit of " + Terrain.MAX_TILES
                             + " (4096 x 4096); crop it, or remove what lies far from the rest");
         }
     }
 
-    public Terrain toTerrain(BitSet blocked, int tileSizeCm, String where) throws MapException {
+    public Terrain toTerrain(BitSet blocked, int tileSizeCm, String where) {
         try {
             return new Terrain(
                     Math.toIntExact(minX), Math.toIntExact(minY), (int) width(), (int) height(), tileSizeCm, blocked);

@@ -1,138 +1,100 @@
 package dev.plesio.server.maps.geometry;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.tiled.Element;
-import dev.plesio.server.maps.tiled.Layer;
 import java.awt.geom.Point2D;
 
-/** Finds the terrain cells that the whole tiles of one layer cover, where Tiled draws them. */
-public sealed interface TileBrush {
-    static TileBrush of(Layer layer, Projection projection, Raster raster) {
+/**
+ * Blocks the terrain cells that the whole tiles of one layer cover, where Tiled draws them. A square tile is the one
+ * cell whose centre it covers. A hexagon or a diamond is the cells whose centres are in it.
+ */
+public final class TileBrush {
+    /** A shift in pixels that moves cell centres off the tiles' edges, where two maps might round differently. */
+    private static final double NUDGE_X = 1e-5;
+
+    private static final double NUDGE_Y = Math.PI * NUDGE_X;
+
+    private final Projection projection;
+    private final Raster raster;
+    private final Element source;
+
+    /** The cells of tile 0,0. */
+    private final TileArea origin;
+
+    public TileBrush(Projection projection, Raster raster, Element source) {
+        this.projection = projection;
+        this.raster = raster;
+        this.source = source;
+        this.origin = projection.cellsOf(TileArea.of(0, 0), raster.cellWidth());
+    }
+
+    /** Blocks the cells under a tile. Returns whether any lies within the terrain. */
+    public boolean block(long x, long y) {
+        return projection.staggered() == null
+                ? raster.block(x + origin.minX(), y + origin.minY())
+                : block(TileArea.of(x, y));
+    }
+
+    public boolean block(TileArea tiles) {
+        TileArea cells = projection.cellsOf(tiles, raster.cellWidth()).intersection(raster.area());
+        boolean squares = projection.staggered() == null;
+        raster.spend(
+                squares ? cells.height() * (1 + cells.width() / Long.SIZE) : 1 + cells.height() * cells.width(),
+                source);
+        boolean any = false;
+        for (long row = cells.minY(); row < cells.endY(); row++) {
+            any |= squares ? raster.blockRow(row, cells.minX(), cells.endX()) : blockStaggered(tiles, cells, row);
+        }
+        return any;
+    }
+
+    private boolean blockStaggered(TileArea tiles, TileArea cells, long row) {
+        boolean any = false;
+        for (long column = cells.minX(); column < cells.endX(); column++) {
+            StaggeredGrid.Cell tile =
+                    projection.staggeredTileAt(raster.centreX(column) + NUDGE_X, raster.centreY(row) + NUDGE_Y);
+            any |= tiles.contains(tile.x(), tile.y()) && raster.block(column, row);
+        }
+        return any;
+    }
+
+    /** Closes the gap wherever two blocked tiles in this area touch only at a corner. Squares leave no such gap. */
+    public void sealCorners(TileArea tiles) {
         StaggeredGrid grid = projection.staggered();
-        return grid == null ? Squares.of(layer, projection, raster) : new Staggered(layer, projection, grid, raster);
-    }
-
-    /** Whether the tiles block exactly where they are drawn, without being shifted to the nearest terrain cell. */
-    boolean isExact();
-
-    /** Blocks the cells under these tiles. Returns whether any lies within the terrain. */
-    boolean block(TileArea tiles) throws MapException;
-
-    default boolean block(long x, long y) throws MapException {
-        return block(TileArea.of(x, y));
-    }
-
-    /** Closes the gap wherever two blocked tiles in this area touch only at a corner. */
-    void sealCorners(TileArea tiles) throws MapException;
-
-    /** A tile is one cell: the one whose centre it covers. */
-    record Squares(Element source, boolean isExact, long shiftX, long shiftY, Raster raster) implements TileBrush {
-        static Squares of(Layer layer, Projection projection, Raster raster) {
-            Point2D offset = projection.offset(layer);
-            double x = offset.getX() / projection.stepX();
-            double y = offset.getY() / projection.stepY();
-            long shiftX = Raster.firstCentreFrom(x);
-            long shiftY = Raster.firstCentreFrom(y);
-            boolean exact = Math.abs(x - (double) shiftX) + Math.abs(y - (double) shiftY) < 1e-6;
-            return new Squares(layer.element(), exact, shiftX, shiftY, raster);
+        if (grid == null || grid.side() >= 2 * raster.cellWidth()) {
+            return;
         }
-
-        @Override
-        public boolean block(TileArea tiles) throws MapException {
-            TileArea cells = tiles.moved(shiftX, shiftY).intersection(raster.area());
-            raster.limits().spendFillSteps(cells.height() * (1 + cells.width() / Long.SIZE), source);
-            for (long row = cells.minY(); row < cells.endY(); row++) {
-                raster.blocked()
-                        .set(raster.area().bit(cells.minX(), row), raster.area().bit(cells.endX(), row));
-            }
-            return !cells.isEmpty();
-        }
-
-        @Override
-        public boolean block(long x, long y) {
-            return raster.block(x + shiftX, y + shiftY);
-        }
-
-        /** Nothing passes between two cells that touch at a corner. */
-        @Override
-        public void sealCorners(TileArea tiles) {}
-    }
-
-    /** A tile is the cells whose centres are in its hexagon or diamond. */
-    record Staggered(Layer layer, Projection projection, StaggeredGrid grid, Raster raster) implements TileBrush {
-        /** A shift in pixels that moves cell centres off the tiles' edges, where two maps might round differently. */
-        private static final double NUDGE_X = 1e-5;
-
-        private static final double NUDGE_Y = Math.PI * NUDGE_X;
-
-        /** The offsets (along the row, in rows) of the tiles that may touch a tile at only a corner. */
-        private static final int[][] OPPOSITES = {{1, 0}, {-1, 0}, {0, 2}, {0, -2}};
-
-        @Override
-        public boolean isExact() {
-            return true;
-        }
-
-        @Override
-        public boolean block(TileArea tiles) throws MapException {
-            TileArea cells = raster.cellsUnder(projection.bounds(tiles, layer));
-            raster.limits().spendFillSteps(1 + cells.width() * cells.height(), layer.element());
-            boolean any = false;
-            for (long row = cells.minY(); row < cells.endY(); row++) {
-                for (long column = cells.minX(); column < cells.endX(); column++) {
-                    StaggeredGrid.Cell tile = grid.cellAt(
-                            raster.centreX(column) - layer.offsetX() + NUDGE_X,
-                            raster.centreY(row) - layer.offsetY() + NUDGE_Y);
-                    if (tiles.contains(tile.x(), tile.y())) {
-                        any |= raster.block(column, row);
-                    }
-                }
-            }
-            return any;
-        }
-
-        @Override
-        public void sealCorners(TileArea tiles) throws MapException {
-            if (grid.side() >= 2 * raster.cellWidth()) {
-                return;
-            }
-            raster.limits().spendFillSteps(OPPOSITES.length * tiles.width() * tiles.height(), layer.element());
-            for (long y = tiles.minY(); y < tiles.endY(); y++) {
-                for (long x = tiles.minX(); x < tiles.endX(); x++) {
-                    Point2D centre = projection.centre(x, y, layer);
-                    if (!raster.isOpenAt(centre.getX(), centre.getY())) {
-                        sealAround(centre);
+        // From a tile's centre to the next along its row, and to the tile two rows on: half of each way.
+        Point2D along = grid.point(grid.half(), 0);
+        Point2D across = grid.point(0, grid.tip() + grid.side());
+        raster.spend(4 * tiles.width() * tiles.height(), source);
+        for (long y = tiles.minY(); y < tiles.endY(); y++) {
+            for (long x = tiles.minX(); x < tiles.endX(); x++) {
+                Point2D centre = projection.centre(x, y);
+                if (!raster.isOpenAt(centre)) {
+                    sealBothWays(centre, along, across);
+                    if (grid.side() == 0) {
+                        sealBothWays(centre, across, along);
                     }
                 }
             }
         }
+    }
 
-        private void sealAround(Point2D centre) throws MapException {
-            for (int i = 0; i < (grid.side() == 0 ? OPPOSITES.length : 2); i++) {
-                double along = OPPOSITES[i][0] * 2 * grid.half();
-                double across = OPPOSITES[i][1] * (grid.tip() + grid.side());
-                // The two tiles on either side of the line to the opposite tile.
-                double sideAlong = along == 0 ? grid.half() : 0;
-                double sideAcross = along == 0 ? 0 : grid.tip() + grid.side();
-                if (!isOpen(centre, along, across)
-                        && isOpen(centre, along / 2 + sideAlong, across / 2 + sideAcross)
-                        && isOpen(centre, along / 2 - sideAlong, across / 2 - sideAcross)) {
-                    Point2D end = moved(centre, along, across);
-                    double[] line = {centre.getX(), centre.getY(), end.getX(), end.getY()};
-                    raster.seal(new Outline.Polygon(line, false), layer.element());
-                }
+    /** Draws a line to the opposite tile if that is blocked too, and the tiles on either side of the line are open. */
+    private void sealBothWays(Point2D centre, Point2D halfway, Point2D aside) {
+        for (int sign = 1; sign >= -1; sign -= 2) {
+            Point2D middle = moved(centre, halfway, sign);
+            Point2D opposite = moved(centre, halfway, 2 * sign);
+            if (!raster.isOpenAt(opposite)
+                    && raster.isOpenAt(moved(middle, aside, 1))
+                    && raster.isOpenAt(moved(middle, aside, -1))) {
+                double[] line = {centre.getX(), centre.getY(), opposite.getX(), opposite.getY()};
+                raster.seal(new Outline.Polygon(line, false), source);
             }
         }
+    }
 
-        private boolean isOpen(Point2D centre, double along, double across) {
-            Point2D point = moved(centre, along, across);
-            return raster.isOpenAt(point.getX(), point.getY());
-        }
-
-        private Point2D moved(Point2D centre, double along, double across) {
-            return new Point2D.Double(
-                    centre.getX() + (grid.shiftsColumns() ? across : along),
-                    centre.getY() + (grid.shiftsColumns() ? along : across));
-        }
+    private static Point2D moved(Point2D from, Point2D step, int steps) {
+        return new Point2D.Double(from.getX() + steps * step.getX(), from.getY() + steps * step.getY());
     }
 }

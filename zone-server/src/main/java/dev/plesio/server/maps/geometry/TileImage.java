@@ -1,6 +1,5 @@
 package dev.plesio.server.maps.geometry;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.tiled.Element;
 import java.awt.geom.AffineTransform;
 
@@ -30,7 +29,7 @@ public record TileImage(
 
     private static final int TURNED_120 = 1 << 28;
 
-    public static TileImage of(Element tileset) throws MapException {
+    public static TileImage of(Element tileset) {
         Element offset = tileset.child("tileoffset");
         return new TileImage(
                 tileset.number("tilewidth", 0),
@@ -43,7 +42,7 @@ public record TileImage(
     }
 
     /** In a collection of images, a tile has the size of its own image, or of the part of it that it selects. */
-    public TileImage forTile(Element tile) throws MapException {
+    public TileImage forTile(Element tile) {
         Element image = tile.child("image");
         double ownWidth = image == null ? tile.number("imagewidth", width) : image.number("width", width);
         double ownHeight = image == null ? tile.number("imageheight", height) : image.number("height", height);
@@ -109,13 +108,12 @@ public record TileImage(
             scaleX = Math.min(scaleX, scaleY);
             scaleY = scaleX;
         }
-        boolean hexagonal = map.orientation().equals("hexagonal");
         boolean diagonal = (flaggedGid & FLIPPED_DIAGONALLY) != 0;
-        boolean swapped = diagonal && !hexagonal;
+        boolean swapped = diagonal && !map.isHexagonal();
         AffineTransform transform = AffineTransform.getTranslateInstance(
                 (swapped ? boxHeight : boxWidth) / 2 + offsetX * scaleX,
                 -(swapped ? boxWidth : boxHeight) / 2 + offsetY * scaleY);
-        if (hexagonal) {
+        if (map.isHexagonal()) {
             transform.rotate(Math.toRadians((diagonal ? 60 : 0) + ((flaggedGid & TURNED_120) != 0 ? 120 : 0)));
         }
         transform.scale((flaggedGid & FLIPPED_X) != 0 ? -1 : 1, (flaggedGid & FLIPPED_Y) != 0 ? -1 : 1);

@@ -1,7 +1,8 @@
 package dev.plesio.server.maps.input;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.tiled.Element;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -14,26 +15,19 @@ import java.util.regex.PatternSyntaxException;
 public final class NamePattern {
     private static final Pattern CHOICE = Pattern.compile("[|?*]|\\{([^,}]*)");
 
-    private static final class OutOfSteps extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
-
     private final Element source;
     private final MapLimits limits;
     private final Pattern pattern;
     private final long stepsPerRead;
 
-    public NamePattern(Element source, MapLimits limits) throws MapException {
+    public NamePattern(Element source, MapLimits limits) {
         this.source = source;
         this.limits = limits;
         String regexp = source.text("regexp");
         try {
             pattern = Pattern.compile(regexp);
         } catch (PatternSyntaxException problem) {
-            throw new MapException(
-                    source.where(),
-                    "the regexp " + Printable.quote(regexp) + " is not valid: " + problem.getDescription(),
-                    problem);
+            throw source.refuse("the regexp " + Printable.quote(regexp) + " is not valid: " + problem.getDescription());
         }
         if (pattern.matcher("").groupCount() != 2) {
             throw source.refuse("the regexp " + Printable.quote(regexp) + " needs two groups, for x and y");
@@ -46,41 +40,24 @@ public final class NamePattern {
         stepsPerRead = (long) Math.min(steps, Integer.MAX_VALUE);
     }
 
-    /** The two numbers in a file's name, or none if it does not match. */
-    public double[] numbersIn(String name) throws MapException {
+    /** The first match in a file's name. Its two groups are x and y. */
+    public Optional<MatchResult> find(String name) {
+        spend(name.length() + 1);
         try {
-            spend(name.length() + 1);
-            Matcher matcher = pattern.matcher(new Counted(name));
-            if (!matcher.find()) {
-                return new double[0];
-            }
-            String what = "a coordinate in the name " + Printable.quote(name);
-            return new double[] {
-                source.parseNumber(what, String.valueOf(matcher.group(1))),
-                source.parseNumber(what, String.valueOf(matcher.group(2)))
-            };
-        } catch (OutOfSteps | StackOverflowError tooHard) {
-            throw source.refuse("the regexp " + Printable.quote(pattern.pattern())
-                    + " takes too long to match; simplify it, or list the maps");
+            return pattern.matcher(new Counted(name, this)).results().findFirst();
+        } catch (StackOverflowError tooHard) {
+            throw source.refuse(Limit.MATCH_STEPS.refusal());
         }
     }
 
     private void spend(int reads) {
-        if (!limits.admitsMatchSteps(reads * stepsPerRead)) {
-            throw new OutOfSteps();
-        }
+        limits.spend(Limit.MATCH_STEPS, reads * stepsPerRead, source);
     }
 
-    private final class Counted implements CharSequence {
-        private final String text;
-
-        Counted(String text) {
-            this.text = text;
-        }
-
+    private record Counted(String text, NamePattern reader) implements CharSequence {
         @Override
         public char charAt(int index) {
-            spend(1);
+            reader.spend(1);
             return text.charAt(index);
         }
 

@@ -1,15 +1,16 @@
 package dev.plesio.server.maps.input;
 
 import dev.plesio.protocol.text.TextDecoder;
+import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.tiled.Element;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.commons.io.input.ProxyReader;
 
 /** The characters of one map file, counted against the {@link MapLimits} as they are read. */
@@ -26,6 +27,10 @@ public final class SourceText extends ProxyReader {
     /** How far to look for the first character that is not white space. */
     private static final int HEAD_CHARS = 4096;
 
+    /** Tiled uses about a hundred element and attribute names. Every name that is met stays in memory. */
+    private static final int MAX_NAMES = 1000;
+
+    private final Map<String, String> names = new HashMap<>();
     private final Path file;
     private final MapLimits limits;
     private final Syntax syntax;
@@ -38,38 +43,20 @@ public final class SourceText extends ProxyReader {
         this.limits = limits;
         char[] head = new char[HEAD_CHARS];
         in.mark(HEAD_CHARS + 1);
-        int count = in.read(head);
+        String start = new String(head, 0, Math.max(in.read(head), 0)).stripLeading();
         in.reset();
-        String start = new String(head, 0, Math.max(count, 0)).stripLeading();
         this.syntax = start.startsWith("<") ? Syntax.XML : start.startsWith("{") ? Syntax.JSON : Syntax.PLAIN;
     }
 
-    public static SourceText open(Path file, MapLimits limits) throws IOException {
+    /** Opens a file that could be a map's, and that is not too large by itself. */
+    public static InputStream open(Path file) throws IOException {
         if (Files.isDirectory(file)) {
             throw new IOException("this is a folder, not a file");
         }
         if (Files.size(file) > MapLimits.MAX_BYTES) {
             throw tooLarge();
         }
-        InputStream bytes = Files.newInputStream(file);
-        try {
-            return new SourceText(file, bytes, limits);
-        } catch (IOException problem) {
-            bytes.close();
-            throw problem;
-        }
-    }
-
-    /** The cause of a failure, for users. The JDK's own message is often only the path. */
-    public static String explain(IOException problem) {
-        if (problem instanceof NoSuchFileException) {
-            return "no such file or folder";
-        }
-        if (problem instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        String reason = problem instanceof FileSystemException system ? system.getReason() : problem.getMessage();
-        return Objects.requireNonNullElse(reason, "input or output failed");
+        return Files.newInputStream(file);
     }
 
     public Path file() {
@@ -80,16 +67,42 @@ public final class SourceText extends ProxyReader {
         return syntax;
     }
 
+    public MapLimits limits() {
+        return limits;
+    }
+
     /** Marks that the parser has returned all that it had buffered, which restarts the count for a value. */
     public void endValue() {
         valueChars = 0;
+    }
+
+    /** A new element of this file, which counts against the limits. */
+    public Element newElement(String tag, int line) {
+        Element element = new Element(tag, file, line);
+        limits.spend(Limit.ELEMENTS, 1, element);
+        limits.spend(Limit.VALUES, 1, element);
+        return element;
+    }
+
+    /** Counts the name of an element or an attribute, and returns the one copy of it that is kept. */
+    public String countName(String name, Element at) {
+        String kept = names.computeIfAbsent(name, Function.identity());
+        if (names.size() > MAX_NAMES) {
+            throw at.refuse("not a Tiled file: it has over " + MAX_NAMES + " kinds of element and attribute");
+        }
+        return kept;
+    }
+
+    /** A refusal at a line of this file, or of the whole file if the line is below 1. */
+    public MapException refuse(int line, String problem) {
+        return new MapException(file + (line < 1 ? "" : ", line " + line), problem);
     }
 
     @Override
     protected void afterRead(int count) throws IOException {
         int chars = Math.max(count, 0);
         valueChars += chars;
-        if (!limits.admitsBytes(chars)) {
+        if (!limits.admitsChars(chars)) {
             throw tooLarge();
         }
         if (valueChars > MAX_VALUE_CHARS) {

@@ -16,19 +16,22 @@ final class CellText {
     private boolean listed;
     private boolean onlyBase64 = true;
 
-    void append(char[] text, int start, int length) {
-        for (int i = start; i < start + length; i++) {
-            append(text[i]);
+    void append(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char next = text.charAt(i) < 128 ? text.charAt(i) : '?';
+            if (next > ' ') {
+                blank = false;
+                onlyBase64 &= Character.isLetterOrDigit(next) || next == '+' || next == '/' || next == '=';
+            }
+            bytes.write(next);
         }
     }
 
     /** Adds a cell that the file gives on its own, as an XML element or a JSON number. */
     void appendCell(String gid) {
         listed = true;
-        for (int i = 0; i < gid.length(); i++) {
-            append(gid.charAt(i));
-        }
-        append(',');
+        append(gid);
+        append(",");
     }
 
     boolean isBlank() {
@@ -47,13 +50,5 @@ final class CellText {
 
     InputStream open() {
         return bytes.toInputStream();
-    }
-
-    private void append(char next) {
-        if (next > ' ') {
-            blank = false;
-            onlyBase64 &= (next < 128 && Character.isLetterOrDigit(next)) || next == '+' || next == '/' || next == '=';
-        }
-        bytes.write(next < 128 ? next : '?');
     }
 }

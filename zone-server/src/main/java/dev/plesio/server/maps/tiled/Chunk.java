@@ -5,6 +5,7 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.TileArea;
 import dev.plesio.server.maps.input.Gunzip;
+import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.MapLimits;
 import dev.plesio.server.maps.input.Printable;
 import java.io.EOFException;
@@ -22,7 +23,7 @@ import java.util.zip.InflaterInputStream;
 final class Chunk {
     /** Takes each cell that is not empty, with the bits that flip its tile. */
     interface Visitor {
-        void visit(long x, long y, int flaggedGid) throws MapException;
+        void visit(long x, long y, int flaggedGid);
     }
 
     private static final int BUFFER_BYTES = 4096;
@@ -47,7 +48,7 @@ final class Chunk {
         this.area = area;
     }
 
-    static List<Chunk> allOf(Layer layer, Element map, MapLimits limits) throws MapException {
+    static List<Chunk> allOf(Layer layer, Element map, MapLimits limits) {
         Element element = layer.element();
         // JSON keeps in the layer itself what XML keeps in its <data>.
         Element data = Objects.requireNonNullElse(element.child("data"), element);
@@ -61,13 +62,14 @@ final class Chunk {
         return chunks;
     }
 
-    private static TileArea areaOf(Element sized, long x, long y, MapLimits limits) throws MapException {
+    private static TileArea areaOf(Element sized, long x, long y, MapLimits limits) {
         long width = sized.integer("width");
         long height = sized.integer("height");
         if (width < 1 || height < 1) {
             throw sized.refuse("width and height must be at least 1, not " + width + " x " + height);
         }
-        limits.spendCells((long) Math.min((double) width * (double) height, MapLimits.MAX_CELLS + 1.0), sized);
+        limits.spend(Limit.CHUNKS, 1, sized);
+        limits.spend(Limit.CELLS, (long) ((double) width * (double) height), sized);
         return new TileArea(x, y, x + width, y + height);
     }
 
@@ -80,7 +82,7 @@ final class Chunk {
     }
 
     /** Decodes the cells as a stream, and stops at the first one too many. */
-    void forEachCell(Visitor visitor) throws MapException {
+    void forEachCell(Visitor visitor) {
         x = area.minX();
         y = area.minY();
         CellText cells = holder.cells();
@@ -101,7 +103,7 @@ final class Chunk {
         }
     }
 
-    private void readCsv(InputStream text, Visitor visitor) throws IOException, MapException {
+    private void readCsv(InputStream text, Visitor visitor) throws IOException {
         byte[] buffer = new byte[BUFFER_BYTES];
         long gid = -1;
         for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
@@ -126,7 +128,7 @@ final class Chunk {
         }
     }
 
-    private void readBase64(CellText cells, Visitor visitor) throws IOException, MapException {
+    private void readBase64(CellText cells, Visitor visitor) throws IOException {
         if (!cells.isOnlyBase64()) {
             throw refuse("the tile data has characters that are not base64; save the map again from Tiled");
         }
@@ -144,7 +146,7 @@ final class Chunk {
         }
     }
 
-    private InputStream decompress(InputStream bytes) throws IOException, MapException {
+    private InputStream decompress(InputStream bytes) throws IOException {
         String compression = data.text("compression");
         return switch (compression) {
             case "" -> bytes;
@@ -155,7 +157,7 @@ final class Chunk {
         };
     }
 
-    private void accept(int flaggedGid, Visitor visitor) throws MapException {
+    private void accept(int flaggedGid, Visitor visitor) {
         if (y == area.endY()) {
             throw refuse("the tile data has too many cells: " + size());
         }
@@ -169,7 +171,7 @@ final class Chunk {
     }
 
     private String size() {
-        return area.width() + " x " + area.height() + " tiles take " + area.width() * area.height();
+        return area.size() + " tiles take " + area.count();
     }
 
     private MapException refuse(String problem) {

@@ -2,15 +2,12 @@ package dev.plesio.server.maps.tiled;
 
 import dev.plesio.protocol.text.TextDecoder;
 import dev.plesio.server.maps.MapException;
-import dev.plesio.server.maps.input.MapLimits;
 import dev.plesio.server.maps.input.Printable;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,59 +18,16 @@ public final class Element {
     /** Further than any terrain reaches, and near enough that sums and products stay exact enough. */
     static final double MAX_NUMBER = 1e10;
 
-    /** The attributes that are used, each mapped to one shared copy of its name. Others are dropped to save memory. */
-    private static final Map<String, String> KEPT = Stream.of(
-                    "class",
-                    "compression",
-                    "encoding",
-                    "fileName",
-                    "fillmode",
-                    "firstgid",
-                    "gid",
-                    "height",
-                    "hexsidelength",
-                    "id",
-                    "imageheight",
-                    "imagewidth",
-                    "infinite",
-                    "multiplierX",
-                    "multiplierY",
-                    "name",
-                    "objectalignment",
-                    "offsetX",
-                    "offsetY",
-                    "offsetx",
-                    "offsety",
-                    "orientation",
-                    "points",
-                    "propertytype",
-                    "regexp",
-                    "rotation",
-                    "source",
-                    "staggeraxis",
-                    "staggerindex",
-                    "template",
-                    "tileheight",
-                    "tilerendersize",
-                    "tilewidth",
-                    "type",
-                    "value",
-                    "width",
-                    "x",
-                    "y")
-            .collect(Collectors.toUnmodifiableMap(Function.identity(), Function.identity()));
+    private static final int MAX_NAME_CHARS = 1024;
 
     private final Path file;
     private final int line;
-    private String tag;
-
-    /** Alternating names and values. This takes a third of a HashMap's memory, and is as fast for so few. */
-    private final List<String> attributes = new ArrayList<>(0);
-
+    private final Map<String, String> attributes = new HashMap<>(2);
     private final List<Element> children = new ArrayList<>(0);
+    private String tag;
     private @Nullable CellText cells;
 
-    Element(String tag, Path file, int line) {
+    public Element(String tag, Path file, int line) {
         this.tag = tag;
         this.file = file;
         this.line = line;
@@ -92,16 +46,11 @@ public final class Element {
         return file;
     }
 
-    void put(String name, String value) throws MapException {
-        String kept = KEPT.get(name);
-        if (kept != null && !value.isEmpty() && !has(name)) {
-            if (TextDecoder.isDamaged(value)) {
-                throw refuse("the " + name + " " + Printable.quote(value)
-                        + " has a character that is not UTF-8; retype it, and save the file as UTF-8");
-            }
-            boolean cut = value.length() > MapLimits.MAX_NAME_CHARS && !name.equals("points") && !name.equals("value");
-            attributes.add(kept);
-            attributes.add(cut ? value.substring(0, MapLimits.MAX_NAME_CHARS) : value);
+    /** Sets an attribute, unless it has a value already. */
+    void put(String name, String value) {
+        if (!value.isEmpty()) {
+            boolean cut = value.length() > MAX_NAME_CHARS && !name.equals("points") && !name.equals("value");
+            attributes.putIfAbsent(name, cut ? value.substring(0, MAX_NAME_CHARS) : value);
         }
     }
 
@@ -123,34 +72,34 @@ public final class Element {
 
     /** The attribute's value, or empty if it is absent. */
     public String text(String name) {
-        for (int i = 0; i < attributes.size(); i += 2) {
-            if (attributes.get(i).equals(name)) {
-                return attributes.get(i + 1);
-            }
+        String value = attributes.getOrDefault(name, "");
+        if (TextDecoder.isDamaged(value)) {
+            throw refuse("the " + name + " " + Printable.quote(value)
+                    + " has a character that is not UTF-8; retype it, and save the file as UTF-8");
         }
-        return "";
+        return value;
     }
 
     public boolean has(String name) {
-        return !text(name).isEmpty();
+        return attributes.containsKey(name);
     }
 
     /** Tiled 1.9 writes {@code class} where earlier and later versions write {@code type}. */
     String className() {
-        return has("class") ? text("class") : text("type");
+        return text(has("class") ? "class" : "type");
     }
 
     boolean flag(String name) {
         return text(name).equals("1") || text(name).equalsIgnoreCase("true");
     }
 
-    public double number(String name, double absent) throws MapException {
+    public double number(String name, double absent) {
         return has(name) ? parseNumber(name, text(name)) : absent;
     }
 
-    public double parseNumber(String what, String value) throws MapException {
+    double parseNumber(String what, String value) {
         try {
-            double number = value.length() > MapLimits.MAX_NAME_CHARS ? Double.NaN : Double.parseDouble(value);
+            double number = value.length() > MAX_NAME_CHARS ? Double.NaN : Double.parseDouble(value);
             if (Math.abs(number) <= MAX_NUMBER) {
                 return number;
             }
@@ -161,7 +110,7 @@ public final class Element {
     }
 
     /** A whole number that must be present. */
-    public long integer(String name) throws MapException {
+    public long integer(String name) {
         if (!has(name)) {
             throw refuse("this " + tag + " has no " + name);
         }
@@ -190,7 +139,8 @@ public final class Element {
     }
 
     public String where() {
-        return file + ", line " + line + (has("name") ? " (" + tag + " " + Printable.quote(text("name")) + ")" : "");
+        String name = attributes.get("name");
+        return file + ", line " + line + (name == null ? "" : " (" + tag + " " + Printable.quote(name) + ")");
     }
 
     public MapException refuse(String problem) {

@@ -6,12 +6,16 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.MapLimits;
 import dev.plesio.server.maps.input.Printable;
 import dev.plesio.server.maps.input.SourceText;
 import java.io.IOException;
 
-/** Parses a Tiled JSON map, tileset, template, world or project into the same elements as its XML form. */
+/**
+ * Parses a Tiled JSON map, tileset, template, world or project into the same elements as its XML form. It streams,
+ * because Jackson's own tree has no line numbers, and would take a node for every cell.
+ */
 final class JsonTree {
     /** Field names are not interned, because a file could fill that table with names of its own. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
@@ -20,23 +24,20 @@ final class JsonTree {
 
     private final SourceText text;
     private final JsonParser json;
-    private final MapLimits limits;
-    private int depth;
     private String kindByField = "";
 
-    private JsonTree(SourceText text, JsonParser json, MapLimits limits) {
+    private JsonTree(SourceText text, JsonParser json) {
         this.text = text;
         this.json = json;
-        this.limits = limits;
     }
 
-    static Element parse(SourceText text, MapLimits limits) throws IOException, MapException {
+    static Element parse(SourceText text) throws IOException {
         try (JsonParser json = FACTORY.createParser(text)) {
-            return new JsonTree(text, json, limits).readRoot();
+            return new JsonTree(text, json).readRoot();
         }
     }
 
-    private Element readRoot() throws IOException, MapException {
+    private Element readRoot() throws IOException {
         try {
             next();
             Element root = readObject("document");
@@ -46,10 +47,10 @@ final class JsonTree {
             root.retag(kindOf(root));
             return root;
         } catch (JsonEOFException problem) {
-            throw new MapException(where(), "broken JSON: the file ends too early", problem);
+            throw refuse("broken JSON: the file ends too early");
         } catch (JsonProcessingException problem) {
             String cause = problem.getOriginalMessage().replaceFirst("(?s)( \\(for \\w+ starting at|: enable `).*", "");
-            throw new MapException(where(), "broken JSON: " + cause, problem);
+            throw refuse("broken JSON: " + cause);
         }
     }
 
@@ -67,47 +68,38 @@ final class JsonTree {
         return root.has("tilewidth") ? "tileset" : root.child("object") != null ? "template" : "document";
     }
 
-    private Element readObject(String tag) throws IOException, MapException {
+    private Element readObject(String tag) throws IOException {
         expect(JsonToken.START_OBJECT, "an object for this " + tag);
         Element element = newElement(tag);
-        MapLimits.checkDepth(++depth, element);
         while (next() != JsonToken.END_OBJECT) {
             String field = json.currentName();
-            if (next() != JsonToken.VALUE_NULL) {
-                if (depth == 1) {
-                    readRootField(element, field);
-                } else {
-                    readField(element, field);
-                }
+            if (next() != JsonToken.VALUE_NULL && !(tag.equals("document") && readRootField(element, field))) {
+                readField(element, field);
             }
         }
-        depth--;
         if (tag.equals("layer") && element.has("type") && !element.text("type").equals("tilelayer")) {
             element.retag(element.text("type"));
         }
         return element;
     }
 
-    private void readRootField(Element root, String field) throws IOException, MapException {
+    /** Reads a field that tells what kind of file this is. Returns whether it was one. */
+    private boolean readRootField(Element root, String field) throws IOException {
         switch (field) {
             case "__header__", "jsonVersion", "layerInstances" -> throw MapException.ldtk(text.file());
-            case "maps", "patterns" -> {
-                kindByField = "world";
-                readList(root, field.equals("maps") ? "map" : "pattern");
+            case "maps" -> readList(root, "map");
+            case "patterns" -> readList(root, "pattern");
+            case "propertyTypes" -> readList(root, "propertytype");
+            case "folders" -> skipValue();
+            default -> {
+                return false;
             }
-            case "propertyTypes" -> {
-                kindByField = "project";
-                readList(root, "propertytype");
-            }
-            case "folders" -> {
-                kindByField = "project";
-                skipValue();
-            }
-            default -> readField(root, field);
         }
+        kindByField = field.equals("maps") || field.equals("patterns") ? "world" : "project";
+        return true;
     }
 
-    private void readField(Element element, String field) throws IOException, MapException {
+    private void readField(Element element, String field) throws IOException {
         switch (field) {
             case "layers" -> readList(element, "layer");
             case "tilesets" -> readList(element, "tileset");
@@ -130,15 +122,15 @@ final class JsonTree {
         }
     }
 
-    private void readAttribute(Element element, String name) throws IOException, MapException {
+    private void readAttribute(Element element, String name) throws IOException {
         if (json.currentToken().isScalarValue()) {
-            limits.spendValues(1, element);
-            element.put(name, json.getText());
+            text.limits().spend(Limit.VALUES, 1, element);
+            element.put(text.countName(name, element), json.getText());
         }
         skipValue();
     }
 
-    private void readList(Element parent, String tag) throws IOException, MapException {
+    private void readList(Element parent, String tag) throws IOException {
         expect(JsonToken.START_ARRAY, "a list of " + tag + "s");
         while (next() != JsonToken.END_ARRAY) {
             parent.add(readObject(tag));
@@ -146,8 +138,8 @@ final class JsonTree {
     }
 
     /** Before Tiled 1.2, tiles were keyed by their id, and their properties were kept apart from them. */
-    private void readTiles(Element tileset, String field) throws IOException, MapException {
-        if (json.currentToken() != JsonToken.START_OBJECT) {
+    private void readTiles(Element tileset, String field) throws IOException {
+        if (!json.isExpectedStartObjectToken()) {
             readList(tileset, "tile");
             return;
         }
@@ -164,13 +156,12 @@ final class JsonTree {
     }
 
     /** A list of name and value since Tiled 1.2, and a plain object before, as the members of a class still are. */
-    private Element readProperties() throws IOException, MapException {
+    private Element readProperties() throws IOException {
         Element properties = newElement("properties");
-        if (json.currentToken() != JsonToken.START_OBJECT) {
+        if (!json.isExpectedStartObjectToken()) {
             readList(properties, "property");
             return properties;
         }
-        MapLimits.checkDepth(++depth, properties);
         while (next() != JsonToken.END_OBJECT) {
             Element property = newElement("property");
             property.put("name", json.currentName());
@@ -178,14 +169,13 @@ final class JsonTree {
             readValue(property);
             properties.add(property);
         }
-        depth--;
         return properties;
     }
 
-    private void readValue(Element property) throws IOException, MapException {
-        if (json.currentToken() == JsonToken.START_OBJECT) {
+    private void readValue(Element property) throws IOException {
+        if (json.isExpectedStartObjectToken()) {
             property.add(readProperties());
-        } else if (json.currentToken() == JsonToken.START_ARRAY) {
+        } else if (json.isExpectedStartArrayToken()) {
             property.put("type", "list");
             skipValue();
         } else if (json.currentToken() != JsonToken.VALUE_NULL) {
@@ -193,7 +183,7 @@ final class JsonTree {
         }
     }
 
-    private Element readPoints(String tag) throws IOException, MapException {
+    private Element readPoints(String tag) throws IOException {
         expect(JsonToken.START_ARRAY, "a list of points");
         Element shape = newElement(tag);
         StringBuilder points = new StringBuilder();
@@ -205,58 +195,54 @@ final class JsonTree {
         return shape;
     }
 
-    private void readCells(CellText cells) throws IOException, MapException {
+    private void readCells(CellText cells) throws IOException {
         if (json.currentToken() == JsonToken.VALUE_STRING) {
-            cells.append(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
+            cells.append(json.getText());
             return;
         }
         expect(JsonToken.START_ARRAY, "a list of tile ids, or base64 text");
         while (next() != JsonToken.END_ARRAY) {
+            String gid = json.getText();
             // Scripts that rewrite a map may spell 7 as 7.0.
-            if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
-                    && json.getText().endsWith(".0")) {
-                cells.appendCell(json.getText().substring(0, json.getTextLength() - 2));
-            } else {
-                expect(JsonToken.VALUE_NUMBER_INT, "a tile id");
-                cells.appendCell(json.getText());
-            }
+            boolean hasPoint = gid.endsWith(".0");
+            expect(hasPoint ? JsonToken.VALUE_NUMBER_FLOAT : JsonToken.VALUE_NUMBER_INT, "a tile id");
+            cells.appendCell(hasPoint ? gid.substring(0, gid.length() - 2) : gid);
         }
     }
 
-    private void skipValue() throws IOException, MapException {
-        int open = json.currentToken().isStructStart() ? 1 : 0;
-        while (open > 0) {
-            JsonToken token = next();
-            open += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-            if (open > MapLimits.MAX_DEPTH) {
-                throw refuse("this is nested over " + MapLimits.MAX_DEPTH + " levels deep");
-            }
+    /** The parser's own {@code skipChildren} would count all that it skips as one long value. */
+    private void skipValue() throws IOException {
+        int outside = depth() - (json.currentToken().isStructStart() ? 1 : 0);
+        while (depth() > outside) {
+            next();
         }
     }
 
     /** Never null, because the parser throws if the file ends inside the root object. */
     private JsonToken next() throws IOException {
+        // Each level of a map is an object and the list that it is in.
+        if (depth() > 2 * MapLimits.MAX_DEPTH) {
+            throw refuse("this is nested over " + MapLimits.MAX_DEPTH + " levels deep; flatten the groups");
+        }
         text.endValue();
         return json.nextToken();
     }
 
-    private void expect(JsonToken token, String what) throws IOException, MapException {
+    private int depth() {
+        return json.getParsingContext().getNestingDepth();
+    }
+
+    private void expect(JsonToken token, String what) throws IOException {
         if (json.currentToken() != token) {
             throw refuse("expected " + what + ", but found " + Printable.quote(json.getText()));
         }
     }
 
-    private Element newElement(String tag) throws MapException {
-        Element element = new Element(tag, text.file(), json.currentLocation().getLineNr());
-        limits.spendElement(element);
-        return element;
-    }
-
-    private String where() {
-        return text.file() + ", line " + json.currentLocation().getLineNr();
+    private Element newElement(String tag) {
+        return text.newElement(tag, json.currentLocation().getLineNr());
     }
 
     private MapException refuse(String problem) {
-        return new MapException(where(), problem);
+        return text.refuse(json.currentLocation().getLineNr(), problem);
     }
 }

@@ -1,9 +1,8 @@
 package dev.plesio.server.maps.tiled;
 
-import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.geometry.Projection;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -11,10 +10,13 @@ import java.util.Set;
 /**
  * A tile layer, an object layer or a group.
  *
- * @param offsetX the sum of its own offset and those of its enclosing groups, in screen pixels
+ * @param projection where it is drawn, with its own offset and those of its enclosing groups
  * @param isCollision whether it, or a group around it, has the name of a collision layer
  */
-public record Layer(Element element, double offsetX, double offsetY, boolean isCollision) {
+record Layer(Element element, Projection projection, boolean isCollision) {
+    private static final Set<String> TAGS = Set.of("layer", "objectgroup", "group");
+    private static final Set<String> COLLISION_KEYS = Set.of("collision", "collisions");
+
     /** The form in which layer names are compared. */
     static String key(String name) {
         return Normalizer.normalize(name, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
@@ -24,33 +26,26 @@ public record Layer(Element element, double offsetX, double offsetY, boolean isC
         return element.text("name");
     }
 
-    boolean hasTiles() {
-        return element.tag().equals("layer");
-    }
-
     /** The layers and groups in this one at any depth, in the file's order. */
-    List<Layer> descendants(List<String> furtherCollisionLayers) throws MapException {
-        Set<String> collisionKeys = new HashSet<>(Set.of("collision", "collisions"));
-        furtherCollisionLayers.forEach(name -> collisionKeys.add(key(name)));
+    List<Layer> descendants(List<String> furtherCollisionLayers) {
         List<Layer> layers = new ArrayList<>();
-        collect(layers, collisionKeys);
-        return layers;
-    }
-
-    private void collect(List<Layer> layers, Set<String> collisionKeys) throws MapException {
         for (Element child : element.children()) {
-            boolean group = child.tag().equals("group");
-            if (group || child.tag().equals("layer") || child.tag().equals("objectgroup")) {
+            if (TAGS.contains(child.tag())) {
+                String key = key(child.text("name"));
                 Layer layer = new Layer(
                         child,
-                        offsetX + child.number("offsetx", 0),
-                        offsetY + child.number("offsety", 0),
-                        isCollision || collisionKeys.contains(key(child.text("name"))));
+                        projection.moved(child.number("offsetx", 0), child.number("offsety", 0)),
+                        isCollision
+                                || COLLISION_KEYS.contains(key)
+                                || furtherCollisionLayers.stream()
+                                        .map(Layer::key)
+                                        .anyMatch(key::equals));
                 layers.add(layer);
-                if (group) {
-                    layer.collect(layers, collisionKeys);
+                if (child.tag().equals("group")) {
+                    layers.addAll(layer.descendants(furtherCollisionLayers));
                 }
             }
         }
+        return layers;
     }
 }

@@ -2,17 +2,16 @@ package dev.plesio.server.maps.tiled;
 
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.Outline;
 import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.geometry.TileArea;
-import java.awt.geom.Point2D;
+import dev.plesio.server.maps.input.Limit;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The places of one Tiled map, in metres. */
+/** The places of a Tiled map or world, in metres. */
 final class Places {
     /** In a layer with more cells than this, only every second, third or nth cell becomes a spawn point. */
     private static final int MAX_SPAWNS_IN_LAYER = 1024;
@@ -36,30 +35,20 @@ final class Places {
                 || context.options().spawnPlaces().includes(nameOrClass);
     }
 
-    void add(String name, String className, Outline outline, Map<String, String> properties, Element source)
-            throws MapException {
-        Rectangle2D box = outline.bounds();
+    void add(TiledObject object, String className, Outline outline, Map<String, String> properties) {
         List<Vec3> corners = new ArrayList<>();
         if (!outline.isBox()) {
             double[] points = outline.corners(projection.stepX());
-            context.limits().spendCorners(points.length / 2, source);
+            context.limits().spend(Limit.CORNERS, points.length / 2, object.element());
             for (int i = 0; i < points.length; i += 2) {
                 corners.add(inMetres(points[i], points[i + 1]));
             }
         }
-        Vec3 size = inMetres(box.getWidth(), box.getHeight());
-        places.add(new Place(
-                name,
-                className,
-                inMetres(box.getCenterX(), box.getCenterY()),
-                size.x(),
-                size.y(),
-                properties,
-                corners));
+        add(object.name(), className, outline.bounds(), properties, corners);
     }
 
     /** If a tile layer has a spawn point's name, adds a place of that name for each of its cells. */
-    void addTiles(Layer layer, List<Chunk> chunks) throws MapException {
+    void addTiles(Layer layer, List<Chunk> chunks) {
         if (!isSpawn(layer.name())) {
             return;
         }
@@ -71,15 +60,17 @@ final class Places {
         for (Chunk chunk : chunks) {
             chunk.forEachCell((x, y, gid) -> {
                 if (--cells[0] % stride == 0) {
-                    context.limits().spendObject(layer.element());
-                    Point2D centre = projection.centre(x, y, layer);
-                    Rectangle2D box = projection.bounds(TileArea.of(x, y), layer);
-                    Vec3 size = inMetres(box.getWidth(), box.getHeight());
-                    places.add(new Place(
-                            layer.name(), "", inMetres(centre.getX(), centre.getY()), size.x(), size.y(), Map.of()));
+                    context.limits().spend(Limit.OBJECTS, 1, layer.element());
+                    add(layer.name(), "", layer.projection().bounds(TileArea.of(x, y)), Map.of(), List.of());
                 }
             });
         }
+    }
+
+    private void add(String name, String type, Rectangle2D box, Map<String, String> properties, List<Vec3> corners) {
+        Vec3 centre = inMetres(box.getCenterX(), box.getCenterY());
+        Vec3 size = inMetres(box.getWidth(), box.getHeight());
+        places.add(new Place(name, type, centre, size.x(), size.y(), properties, corners));
     }
 
     private Vec3 inMetres(double x, double y) {

@@ -1,6 +1,6 @@
 package dev.plesio.server.maps.tiled;
 
-import dev.plesio.server.maps.MapException;
+import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.MapLimits;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Collects the custom properties of an object or a tile, as text. Later ones override earlier ones and class defaults.
  */
 final class Properties {
+    /** About what an entry takes in memory, besides its text. */
+    private static final int ENTRY_CHARS = 100;
+
     private final TiledContext context;
     private final Element owner;
     private final Map<String, String> values = new LinkedHashMap<>();
@@ -20,11 +23,11 @@ final class Properties {
         this.owner = owner;
     }
 
-    void add(@Nullable Element properties) throws MapException {
+    void add(@Nullable Element properties) {
         collect(properties, "", values, 0);
     }
 
-    void addDefaultsOf(String className) throws MapException {
+    void addDefaultsOf(String className) {
         collect(context.project().membersOf(className), "", defaults, 0);
     }
 
@@ -37,8 +40,7 @@ final class Properties {
         return values;
     }
 
-    private void collect(@Nullable Element properties, String prefix, Map<String, String> into, int depth)
-            throws MapException {
+    private void collect(@Nullable Element properties, String prefix, Map<String, String> into, int depth) {
         if (properties == null) {
             return;
         }
@@ -47,19 +49,20 @@ final class Properties {
                     "a class contains itself, or classes are nested over " + MapLimits.MAX_DEPTH + " deep");
         }
         for (Element property : properties.children()) {
+            // Joining would copy the name, once for each object that inherits it.
             String name = prefix.isEmpty() ? property.text("name") : prefix + property.text("name");
-            context.limits()
-                    .spendProperty(
-                            name.length()
-                                    + property.text("value").length()
-                                    + property.children().size(),
-                            owner);
+            String value = property.text("value");
+            int chars = ENTRY_CHARS
+                    + name.length()
+                    + value.length()
+                    + property.children().size();
+            context.limits().spend(Limit.PROPERTY_CHARS, chars, owner);
             Element members = property.child("properties");
             if (members != null || property.text("type").equals("class")) {
                 collect(context.project().membersOf(property.text("propertytype")), name + ".", defaults, depth + 1);
                 collect(members, name + ".", into, depth + 1);
             } else if (property.has("name") && !property.text("type").equals("list")) {
-                into.put(name, property.text("value"));
+                into.put(name, value);
             }
         }
     }

@@ -43,7 +43,9 @@ public record SpawnPlaces(List<String> chosen) {
 
     boolean includes(String nameOrClass) {
         if (chosen.isEmpty()) {
-            return saysSpawn(nameOrClass);
+            String letters =
+                    NOT_LETTERS.matcher(nameOrClass.toLowerCase(Locale.ROOT)).replaceAll("");
+            return SPAWN.matcher(letters).matches();
         }
         return !isNone() && chosen.stream().anyMatch(nameOrClass.strip()::equalsIgnoreCase);
     }
@@ -57,10 +59,5 @@ public record SpawnPlaces(List<String> chosen) {
 
     private boolean isNone() {
         return chosen.size() == 1 && chosen.get(0).equalsIgnoreCase("none");
-    }
-
-    private static boolean saysSpawn(String text) {
-        return SPAWN.matcher(NOT_LETTERS.matcher(text.toLowerCase(Locale.ROOT)).replaceAll(""))
-                .matches();
     }
 }

@@ -1,9 +1,9 @@
 package dev.plesio.server.maps.tiled;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.Outline;
 import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.geometry.TileImage;
+import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.MapLimits;
 import java.awt.geom.AffineTransform;
 import java.util.StringTokenizer;
@@ -18,7 +18,7 @@ record TiledObject(
         Element element, Element inherited, @Nullable Element template) {
     private static final String[] SHAPES = {"ellipse", "capsule", "polygon", "polyline", "point", "text"};
 
-    static TiledObject of(Element object, TiledContext context) throws MapException {
+    static TiledObject of(Element object, TiledContext context) {
         if (!object.has("template")) {
             return new TiledObject(object, object, null);
         }
@@ -29,7 +29,10 @@ record TiledObject(
         }
         // Every use searches the template again.
         context.limits()
-                .spendValues((template.children().size() + inherited.children().size()) / 16, object);
+                .spend(
+                        Limit.VALUES,
+                        (template.children().size() + inherited.children().size()) / 16,
+                        object);
         return new TiledObject(object, inherited, template);
     }
 
@@ -41,17 +44,17 @@ record TiledObject(
         return element.className().isEmpty() ? inherited.className() : element.className();
     }
 
-    double number(String name, double absent) throws MapException {
+    double number(String name, double absent) {
         return sourceOf(name).number(name, absent);
     }
 
     /** The global id of the tile that the object shows, or 0. */
-    int gid() throws MapException {
+    int gid() {
         return flaggedGid() & Tilesets.ID_BITS;
     }
 
     /** The global id, including the bits that flip the tile. */
-    private int flaggedGid() throws MapException {
+    private int flaggedGid() {
         return (int) (long) number("gid", 0);
     }
 
@@ -67,7 +70,7 @@ record TiledObject(
     }
 
     /** The shape in pixels from the object's position, before rotation. */
-    Outline outline(MapLimits limits) throws MapException {
+    Outline outline(MapLimits limits) {
         Element shape = shape();
         double width = number("width", 0);
         double height = number("height", 0);
@@ -78,7 +81,7 @@ record TiledObject(
             case "ellipse" -> new Outline.Ellipse(width / 2, height / 2, width / 2, 0, 0, height / 2);
             case "capsule" -> {
                 Outline capsule = Outline.capsule(width, height);
-                limits.spendPoints(capsule.edges(), element);
+                limits.spend(Limit.POINTS, capsule.edges(), element);
                 yield capsule;
             }
             case "polygon" -> new Outline.Polygon(points(shape, limits), true);
@@ -88,9 +91,8 @@ record TiledObject(
     }
 
     /** The transform into the map's pixels from those of the object's shape, or of its image if it shows a tile. */
-    AffineTransform placement(Layer layer, TileImage image, Projection projection) throws MapException {
-        AffineTransform placement =
-                projection.objectPlacement(number("x", 0), number("y", 0), number("rotation", 0), layer);
+    AffineTransform placement(TileImage image, Projection projection) {
+        AffineTransform placement = projection.objectPlacement(number("x", 0), number("y", 0), number("rotation", 0));
         // Tiled projects a shape onto an isometric grid, but draws an image upright.
         placement.concatenate(
                 gid() == 0
@@ -100,7 +102,7 @@ record TiledObject(
     }
 
     /** Adds its template's custom properties, and then its own. */
-    void addPropertiesTo(Properties properties) throws MapException {
+    void addPropertiesTo(Properties properties) {
         if (template != null) {
             properties.add(inherited.child("properties"));
         }
@@ -126,14 +128,14 @@ record TiledObject(
         return null;
     }
 
-    private double[] points(Element shape, MapLimits limits) throws MapException {
+    private double[] points(Element shape, MapLimits limits) {
         StringTokenizer numbers = new StringTokenizer(shape.text("points"), ", \t\r\n");
         int count = numbers.countTokens();
         if (count % 2 != 0) {
             throw shape.refuse("points must be pairs, as in \"0,0 16,0 16,16\"");
         }
         // A template's text is parsed again for each object that uses it, so padding counts as well.
-        limits.spendPoints(Math.max(count / 2, shape.text("points").length() / 64), element);
+        limits.spend(Limit.POINTS, Math.max(count / 2, shape.text("points").length() / 64), element);
         double[] points = new double[Math.max(count, 2)];
         for (int i = 0; i < count; i++) {
             points[i] = shape.parseNumber("a point", numbers.nextToken());

@@ -1,10 +1,9 @@
 package dev.plesio.server.maps.tiled;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.Outline;
 import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.geometry.TileImage;
-import dev.plesio.server.maps.input.MapLimits;
+import dev.plesio.server.maps.input.Limit;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.awt.geom.AffineTransform;
@@ -22,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class Tilesets {
     /** The top four bits of a global id flip and rotate the tile. */
     static final int ID_BITS = 0x0FFF_FFFF;
+
+    private static final int MAX_TILESETS = 4096;
 
     /** The property that makes a tile block. */
     static final String COLLIDES = "collides";
@@ -75,16 +76,15 @@ final class Tilesets {
             this.context = context;
         }
 
-        Tilesets of(Element owner) throws MapException {
-            Tilesets known = byOwner.get(owner);
-            if (known != null) {
-                return known;
-            }
+        Tilesets of(Element owner) {
+            return byOwner.computeIfAbsent(owner, this::readAll);
+        }
+
+        private Tilesets readAll(Element owner) {
             SortedMap<Integer, Tileset> byFirstGid = new TreeMap<>();
             for (Element entry : owner.children("tileset")) {
-                if (byFirstGid.size() == MapLimits.MAX_TILESETS) {
-                    throw entry.refuse(
-                            "the map has over " + MapLimits.MAX_TILESETS + " tilesets; remove the unused ones");
+                if (byFirstGid.size() == MAX_TILESETS) {
+                    throw entry.refuse("the map has over " + MAX_TILESETS + " tilesets; remove the unused ones");
                 }
                 long firstGid = entry.integer("firstgid");
                 if (firstGid < 1 || firstGid > ID_BITS) {
@@ -92,38 +92,31 @@ final class Tilesets {
                 }
                 // A source that starts with ":/" is built into the editor, as its automapping tiles are.
                 boolean external = entry.has("source") && !entry.text("source").startsWith(":/");
-                byFirstGid.put(
-                        (int) firstGid, read(external ? context.files().follow(entry, "source", "tileset") : entry));
+                Element root = external ? context.files().follow(entry, "source", "tileset") : entry;
+                byFirstGid.put((int) firstGid, byRoot.computeIfAbsent(root, this::read));
             }
-            Tilesets tilesets = new Tilesets(byFirstGid);
-            byOwner.put(owner, tilesets);
-            return tilesets;
+            return new Tilesets(byFirstGid);
         }
 
-        private Tileset read(Element root) throws MapException {
-            Tileset tileset = byRoot.get(root);
-            if (tileset == null) {
-                TileImage image = TileImage.of(root);
-                tileset = new Tileset(TileInfo.plain(image), new Int2ObjectOpenHashMap<>(0));
-                Element grid = root.child("grid");
-                for (Element tile : root.children("tile")) {
-                    tileset.tiles.merge(
-                            (int) tile.integer("id"), readTile(tile, image.forTile(tile), grid), TileInfo::merge);
-                }
-                byRoot.put(root, tileset);
+        private Tileset read(Element root) {
+            TileImage image = TileImage.of(root);
+            Element grid = root.child("grid");
+            Int2ObjectMap<TileInfo> tiles = new Int2ObjectOpenHashMap<>(0);
+            for (Element tile : root.children("tile")) {
+                tiles.merge((int) tile.integer("id"), readTile(tile, image.forTile(tile), grid), TileInfo::merge);
             }
-            return tileset;
+            return new Tileset(TileInfo.plain(image), tiles);
         }
 
-        private TileInfo readTile(Element tile, TileImage image, @Nullable Element grid) throws MapException {
-            context.limits().spendTile(tile);
+        private TileInfo readTile(Element tile, TileImage image, @Nullable Element grid) {
+            context.limits().spend(Limit.TILES, 1, tile);
             List<Outline> shapes = new ArrayList<>();
             for (Element group : tile.children("objectgroup")) {
                 for (Element element : group.children("object")) {
                     TiledObject object = TiledObject.of(element, context);
                     Outline outline = object.outline(context.limits());
                     if (object.canBlock() && outline.hasExtent()) {
-                        context.limits().spendTile(element);
+                        context.limits().spend(Limit.TILES, 1, element);
                         shapes.add(outline.transformed(placement(object, image, grid)));
                     }
                 }
@@ -142,8 +135,7 @@ final class Tilesets {
         }
 
         /** A tileset with an isometric grid has its shapes drawn on that, with one cell at the bottom of the image. */
-        private static AffineTransform placement(TiledObject shape, TileImage image, @Nullable Element grid)
-                throws MapException {
+        private static AffineTransform placement(TiledObject shape, TileImage image, @Nullable Element grid) {
             AffineTransform placement = new AffineTransform();
             AffineTransform toScreen = new AffineTransform();
             if (grid != null && grid.text("orientation").equals("isometric")) {
@@ -160,7 +152,7 @@ final class Tilesets {
             return placement;
         }
 
-        private boolean collides(Element tile) throws MapException {
+        private boolean collides(Element tile) {
             for (Element properties : tile.children("properties")) {
                 for (Element property : properties.children("property")) {
                     if (property.text("name").equals(COLLIDES)) {
@@ -168,14 +160,11 @@ final class Tilesets {
                     }
                 }
             }
-            Boolean known = collidesByClass.get(tile.className());
-            if (known == null) {
+            return collidesByClass.computeIfAbsent(tile.className(), className -> {
                 Properties defaults = new Properties(tile, context);
-                defaults.addDefaultsOf(tile.className());
-                known = "true".equalsIgnoreCase(defaults.values().get(COLLIDES));
-                collidesByClass.put(tile.className(), known);
-            }
-            return known;
+                defaults.addDefaultsOf(className);
+                return Boolean.parseBoolean(defaults.values().get(COLLIDES));
+            });
         }
     }
 

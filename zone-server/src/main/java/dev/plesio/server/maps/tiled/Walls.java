@@ -1,7 +1,6 @@
 package dev.plesio.server.maps.tiled;
 
 import dev.plesio.server.maps.Convention;
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.Outline;
 import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.geometry.Raster;
@@ -12,72 +11,55 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** Blocks the terrain's cells under the walls of Tiled maps, by Tiled's four collision conventions. */
 final class Walls {
     /** Shapes that block, and the transform that places them in the map's pixels. */
     record Obstacle(List<Outline> shapes, AffineTransform placement, Element source, Set<Convention> conventions) {}
 
-    /** {@link Raster#fill} or {@link Raster#seal}. */
-    private interface Pass {
-        boolean draw(Outline outline, Element source) throws MapException;
-    }
-
     /** What it costs to place a shape, besides its edges. */
     private static final int PLACING_STEPS = 12;
 
-    private final Raster raster;
     private final boolean firstTileWalkable;
+    private final List<Cells> chunks = new ArrayList<>();
+    private final List<Obstacle> obstacles = new ArrayList<>();
     private final Set<Convention> conventions = EnumSet.noneOf(Convention.class);
 
-    Walls(Raster raster, boolean firstTileWalkable) {
-        this.raster = raster;
+    Walls(boolean firstTileWalkable) {
         this.firstTileWalkable = firstTileWalkable;
     }
 
-    List<Convention> conventions() {
+    void add(Chunk chunk, Tilesets tilesets) {
+        chunks.add(new Cells(chunk, tilesets));
+    }
+
+    void add(Obstacle obstacle) {
+        obstacles.add(obstacle);
+    }
+
+    /**
+     * Returns the conventions that blocked anything. Thin shapes come last, because they block only where the other
+     * shapes have left a path across them.
+     */
+    List<Convention> drawOn(Raster raster) {
+        chunks.forEach(cells -> cells.blockWholeTiles(raster));
+        chunks.forEach(cells -> cells.sealCorners(raster));
+        drawObstacles(raster, raster::fill);
+        chunks.forEach(cells -> cells.drawShapes(raster));
+        drawObstacles(raster, raster::seal);
         return List.copyOf(conventions);
     }
 
-    /** Thin shapes come last, because they block only where the other shapes have left a path across them. */
-    void add(List<TiledMap> maps) throws MapException {
-        List<Cells> layers = new ArrayList<>();
-        for (TiledMap map : maps) {
-            for (Chunk chunk : map.chunks()) {
-                Cells cells = new Cells(chunk, map);
-                chunk.forEachCell(cells::blockWhole);
-                layers.add(cells);
-            }
-        }
-        for (Cells cells : layers) {
-            if (cells.anyWhole) {
-                cells.brush.sealCorners(cells.chunk.area());
-            }
-        }
-        List<Obstacle> obstacles =
-                maps.stream().flatMap(map -> map.obstacles().stream()).toList();
-        draw(obstacles, raster::fill);
-        for (Cells cells : layers) {
-            if (cells.anyShaped) {
-                cells.chunk.forEachCell(cells::drawShapes);
-            }
-        }
-        draw(obstacles, raster::seal);
-    }
-
-    private void draw(List<Obstacle> obstacles, Pass pass) throws MapException {
+    private void drawObstacles(Raster raster, BiPredicate<Outline, Element> draw) {
         for (Obstacle obstacle : obstacles) {
             for (Outline shape : obstacle.shapes) {
-                if (pass.draw(place(shape, obstacle.placement, obstacle.source), obstacle.source)) {
+                raster.spend(PLACING_STEPS + shape.edges(), obstacle.source);
+                if (draw.test(shape.transformed(obstacle.placement), obstacle.source)) {
                     conventions.addAll(obstacle.conventions);
                 }
             }
         }
-    }
-
-    private Outline place(Outline shape, AffineTransform placement, Element source) throws MapException {
-        raster.limits().spendFillSteps(PLACING_STEPS + shape.edges(), source);
-        return shape.transformed(placement);
     }
 
     /** The cells of one chunk. Neighbours mostly show the same tile, so the last tile's effect is cached. */
@@ -85,7 +67,7 @@ final class Walls {
         private final Chunk chunk;
         private final Tilesets tilesets;
         private final Projection projection;
-        private final TileBrush brush;
+        private final Element source;
 
         private boolean anyWhole;
         private boolean anyShaped;
@@ -102,31 +84,46 @@ final class Walls {
 
         private boolean recorded;
 
-        Cells(Chunk chunk, TiledMap map) {
+        Cells(Chunk chunk, Tilesets tilesets) {
             this.chunk = chunk;
-            this.tilesets = map.tilesets();
-            this.projection = map.projection();
-            this.brush = TileBrush.of(chunk.layer(), projection, raster);
+            this.tilesets = tilesets;
+            this.projection = chunk.layer().projection();
+            this.source = chunk.layer().element();
         }
 
-        void blockWhole(long x, long y, int flaggedGid) throws MapException {
-            selectTile(flaggedGid);
-            if (whole && brush.block(x, y) && !recorded) {
-                anyWhole = true;
-                recordConventions();
+        void blockWholeTiles(Raster raster) {
+            TileBrush brush = new TileBrush(projection, raster, source);
+            chunk.forEachCell((x, y, flaggedGid) -> {
+                selectTile(flaggedGid);
+                if (whole && brush.block(x, y) && !recorded) {
+                    anyWhole = true;
+                    recordConventions();
+                }
+            });
+        }
+
+        void sealCorners(Raster raster) {
+            if (anyWhole) {
+                new TileBrush(projection, raster, source).sealCorners(chunk.area());
             }
         }
 
-        void drawShapes(long x, long y, int flaggedGid) throws MapException {
+        void drawShapes(Raster raster) {
+            if (anyShaped) {
+                chunk.forEachCell((x, y, flaggedGid) -> drawShapes(raster, x, y, flaggedGid));
+            }
+        }
+
+        private void drawShapes(Raster raster, long x, long y, int flaggedGid) {
             selectTile(flaggedGid);
             if (!shaped) {
                 return;
             }
-            Element source = chunk.layer().element();
-            AffineTransform placement = projection.cellPlacement(x, y, chunk.layer());
+            AffineTransform placement = projection.cellPlacement(x, y);
             placement.concatenate(tile.image().inCell(flaggedGid, projection));
             for (Outline shape : tile.shapesOrImage(projection)) {
-                Outline placed = place(shape, placement, source);
+                raster.spend(PLACING_STEPS + shape.edges(), source);
+                Outline placed = shape.transformed(placement);
                 boolean filled = raster.fill(placed, source);
                 if (raster.seal(placed, source) || filled) {
                     recordConventions();
@@ -150,7 +147,7 @@ final class Walls {
             boolean solid = byLayer || tile.collides();
             boolean hasShapes = !tile.shapes().isEmpty();
             boolean fits = (solid || hasShapes) && tile.image().fitsCell(flaggedGid, projection);
-            whole = solid ? fits || !projection.isOrthogonal() : fits && brush.isExact();
+            whole = solid ? fits || !projection.isOrthogonal() : fits && projection.isExact();
             shaped = hasShapes ? !(fits && whole) || reachesNeighbours() : solid && !whole;
             anyShaped |= shaped;
         }

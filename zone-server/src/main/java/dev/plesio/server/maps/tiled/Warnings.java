@@ -4,10 +4,11 @@ import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.server.maps.Convention;
-import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.TileLayout;
 import dev.plesio.server.maps.input.Printable;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,6 +22,7 @@ final class Warnings {
             "col+i[sdz]|kollis|block|wall|obstac|obstruct|solid|barrier|bound|impass|(no.?|un)walk|hitbox|physic");
 
     private final List<String> warnings = new ArrayList<>();
+    private final Set<String> layerNames = new LinkedHashSet<>();
 
     List<String> list() {
         return warnings;
@@ -41,17 +43,19 @@ final class Warnings {
         }
     }
 
-    void checkLayers(List<Layer> layers, MapOptions options, List<Convention> conventions, Terrain terrain) {
-        List<String> names = layers.stream().map(Layer::name).distinct().toList();
-        Set<String> keys = names.stream().map(Layer::key).collect(Collectors.toSet());
-        for (String wanted : options.collisionLayers()) {
-            if (!keys.contains(Layer.key(wanted))) {
+    void noteLayer(String name) {
+        layerNames.add(name);
+    }
+
+    void checkLayers(List<String> collisionLayers, List<Convention> conventions, Terrain terrain) {
+        for (String wanted : collisionLayers) {
+            if (layerNames.stream().map(Layer::key).noneMatch(Layer.key(wanted)::equals)) {
                 warnings.add("world.collision-layers names " + Printable.quote(wanted)
-                        + ", but the map has no such layer or group; it has " + quoted(names));
+                        + ", but the map has no such layer or group; it has " + quoted(layerNames));
             }
         }
         if (conventions.isEmpty()) {
-            warnings.add("nothing blocks in this map" + advice(names));
+            warnings.add("nothing blocks in this map" + advice());
         } else if (terrain.blockedBits().cardinality() == terrain.width() * terrain.height()) {
             warnings.add("every tile blocks; if the collision layer paints open ground with its tileset's first tile,"
                     + " use --first-tile-walkable");
@@ -77,18 +81,18 @@ final class Warnings {
         }
     }
 
-    private static String advice(List<String> names) {
-        List<String> likely = names.stream()
+    private String advice() {
+        List<String> likely = layerNames.stream()
                 .filter(name -> LIKELY_COLLISION.matcher(Layer.key(name)).find())
                 .toList();
         if (likely.isEmpty()) {
             return "; name a layer \"collision\", or list the layers that block in world.collision-layers. It has "
-                    + quoted(names);
+                    + quoted(layerNames);
         }
         return "; to make the likely layers block, set world.collision-layers=[" + quoted(likely) + "]";
     }
 
-    private static String quoted(List<String> names) {
+    private static String quoted(Collection<String> names) {
         if (names.isEmpty()) {
             return "none";
         }

@@ -1,31 +1,25 @@
 package dev.plesio.server.maps.tiled;
 
 import dev.plesio.server.maps.MapException;
-import dev.plesio.server.maps.input.MapLimits;
+import dev.plesio.server.maps.geometry.Projection;
+import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.NamePattern;
 import dev.plesio.server.maps.input.Printable;
-import dev.plesio.server.maps.input.SourceText;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
-/** Finds the maps that a Tiled {@code .world} file lists, or names by patterns. */
+/** Reads the maps that a Tiled {@code .world} file lists, or names by patterns. */
 final class WorldFile {
-    /** A map, and the position of its top left corner in the screen's pixels. */
-    record Entry(Element map, double x, double y) {}
-
-    private final Element world;
     private final TiledContext context;
-    private final List<Entry> entries = new ArrayList<>();
+    private final List<Layer> maps = new ArrayList<>();
 
-    WorldFile(Element world, TiledContext context) {
-        this.world = world;
+    WorldFile(TiledContext context) {
         this.context = context;
     }
 
-    List<Entry> read() throws MapException {
+    /** Each map as the group around its layers. */
+    List<Layer> read(Element world) {
         for (Element map : world.children("map")) {
             if (!map.has("fileName")) {
                 throw map.refuse("this map has no fileName");
@@ -33,56 +27,64 @@ final class WorldFile {
             add(map, map.text("fileName"), map.number("x", 0), map.number("y", 0));
         }
         List<Element> patterns = world.children("pattern");
-        List<String> names = patterns.isEmpty() ? List.of() : namesBeside();
-        for (Element pattern : patterns) {
-            if (!addMatches(pattern, names)) {
-                context.warnings()
-                        .add("the pattern " + Printable.quote(pattern.text("regexp"))
-                                + " fits no file beside the world");
-            }
-        }
-        if (entries.isEmpty()) {
+        List<String> names = patterns.isEmpty() ? List.of() : namesBeside(world);
+        patterns.forEach(pattern -> addMatches(pattern, names));
+        if (maps.isEmpty()) {
             throw world.refuse("this world has no maps"
                     + (patterns.isEmpty() ? "; add some in Tiled" : ": no file in its folder fits its patterns"));
         }
-        return entries;
+        return maps;
     }
 
-    private boolean addMatches(Element pattern, List<String> names) throws MapException {
+    private void addMatches(Element pattern, List<String> names) {
         NamePattern regexp = new NamePattern(pattern, context.limits());
-        int before = entries.size();
+        int before = maps.size();
         for (String name : names) {
-            double[] numbers = regexp.numbersIn(name);
-            if (numbers.length > 0) {
-                add(
-                        pattern,
-                        name,
-                        numbers[0] * pattern.number("multiplierX", 1) + pattern.number("offsetX", 0),
-                        numbers[1] * pattern.number("multiplierY", 1) + pattern.number("offsetY", 0));
-            }
+            regexp.find(name).ifPresent(match -> {
+                double x = position(pattern, "X", String.valueOf(match.group(1)), name);
+                double y = position(pattern, "Y", String.valueOf(match.group(2)), name);
+                add(pattern, name, x, y);
+            });
         }
-        return entries.size() > before;
+        if (maps.size() == before) {
+            String shown = Printable.quote(pattern.text("regexp"));
+            context.warnings().add("the pattern " + shown + " fits no file beside the world");
+        }
     }
 
-    /** A map is read anew each time that it is named, so that it counts against the limits each time. */
-    private void add(Element from, String name, double x, double y) throws MapException {
-        if (entries.size() == MapLimits.MAX_MAPS) {
-            throw from.refuse("the world has over " + MapLimits.MAX_MAPS + " maps; join some");
+    private static double position(Element pattern, String axis, String number, String name) {
+        double steps = pattern.parseNumber("a coordinate in the name " + Printable.quote(name), number);
+        double pixels = steps * pattern.number("multiplier" + axis, 1) + pattern.number("offset" + axis, 0);
+        if (Math.abs(pixels) > Element.MAX_NUMBER) {
+            throw pattern.refuse("the position of " + Printable.quote(name) + " is out of range");
         }
-        if (Math.max(Math.abs(x), Math.abs(y)) > Element.MAX_NUMBER) {
-            throw from.refuse("the position of " + Printable.quote(name) + " is out of range");
-        }
-        entries.add(new Entry(context.files().read(from, TiledFiles.locate(from, name, "map"), "map"), x, y));
+        return pixels;
     }
 
-    private List<String> namesBeside() throws MapException {
+    /**
+     * Adds a map whose top left corner is at this position, in the screen's pixels. A map is read anew each time that
+     * it is named, so that it counts against the limits each time.
+     */
+    private void add(Element from, String name, double x, double y) {
+        context.limits().spend(Limit.MAPS, 1, from);
+        Element map = context.files().read(from, TiledFiles.locate(from, name, "map"), "map");
+        Element first = maps.isEmpty() ? map : maps.get(0).element();
+        Projection own = Projection.of(map);
+        String grid = Projection.of(first).grid();
+        if (!own.grid().equals(grid)) {
+            throw map.refuse("the maps of a world need the same grid, but this has " + own.grid() + ", and "
+                    + first.file() + " has " + grid);
+        }
+        // The first tile of an isometric map is drawn half a tile further right for each of its rows.
+        double moreRows = own.isIsometric() ? (double) (map.integer("height") - first.integer("height")) : 0;
+        maps.add(new Layer(map, own.moved(x + moreRows * own.tileWidth() / 2, y), false));
+    }
+
+    private static List<String> namesBeside(Element world) {
         try {
-            Path folder = Objects.requireNonNull(world.file().toAbsolutePath().getParent());
-            return TiledFiles.list(folder, "*").stream()
-                    .map(file -> String.valueOf(file.getFileName()))
-                    .toList();
+            return TiledFiles.list(world.file().toAbsolutePath().resolveSibling("."), "");
         } catch (IOException problem) {
-            throw new MapException(world.where(), "cannot list its folder: " + SourceText.explain(problem), problem);
+            throw new MapException(world.where() + ": cannot list its folder", problem);
         }
     }
 }

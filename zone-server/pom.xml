@@ -24,7 +24,12 @@
     </dependency>
     <dependency>
       <groupId>org.apache.pekko</groupId>
-      <artifactId>pekko-cluster-sharding-typed_2.13</artifactId>
+      <artifactId>pekko-cluster-sharding_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.pekko</groupId>
+      <artifactId>pekko-slf4j_2.13</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.esotericsoftware</groupId>
@@ -100,7 +105,7 @@
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
+      <artifactId>asm-tree</artifactId>
     </dependency>
     <dependency>
       <groupId>com.nimbusds</groupId>

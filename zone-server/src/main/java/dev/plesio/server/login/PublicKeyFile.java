@@ -31,14 +31,11 @@ final class PublicKeyFile {
     static List<JWK> read(KeyFile file) throws KeyFileException {
         List<JWK> all = file.text().startsWith("{") ? json(file) : pem(file);
         if (all.stream().anyMatch(JWK::isPrivate) || file.text().contains("PRIVATE KEY-----")) {
-            throw new KeyFileException(
-                    file.path(),
-                    "holds a private key, which only the account service should have. Give its public key");
+            throw file.refuse("holds a private key, which only the account service should have. Give its public key");
         }
         List<JWK> usable = all.stream().filter(Signatures::isUsable).toList();
         if (usable.isEmpty()) {
-            throw new KeyFileException(
-                    file.path(), "holds no key for signatures, as JWKS or PEM, that is " + USABLE_KEYS);
+            throw file.refuse("holds no key for signatures, as JWKS or PEM, that is " + USABLE_KEYS);
         }
         return usable;
     }
@@ -57,8 +54,7 @@ final class PublicKeyFile {
     private static List<JWK> pem(KeyFile file) throws KeyFileException {
         List<JWK> keys = new ArrayList<>();
         for (PublicKey key : file.publicKeys()) {
-            keys.add(toJwk(key)
-                    .orElseThrow(() -> new KeyFileException(file.path(), "has a key that is not " + USABLE_KEYS)));
+            keys.add(toJwk(key).orElseThrow(() -> file.refuse("has a key that is not " + USABLE_KEYS)));
         }
         return keys;
     }

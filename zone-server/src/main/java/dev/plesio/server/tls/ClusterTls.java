@@ -7,6 +7,7 @@ import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
@@ -88,8 +89,6 @@ public final class ClusterTls {
     private static void testHandshake(SSLEngine client, SSLEngine server) throws SSLException {
         ByteBuffer toServer = ByteBuffer.allocate(HANDSHAKE_BYTES);
         ByteBuffer toClient = ByteBuffer.allocate(HANDSHAKE_BYTES);
-        client.beginHandshake();
-        server.beginHandshake();
         boolean progressed = true;
         while (progressed) {
             progressed = step(client, toClient, toServer);
@@ -100,26 +99,13 @@ public final class ClusterTls {
         }
     }
 
-    /** Returns whether the engine got any further. */
+    /** Reads a record, and writes one, if there is any. Returns whether the engine got any further. */
     private static boolean step(SSLEngine engine, ByteBuffer in, ByteBuffer out) throws SSLException {
-        switch (engine.getHandshakeStatus()) {
-            case NEED_TASK -> {
-                engine.getDelegatedTask().run();
-                return true;
-            }
-            case NEED_WRAP -> {
-                return engine.wrap(ByteBuffer.allocate(0), out).bytesProduced() > 0;
-            }
-            case NEED_UNWRAP -> {
-                ByteBuffer plain = ByteBuffer.allocate(engine.getSession().getApplicationBufferSize());
-                int consumed = engine.unwrap(in.flip(), plain).bytesConsumed();
-                in.compact();
-                return consumed > 0;
-            }
-            default -> {
-                return false;
-            }
-        }
+        ByteBuffer plain = ByteBuffer.allocate(engine.getSession().getApplicationBufferSize());
+        int consumed = engine.unwrap(in.flip(), plain).bytesConsumed();
+        in.compact();
+        Optional.ofNullable(engine.getDelegatedTask()).ifPresent(Runnable::run);
+        return consumed + engine.wrap(ByteBuffer.allocate(0), out).bytesProduced() > 0;
     }
 
     private static Throwable innermost(Throwable problem) {

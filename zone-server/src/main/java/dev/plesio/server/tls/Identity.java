@@ -29,17 +29,17 @@ public record Identity(KeyManagerFactory keys, String keyAlgorithm) {
     static Identity read(KeyFile certificates, KeyFile key, Instant now) throws KeyFileException {
         List<X509Certificate> chain = certificates.requireCertificates();
         X509Certificate own = chain.get(0);
-        if (now.isAfter(own.getNotAfter().toInstant())) {
-            throw new KeyFileException(
-                    certificates.path(), "expired at " + own.getNotAfter().toInstant());
+        Instant start = own.getNotBefore().toInstant();
+        Instant end = own.getNotAfter().toInstant();
+        String algorithm = own.getPublicKey().getAlgorithm();
+        if (now.isAfter(end)) {
+            throw certificates.refuse("expired at " + end);
         }
-        if (now.isBefore(own.getNotBefore().toInstant())) {
-            throw new KeyFileException(
-                    certificates.path(),
-                    "is not valid before " + own.getNotBefore().toInstant());
+        if (now.isBefore(start)) {
+            throw certificates.refuse("is not valid before " + start);
         }
-        if (!SIGNATURE_BY_KEY.containsKey(own.getPublicKey().getAlgorithm())) {
-            throw new KeyFileException(certificates.path(), "is for a key that is not RSA, EC or Ed25519");
+        if (!SIGNATURE_BY_KEY.containsKey(algorithm)) {
+            throw certificates.refuse("is for a key that is not RSA, EC or Ed25519");
         }
         try {
             PrivateKey privateKey = key.requirePrivateKey();
@@ -48,7 +48,7 @@ public record Identity(KeyManagerFactory keys, String keyAlgorithm) {
             store.setKeyEntry("own", privateKey, PASSWORD, chain.toArray(X509Certificate[]::new));
             KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             managers.init(store, PASSWORD);
-            return new Identity(managers, own.getPublicKey().getAlgorithm());
+            return new Identity(managers, algorithm);
         } catch (GeneralSecurityException e) {
             throw new KeyFileException(
                     key.path(),

@@ -50,11 +50,15 @@ public record KeyFile(Path path, String text) {
         }
     }
 
+    public KeyFileException refuse(String cause) {
+        return new KeyFileException(path, cause);
+    }
+
     /** The certificates in the order of the file. A file with none is refused. */
     List<X509Certificate> requireCertificates() throws KeyFileException {
         List<X509Certificate> certificates = certificates();
         if (certificates.isEmpty()) {
-            throw new KeyFileException(path, "holds no certificate in PEM (-----BEGIN CERTIFICATE-----)");
+            throw refuse("holds no certificate in PEM (-----BEGIN CERTIFICATE-----)");
         }
         return certificates;
     }
@@ -62,7 +66,7 @@ public record KeyFile(Path path, String text) {
     /** The first private key, in PKCS #8 or in one of OpenSSL's older forms. */
     PrivateKey requirePrivateKey() throws KeyFileException {
         if (text.contains("BEGIN ENCRYPTED") || text.contains("4,ENCRYPTED")) {
-            throw new KeyFileException(path, "has a passphrase. Take it off with: openssl pkey -in FILE -out NEW_FILE");
+            throw refuse("has a passphrase. Take it off with: openssl pkey -in FILE -out NEW_FILE");
         }
         List<PrivateKey> keys = parse(
                 "(?:RSA |EC )?PRIVATE KEY",
@@ -70,7 +74,7 @@ public record KeyFile(Path path, String text) {
                         .getPrivateKey(
                                 key instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : (PrivateKeyInfo) key));
         if (keys.isEmpty()) {
-            throw new KeyFileException(path, "holds no private key in PEM (-----BEGIN PRIVATE KEY-----)");
+            throw refuse("holds no private key in PEM (-----BEGIN PRIVATE KEY-----)");
         }
         return keys.get(0);
     }

@@ -98,7 +98,6 @@ public final class GroupActor implements Migratable<ToGroup> {
 
     @Override
     public Object state() {
-
         return state;
     }
 

@@ -28,7 +28,7 @@ record NewLogin(Wire.Hello hello, String address, long newId, long timeMs, Login
         } else if (!Names.spellsName(hello.getGuestName(), Limits.NAME_CHARACTERS)) {
             steps.refuse("a guest's name has " + Names.rule(Limits.NAME_CHARACTERS));
         } else {
-            findGuest(pendingLogin(Names.normal(hello.getGuestName()), true, Map.of()));
+            findAccount(pendingLogin(hello.getGuestName(), true, Map.of()), "a guest's name ", Limits.NAME_CHARACTERS);
         }
     }
 
@@ -39,45 +39,31 @@ record NewLogin(Wire.Hello hello, String address, long newId, long timeMs, Login
             steps.refuse(Farewell.FAREWELL_UNAVAILABLE, unverifiable.cause());
         } else if (finding instanceof Credentials.Valid valid
                 && Names.isName(valid.subject(), Limits.SUBJECT_CHARACTERS)) {
-            findSubject(pendingLogin(valid.subject(), false, valid.claims()));
+            findAccount(
+                    pendingLogin(valid.subject(), false, valid.claims()),
+                    "a token's subject ",
+                    Limits.SUBJECT_CHARACTERS);
         } else {
             steps.refuse("a token's subject has " + Names.rule(Limits.SUBJECT_CHARACTERS));
         }
     }
 
-    private void findGuest(PendingLogin normalised) {
-        Optional<String> flaw = Names.flaw(normalised.account(), Limits.NAME_CHARACTERS);
-        if (flaw.isEmpty() && Names.hasOneSpelling(normalised.account())) {
-            choose(normalised);
-            return;
-        }
-        String asGiven = pendingLogin(hello.getGuestName(), true, Map.of()).key();
-        steps.query(new Request.FindAccount(asGiven), Result.Account.class, stored -> {
-            if (stored.name() != null) {
-                choose(normalised.withKey(stored.name()));
-            } else if (flaw.isEmpty()) {
-                choose(normalised);
-            } else {
-                steps.refuse("a guest's name " + flaw.get());
-            }
-        });
-    }
-
     /**
-     * A token's subject is never normalised. If the issuer gave two spellings to two people, one would get the other's
-     * account.
+     * Any spelling of a guest's name finds its account. A token's subject is never normalised: if the issuer gave two
+     * spellings to two people, one would get the other's account.
      */
-    private void findSubject(PendingLogin pendingLogin) {
-        Optional<String> flaw = Names.flaw(pendingLogin.account(), Limits.SUBJECT_CHARACTERS);
-        if (flaw.isEmpty()) {
-            choose(pendingLogin);
+    private void findAccount(PendingLogin given, String what, int maxCharacters) {
+        PendingLogin asNew = given.isGuest() ? given.withKey(Names.normal(given.key())) : given;
+        Optional<String> flaw = Names.flaw(asNew.account(), maxCharacters);
+        if (flaw.isEmpty() && (!given.isGuest() || Names.hasOneSpelling(asNew.account()))) {
+            choose(asNew);
             return;
         }
-        steps.query(new Request.FindAccount(pendingLogin.key()), Result.Account.class, stored -> {
-            if (pendingLogin.key().equals(stored.name())) {
-                choose(pendingLogin);
+        steps.query(new Request.FindAccount(given.key()), Result.Account.class, stored -> {
+            if (stored.name() != null && (given.isGuest() || stored.name().equals(given.key()))) {
+                choose(given.withKey(stored.name()));
             } else {
-                steps.refuse("a token's subject " + flaw.get());
+                flaw.ifPresentOrElse(found -> steps.refuse(what + found), () -> choose(asNew));
             }
         });
     }

@@ -11,6 +11,7 @@ import dev.plesio.server.settings.source.SettingValues;
 import dev.plesio.server.tls.KeyFileException;
 import java.net.MalformedURLException;
 import java.net.URI;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,7 @@ public final class LoginSettings {
     public static final String PUBLIC_KEYS = "login.public-keys";
 
     private static final String HOW_TO_MAKE_A_KEY = "Make one with: openssl rand -base64 48";
-    private static final Predicate<String> IS_URL =
-            Pattern.compile("(?i)[a-z]{2,}://.*").asMatchPredicate();
+    private static final Pattern URL = Pattern.compile("(?i)[a-z]{2,}://.*");
 
     /** Longer than a run of bots, which may log in again at any time during the run. */
     private static final Duration SIGNER_VALIDITY = Duration.ofDays(7);
@@ -45,7 +44,7 @@ public final class LoginSettings {
     }
 
     public static boolean isPath(String publicKeys) {
-        return !IS_URL.test(publicKeys) && !isKeyText(publicKeys);
+        return !URL.matcher(publicKeys).matches() && !isKeyText(publicKeys);
     }
 
     private static boolean isKeyText(String text) {
@@ -144,7 +143,7 @@ public final class LoginSettings {
             throw new SettingsException(name + " must be at least " + Tokens.MIN_KEY_BYTES + " bytes long, but has "
                     + bytes + ". " + HOW_TO_MAKE_A_KEY);
         }
-        if (isKeyText(key) || IS_URL.test(key)) {
+        if (!isPath(key)) {
             throw new SettingsException(name + " must be a shared secret. Public keys go in " + PUBLIC_KEYS);
         }
         return key;
@@ -160,7 +159,7 @@ public final class LoginSettings {
             throw new SettingsException(expected + ", and not the keys themselves");
         }
         try {
-            if (!IS_URL.test(place)) {
+            if (isPath(place)) {
                 return PublicKeys.in(values.path(PUBLIC_KEYS));
             }
             URI url = SettingValues.toUrl(place, "https").orElseThrow(() -> new SettingsException(expected));

@@ -171,9 +171,10 @@ public final class MetricsEndpoint implements AutoCloseable {
 
     private void addGameMetric(GameMetrics.Meter meter) {
         String name = "game_" + meter.name();
-        if (meter instanceof GameMetrics.HistogramMeter histogram) {
-            histogram(name, meter.help(), histogram.buckets(), 1);
-        } else if (meter instanceof GameMetrics.CounterMeter) {
+        HistogramBuckets buckets = meter.buckets();
+        if (buckets != null) {
+            histogram(name, meter.help(), buckets, 1);
+        } else if (meter.isCounter()) {
             List<String> labels = new ArrayList<>();
             meter.labels().forEach((key, value) -> Collections.addAll(labels, key, value));
             counter(name, meter.help(), meter::read, labels.toArray(String[]::new));

@@ -42,6 +42,17 @@ public record ModerationRoutes(AdminContext node) {
         }
     }
 
+    /** Only the node that runs the player's actor gives an answer. */
+    record EndStoredLogin(long id) implements NodeQuery<Boolean> {
+        @Override
+        public List<Boolean> answer(AdminContext node) {
+            return node.actors().players(List.of(id), (player, nowMs) -> {
+                player.endStoredLogin(nowMs);
+                return Optional.of(true);
+            });
+        }
+    }
+
     public Reply kick(ApiRequest request) throws StoreException {
         request.expect("player", "reason");
         String reason = reasonOf(request);
@@ -104,13 +115,22 @@ public record ModerationRoutes(AdminContext node) {
             Optional<Boolean> hadLogin = ScatterGather.ask(node, kick).stream().reduce(Boolean::logicalOr);
             if (hadLogin.isEmpty()) {
                 node.actors().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
-            } else if (hadLogin.get() || isOffline(kick)) {
+            } else if (hadLogin.get() || (isOffline(kick) && endStoredLogin(kick.id))) {
                 return hadLogin.get();
             }
             LockSupport.parkNanos(RETRY_INTERVAL.toNanos());
         } while (node.nowMs() < deadlineMs && !Thread.currentThread().isInterrupted());
         throw ApiException.unavailable(
                 "the node of character " + kick.id + " does not answer, so it may still be playing");
+    }
+
+    /**
+     * Keeps a client that is away from resuming a login from before a restart. Returns false if there is such a login,
+     * and the player's actor was not reached.
+     */
+    private boolean endStoredLogin(long id) throws StoreException {
+        return !node.accounts().hasLogin(id)
+                || ScatterGather.ask(node, new EndStoredLogin(id)).rows().contains(true);
     }
 
     /** A banned client cannot resume, so for a ban it is enough that the player has no open connection. */

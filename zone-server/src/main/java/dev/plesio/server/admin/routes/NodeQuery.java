@@ -16,7 +16,8 @@ sealed interface NodeQuery<A>
                 EntityRoutes.Locate,
                 Presence.Query,
                 PlayerRoutes.GetDetails,
-                ModerationRoutes.Kick {
+                ModerationRoutes.Kick,
+                ModerationRoutes.EndStoredLogin {
 
     /** Runs on the node that is asked, and may block. */
     List<A> answer(AdminContext node);

@@ -14,11 +14,12 @@ import dev.plesio.server.sql.inventory.Ledger;
 import dev.plesio.server.sql.saves.FinalSaves;
 import dev.plesio.server.sql.saves.SaveTable;
 import dev.plesio.server.sql.saves.SnapshotTable;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +51,9 @@ public final class Batch {
         this.session = session;
         accounts = new Accounts(session);
         saves = new SaveTable(session);
-        inventories = new InventoryTable(session, cache);
+        inventories = new InventoryTable(session);
         ledger = new Ledger(session);
-        lockAndRead(requests);
+        lockAndRead(requests, cache);
     }
 
     /** Runs one request in the caller's transaction. The result is valid only once that has committed. */
@@ -75,36 +76,46 @@ public final class Batch {
         return new Outcome(results, written);
     }
 
-    private void lockAndRead(List<Request> requests) throws SQLException {
-        Set<String> owners = new HashSet<>();
-        Set<Owner> holders = new HashSet<>();
+    private void lockAndRead(List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
+        // For each owner, the oldest version of its inventory that a sender has. Most saves have the stored one.
+        Map<String, Long> owners = new HashMap<>();
         Set<String> keys = new HashSet<>();
         List<String> locks = new ArrayList<>();
         for (Request request : requests) {
             Request.Save save = saveIn(request);
             if (save != null) {
-                owners.add(save.owner().key());
+                owners.merge(save.owner().key(), save.inventoryVersion(), Math::min);
             }
             if (request instanceof Request.Identify identify) {
                 locks.add(identify.account());
             } else if (request instanceof Request.ReadInventory read) {
-                holders.add(read.owner());
+                owners.put(read.owner().key(), 0L);
             } else if (request instanceof Request.Open open) {
-                holders.add(open.owner());
+                owners.put(open.owner().key(), 0L);
                 if (open.login() != 0 && open.owner().isCharacter()) {
                     locks.addAll(accounts.accountOf(open.owner().id()));
                 }
             } else if (request instanceof Request.Transact transact) {
                 keys.add(transact.transaction().key());
-                holders.addAll(transact.transaction().owners());
+                transact.transaction().owners().forEach(owner -> owners.put(owner.key(), 0L));
             }
         }
-        holders.forEach(holder -> owners.add(holder.key()));
-        locks.addAll(owners);
+        locks.addAll(owners.keySet());
         locks.addAll(keys);
         session.lock(locks);
-        session.visitKeys(OWNERS, owners, this::readOwner);
-        inventories.load(holders);
+        Map<Owner, Long> newerInventories = new HashMap<>();
+        session.visitKeys(OWNERS, owners.keySet(), row -> {
+            Owner owner = new Owner(row.getString(1));
+            saves.setFence(owner, SqlSession.longOrNull(row, 2), SqlSession.longOrNull(row, 3));
+            long version = row.getLong(4);
+            if (version > owners.getOrDefault(owner.key(), 0L)) {
+                newerInventories.put(owner, version);
+            }
+            if (row.getBoolean(5)) {
+                deleted.add(owner);
+            }
+        });
+        inventories.load(newerInventories, cache);
         ledger.load(keys);
     }
 
@@ -115,18 +126,6 @@ public final class Batch {
             return finalSave.save();
         }
         return request instanceof Request.Save save ? save : null;
-    }
-
-    private void readOwner(ResultSet row) throws SQLException {
-        Owner owner = new Owner(row.getString(1));
-        Long epoch = SqlSession.longOrNull(row, 2);
-        if (epoch != null) {
-            saves.setFence(owner, epoch, SqlSession.longOrNull(row, 3));
-        }
-        inventories.setVersion(owner, row.getLong(4));
-        if (row.getBoolean(5)) {
-            deleted.add(owner);
-        }
     }
 
     private Result execute(Request request) throws SQLException {
@@ -182,8 +181,8 @@ public final class Batch {
             return stale;
         }
         put(save);
-        boolean outdated = inventories.version(save.owner()) > save.inventoryVersion();
-        return new Result.Saved(outdated ? inventories.get(save.owner()) : null);
+        Inventory inventory = inventories.get(save.owner());
+        return new Result.Saved(inventory.version() > save.inventoryVersion() ? inventory : null);
     }
 
     private Result saveFinal(Request.FinalSave finalSave) throws SQLException {
@@ -213,9 +212,7 @@ public final class Batch {
 
     private Result transact(StoreTransaction transaction, Request.@Nullable Save save) throws SQLException {
         List<Result.Held> before = new ArrayList<>();
-        for (Owner owner : transaction.owners()) {
-            before.add(new Result.Held(owner, inventories.get(owner)));
-        }
+        transaction.owners().forEach(owner -> before.add(new Result.Held(owner, inventories.get(owner))));
         // Before the epoch check: a caller that retries must learn the first outcome, even if it is stale by now.
         Result earlier = ledger.earlierResult(transaction, before);
         if (earlier != null) {

@@ -6,14 +6,12 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,72 +33,49 @@ public final class InventoryTable {
             Inventory.BY_NAME.thenComparingLong(Inventory.Stack::count);
 
     private final SqlSession session;
-    private final InventoryCache.Lookup cache;
 
-    /** An owner that is absent has an empty inventory, or one in {@link #unread}. */
+    /** An inventory that has not been loaded counts as empty. */
     private final Map<Owner, Inventory> stored = new HashMap<>();
 
-    /** The versions of the inventories whose contents are not known yet. */
-    private final Map<Owner, Long> unread = new HashMap<>();
+    private final Map<Owner, Result.Held> changed = new LinkedHashMap<>();
 
-    private final Map<Owner, Inventory> changed = new LinkedHashMap<>();
-
-    public InventoryTable(SqlSession session, InventoryCache.Lookup cache) {
+    public InventoryTable(SqlSession session) {
         this.session = session;
-        this.cache = cache;
     }
 
-    /** Takes the version that the batch has read, which is all that most saves need. */
-    public void setVersion(Owner owner, long version) {
-        Inventory known = version == 0 ? Inventory.EMPTY : cache.find(owner, version);
-        if (known == null) {
-            unread.put(owner, version);
-        } else {
-            stored.put(owner, known);
-        }
-    }
-
-    /** Reads in bulk what {@link #get} would read one by one. */
-    public void load(Collection<Owner> owners) throws SQLException {
-        List<String> keys =
-                owners.stream().filter(unread::containsKey).map(Owner::key).toList();
+    /** Loads the inventories of which the store has these versions. */
+    public void load(Map<Owner, Long> versions, InventoryCache.Lookup cache) throws SQLException {
+        List<String> unread = new ArrayList<>();
+        versions.forEach((owner, version) -> {
+            if (stored.computeIfAbsent(owner, absent -> cache.find(owner, version)) == null) {
+                unread.add(owner.key());
+            }
+        });
         Map<String, List<Inventory.Stack>> stacks =
-                read(STACKS, keys, row -> new Inventory.Stack(row.getString(2), row.getLong(3)));
+                read(STACKS, unread, row -> new Inventory.Stack(row.getString(2), row.getLong(3)));
         Map<String, List<Inventory.Item>> items =
-                read(ITEMS, keys, row -> new Inventory.Item(row.getLong(3), row.getString(2), row.getBytes(4)));
-        for (String key : keys) {
-            Owner owner = new Owner(key);
-            long version = Objects.requireNonNull(unread.remove(owner));
-            stored.put(
-                    owner,
-                    new Inventory(
-                            version,
-                            sorted(stacks.get(key), Inventory.BY_NAME),
-                            sorted(items.get(key), Inventory.BY_ID)));
-        }
+                read(ITEMS, unread, row -> new Inventory.Item(row.getLong(3), row.getString(2), row.getBytes(4)));
+        versions.forEach((owner, version) -> stored.computeIfAbsent(
+                owner,
+                absent -> new Inventory(
+                        version,
+                        sorted(stacks.get(owner.key()), Inventory.BY_NAME),
+                        sorted(items.get(owner.key()), Inventory.BY_ID))));
     }
 
-    public long version(Owner owner) {
-        Long version = unread.get(owner);
-        return version == null ? changed.getOrDefault(owner, stored(owner)).version() : version;
-    }
-
-    public Inventory get(Owner owner) throws SQLException {
-        if (unread.containsKey(owner)) {
-            load(List.of(owner));
-        }
-        return changed.getOrDefault(owner, stored(owner));
+    public Inventory get(Owner owner) {
+        Result.Held held = changed.get(owner);
+        return held == null ? stored(owner) : held.inventory();
     }
 
     /** Replaces an inventory that {@link #get} returned. */
     public void put(Result.Held held) {
-        changed.put(held.owner(), held.inventory());
+        changed.put(held.owner(), held);
     }
 
     /** Writes the changes, at the end of the batch, and returns the inventories that have changed. */
     public List<Result.Held> write() throws SQLException {
-        List<Result.Held> written = new ArrayList<>(changed.size());
-        changed.forEach((owner, inventory) -> written.add(new Result.Held(owner, inventory)));
+        List<Result.Held> written = List.copyOf(changed.values());
         // An item that moves must leave its giver before it reaches its taker.
         for (Result.Held held : written) {
             for (Inventory.Item item :

@@ -37,9 +37,11 @@ public final class SaveTable {
         this.session = session;
     }
 
-    /** Takes what the batch has read of an owner's row. */
-    public void setFence(Owner owner, long epoch, @Nullable Long revision) {
-        fences.put(owner, new Fence(epoch, revision == null ? UNWRITTEN : revision));
+    /** Takes what the batch has read of an owner's row. The epoch is null if there is none. */
+    public void setFence(Owner owner, @Nullable Long epoch, @Nullable Long revision) {
+        if (epoch != null) {
+            fences.put(owner, new Fence(epoch, revision == null ? UNWRITTEN : revision));
+        }
     }
 
     /** Null if the save may be opened under this epoch. */

@@ -30,8 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
     private static final String OWNERS = """
-            SELECT wanted, epoch, revision, version, deleted.owner IS NOT NULL FROM {keys}
-            LEFT JOIN saves ON saves.owner = wanted
+            SELECT wanted, version, deleted.owner IS NOT NULL FROM {keys}
             LEFT JOIN purses ON purses.owner = wanted
             LEFT JOIN deleted_characters AS deleted ON deleted.owner = wanted""";
 
@@ -79,11 +78,13 @@ public final class Batch {
     private void lockAndRead(List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
         // For each owner, the oldest version of its inventory that a sender has. Most saves have the stored one.
         Map<String, Long> owners = new HashMap<>();
+        Set<String> saved = new HashSet<>();
         Set<String> keys = new HashSet<>();
         List<String> locks = new ArrayList<>();
         for (Request request : requests) {
             Request.Save save = saveIn(request);
             if (save != null) {
+                saved.add(save.owner().key());
                 owners.merge(save.owner().key(), save.inventoryVersion(), Math::min);
             }
             if (request instanceof Request.Identify identify) {
@@ -91,6 +92,7 @@ public final class Batch {
             } else if (request instanceof Request.ReadInventory read) {
                 owners.put(read.owner().key(), 0L);
             } else if (request instanceof Request.Open open) {
+                saved.add(open.owner().key());
                 owners.put(open.owner().key(), 0L);
                 if (open.login() != 0 && open.owner().isCharacter()) {
                     locks.addAll(accounts.accountOf(open.owner().id()));
@@ -106,16 +108,16 @@ public final class Batch {
         Map<Owner, Long> newerInventories = new HashMap<>();
         session.visitKeys(OWNERS, owners.keySet(), row -> {
             Owner owner = new Owner(row.getString(1));
-            saves.setFence(owner, SqlSession.longOrNull(row, 2), SqlSession.longOrNull(row, 3));
-            long version = row.getLong(4);
+            long version = row.getLong(2);
             if (version > owners.getOrDefault(owner.key(), 0L)) {
                 newerInventories.put(owner, version);
             }
-            if (row.getBoolean(5)) {
+            if (row.getBoolean(3)) {
                 deleted.add(owner);
             }
         });
         inventories.load(newerInventories, cache);
+        saves.load(saved);
         ledger.load(keys);
     }
 

@@ -67,7 +67,10 @@ public final class Database implements AutoCloseable {
                     return SchemaVersion.upgrade(session, format);
                 });
                 // Each step is a transaction, so this is safe to interrupt.
-                while (dialect.write(AccountNames::fillInSome) + dialect.write(SearchTerms::fillInSome) > 0) {}
+                int filled;
+                do {
+                    filled = dialect.write(AccountNames::fillInSome) + dialect.write(SearchTerms::fillInSome);
+                } while (filled > 0);
                 return new Database(dialect, new SecureRandom());
             });
         } catch (StoreException e) {

@@ -28,12 +28,15 @@ final class StoreRequestQueue extends ActorPart {
     private record PendingRequest(
             LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs) {}
 
-    private record Attempt(PendingRequest pendingRequest, Request request, long number) {}
+    private record Attempt(PendingRequest pendingRequest, Request request) {}
 
     private final ActorAddress self;
     private final ArrayDeque<PendingRequest> waiting = new ArrayDeque<>(0);
     private @Nullable Attempt attempt;
+
+    /** The number of the attempt. */
     private long lastNumber;
+
     private long retryMs = StateMachine.NEVER;
 
     StoreRequestQueue(ActorServices services) {
@@ -69,7 +72,7 @@ final class StoreRequestQueue extends ActorPart {
     }
 
     void receive(ToAnyActor.StoreReply storeReply, long nowMs) {
-        if (attempt == null || attempt.number != storeReply.number()) {
+        if (attempt == null || lastNumber != storeReply.number()) {
             return;
         }
         if (storeReply.result() instanceof Result.Unavailable) {
@@ -85,7 +88,7 @@ final class StoreRequestQueue extends ActorPart {
     void wake(long nowMs) {
         if (attempt != null && retryMs <= nowMs) {
             retryMs = StateMachine.NEVER;
-            bus.toStore(self, attempt.number, attempt.request);
+            bus.toStore(self, lastNumber, attempt.request);
         }
         if (dueMs() <= nowMs) {
             Predicate<PendingRequest> isExpired = pendingRequest -> pendingRequest.expiryMs <= nowMs;
@@ -133,7 +136,7 @@ final class StoreRequestQueue extends ActorPart {
             if (request != null) {
                 // Made from world time, so that a late reply to this actor's predecessor matches no request.
                 lastNumber = SequenceNumbers.next(lastNumber, nowMs);
-                attempt = new Attempt(pendingRequest, request, lastNumber);
+                attempt = new Attempt(pendingRequest, request);
                 bus.toStore(self, lastNumber, request);
             }
         }

@@ -98,8 +98,8 @@ final class TransactionTrial {
         Owner to = step.to();
         if (step instanceof StoreTransaction.OfStack stack) {
             // A count below zero would take from the taker.
-            if (stack.count() <= 0
-                    || (from == null ? to == null : !copy(from).add(stack.name(), -stack.count(), index))) {
+            boolean valid = stack.count() > 0 && (from != null || to != null);
+            if (!valid || (from != null && !copy(from).add(stack.name(), -stack.count(), index))) {
                 return Shortfall.NOT_HELD;
             }
             if (to != null && !copy(to).add(stack.name(), stack.count(), index)) {

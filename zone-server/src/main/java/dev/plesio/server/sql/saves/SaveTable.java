@@ -5,6 +5,7 @@ import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.dialect.SqlSession;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,16 +19,14 @@ import org.jspecify.annotations.Nullable;
  * write it.
  */
 public final class SaveTable {
-    /** The revision of a save that its epoch has not written yet. The table has null for it. */
-    private static final long UNWRITTEN = Long.MIN_VALUE;
-
     private static final String OPEN = """
             INSERT INTO saves (owner, epoch) VALUES (?, ?)
             ON CONFLICT (owner) DO UPDATE
             SET epoch = excluded.epoch, revision = CASE WHEN saves.epoch = excluded.epoch THEN saves.revision END
             RETURNING data""";
 
-    private record Fence(long epoch, long revision) {}
+    /** The revision is null until this epoch has written. */
+    private record Fence(long epoch, @Nullable Long revision) {}
 
     private final SqlSession session;
     private final Map<Owner, Fence> fences = new HashMap<>();
@@ -37,11 +36,15 @@ public final class SaveTable {
         this.session = session;
     }
 
-    /** Takes what the batch has read of an owner's row. The epoch is null if there is none. */
-    public void setFence(Owner owner, @Nullable Long epoch, @Nullable Long revision) {
-        if (epoch != null) {
-            fences.put(owner, new Fence(epoch, revision == null ? UNWRITTEN : revision));
-        }
+    /** Reads the epochs and revisions of the saves of these owners. */
+    public void load(Collection<String> owners) throws SQLException {
+        session.visitKeys(
+                "SELECT owner, epoch, revision FROM {keys} LEFT JOIN saves ON owner = wanted", owners, row -> {
+                    String owner = row.getString(1);
+                    if (owner != null) {
+                        fences.put(new Owner(owner), new Fence(row.getLong(2), SqlSession.longOrNull(row, 3)));
+                    }
+                });
     }
 
     /** Null if the save may be opened under this epoch. */
@@ -54,7 +57,7 @@ public final class SaveTable {
     public byte @Nullable [] open(Owner owner, long epoch) throws SQLException {
         // The tables are read next, so they must have the batch's earlier writes.
         flush();
-        fences.merge(owner, new Fence(epoch, UNWRITTEN), (held, given) -> held.epoch == epoch ? held : given);
+        fences.merge(owner, new Fence(epoch, null), (held, given) -> held.epoch == epoch ? held : given);
         return session.one(OPEN, row -> row.getBytes(1), owner.key(), epoch);
     }
 
@@ -86,7 +89,7 @@ public final class SaveTable {
     /** Queues a save that has passed {@link #check}, unless a later revision has overtaken it. */
     public void put(Request.Save save) {
         Fence fence = fences.get(save.owner());
-        if (fence != null && fence.revision < save.revision()) {
+        if (fence != null && (fence.revision == null || fence.revision < save.revision())) {
             fences.put(save.owner(), new Fence(save.epoch(), save.revision()));
             unwritten.put(save.owner(), save);
         }

@@ -1,7 +1,5 @@
 package dev.plesio.server.core.persistence.store;
 
-import java.util.Locale;
-
 /**
  * The owner of a save or an inventory. A zone has no inventory.
  *
@@ -10,20 +8,6 @@ import java.util.Locale;
 public record Owner(String key) {
     private static final String CHARACTER = "character:";
     private static final String GROUP = "group:";
-
-    public enum Type {
-        CHARACTER,
-        GROUP,
-        ZONE
-    }
-
-    public Owner(Type type, String name) {
-        this(type.name().toLowerCase(Locale.ROOT) + ":" + name);
-    }
-
-    public Type type() {
-        return isCharacter() ? Type.CHARACTER : isGroup() ? Type.GROUP : Type.ZONE;
-    }
 
     public static Owner character(long id) {
         return new Owner(CHARACTER + id);

@@ -95,9 +95,8 @@ public final class ZoneActor implements Migratable<ToZone> {
         this.config = config;
         this.counters = counters;
         MessageBus bus = new ZoneMessageBus(state.toSelf, environment, outside);
-        this.sandbox = new RuleSandbox(log, counters::count, config.tickMs(), counters.quotas());
-
-        this.ruleRunner = new RuleRunner(config.game(), environment, sandbox, this::carryOut);
+        this.sandbox = new RuleSandbox(log, counters::count, config.tickMs());
+        this.ruleRunner = new RuleRunner(environment, sandbox, counters, this::carryOut);
         ActorAddress self = new ActorAddress.OfZone(key);
         this.endpoint = new ReliableEndpoint(state.endpoint, self, bus, counters);
         ZoneServices services = new ZoneServices(

@@ -159,12 +159,9 @@ public abstract class EntitySender {
         }
     }
 
-    void resendCommands(long nowMs) {
+    void resendStreams(long nowMs) {
         state.commands.resend(nowMs);
         sendCommands(nowMs);
-    }
-
-    void resendActorMessages(long nowMs) {
         state.actorMessages.resend(nowMs);
         sendActorMessages(nowMs);
     }

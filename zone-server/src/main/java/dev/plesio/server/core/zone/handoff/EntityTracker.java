@@ -89,7 +89,7 @@ public final class EntityTracker extends EntitySender {
         adopt(entity, Location.ARRIVING, nowMs);
         // No run of the zone has confirmed this state, so one that keeps reporting an older copy must be overruled.
         state.zoneIncarnation = 0;
-        sendPending(nowMs);
+        sendRequest(nowMs);
     }
 
     /** Replaces the zone's copy with a later state. The connection then sends the commands after that state again. */
@@ -112,7 +112,7 @@ public final class EntityTracker extends EntitySender {
         dropCommands();
         if (isInWorld() && !isLeaving()) {
             state.removal = removal;
-            sendPending(nowMs);
+            sendRequest(nowMs);
         }
     }
 
@@ -125,14 +125,14 @@ public final class EntityTracker extends EntitySender {
 
     /** Call when a node has been lost, since the entity's zone may have been on it. */
     public void recheck(long nowMs) {
-        sendPending(nowMs);
+        resume(nowMs);
         probe();
     }
 
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
     public void resume(long nowMs) {
-        sendPending(nowMs);
-        resendActorMessages(nowMs);
+        sendRequest(nowMs);
+        resendStreams(nowMs);
     }
 
     /** When to call {@link #retryIfDue}. */
@@ -145,7 +145,7 @@ public final class EntityTracker extends EntitySender {
         if (state.requestTimer.dueMs() <= nowMs) {
             counters.count(Counters.Event.RETRIES);
             state.requestTimer.backOff();
-            sendPending(nowMs);
+            sendRequest(nowMs);
         }
     }
 
@@ -165,7 +165,8 @@ public final class EntityTracker extends EntitySender {
     private void onHere(ToPlayer.Here here, long nowMs) {
         EntityState reported = here.entity();
         EntityState known = state.entity;
-        if (known != null && rejects(here, known, nowMs)) {
+        if (known != null && !supersedes(reported, known)) {
+            reject(here, known, nowMs);
             return;
         }
         boolean arrived = known == null || !isSameCopy(reported, known) || !isPlaced();
@@ -181,31 +182,27 @@ public final class EntityTracker extends EntitySender {
         }
     }
 
-    /** Returns true if the report is late or is about a copy that must not win, and deals with such a copy. */
-    private boolean rejects(ToPlayer.Here here, EntityState known, long nowMs) {
+    private boolean supersedes(EntityState reported, EntityState known) {
+        return isSameCopy(reported, known)
+                ? isInWorld() && reported.isAtLeast(known)
+                : reported.epoch() > known.epoch() && !isOutdated(reported, known);
+    }
+
+    /**
+     * An older state of the known copy is only a late report, unless its zone has restarted and got that state from a
+     * neighbour that still repeats the hand-off. Any other copy is removed. If its epoch is not lower, the known state
+     * needs a higher one first, or subscribers would take that removal for the removal of both.
+     */
+    private void reject(ToPlayer.Here here, EntityState known, long nowMs) {
         EntityState reported = here.entity();
-        if (isSameCopy(reported, known)) {
-            // A zone that has restarted may have got an older state, from a neighbour that still repeats the hand-off.
-            boolean restarted = here.incarnation() > Math.max(state.zoneIncarnation, reported.epoch());
-            if (isInWorld() && reported.isAtLeast(known)) {
-                return false;
-            } else if (restarted && isInWorld()) {
-                overrule(reported, known, nowMs);
-            } else if (restarted) {
-                removeCopy(reported);
-            }
-        } else if (reported.epoch() > known.epoch()) {
-            if (!isOutdated(reported, known)) {
-                return false;
-            }
-            overrule(reported, known, nowMs);
-        } else if (reported.epoch() == known.epoch() && isInWorld()) {
-            // Subscribers would take the removal of this epoch for the removal of both copies.
+        if (isSameCopy(reported, known) && here.incarnation() <= Math.max(state.zoneIncarnation, reported.epoch())) {
+            return;
+        }
+        if (isInWorld() && reported.epoch() >= known.epoch()) {
             overrule(reported, known, nowMs);
         } else {
             removeCopy(reported);
         }
-        return true;
     }
 
     private void onHandedOver(ToPlayer.HandedOver handedOver, long nowMs) {
@@ -220,7 +217,7 @@ public final class EntityTracker extends EntitySender {
             adopt(successor, Location.ARRIVING, nowMs);
             if (isLeaving()) {
                 // The removal follows the entity at once, as the new zone's report may have gone to a lost tracker.
-                sendPending(nowMs);
+                sendRequest(nowMs);
             } else {
                 state.requestTimer.start(nowMs);
             }
@@ -303,14 +300,10 @@ public final class EntityTracker extends EntitySender {
         acknowledge(entity, nowMs);
     }
 
-    /** Sends what the zone has yet to confirm: the entity's removal, its arrival, or its commands. */
-    private void sendPending(long nowMs) {
-        if (state.entity == null || !isInWorld()) {
-            return;
-        }
-        if (isPlaced() && !isLeaving()) {
+    /** Asks for the entity's arrival or removal, if its zone has yet to confirm one. */
+    private void sendRequest(long nowMs) {
+        if (state.entity == null || !isInWorld() || (isPlaced() && !isLeaving())) {
             state.requestTimer.stop();
-            resendCommands(nowMs);
             return;
         }
         state.requestTimer.start(nowMs);

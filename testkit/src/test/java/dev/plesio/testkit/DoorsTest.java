@@ -12,8 +12,10 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.farm.Farmer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,6 +85,58 @@ class DoorsTest {
             ann.walkTo(Vec3.of(140, 60));
             assertThat(ann.position()).isEqualTo(Vec3.of(140, 60));
         });
+    }
+
+    @Test
+    void startRuleThatThrowsRunsAgainUntilItHasClosedItsDoors() {
+        AtomicBoolean broken = new AtomicBoolean(true);
+        Game flaky = rules -> {
+            rules.players(Farmer.class);
+            rules.onZoneStart(zone -> zone.places("gate").forEach(gate -> log.add("sound")));
+            rules.onZoneStart(zone -> zone.places("gate").forEach(gate -> {
+                zone.block(gate);
+                if (broken.get()) {
+                    throw new IllegalStateException("broken");
+                }
+                log.add("closed");
+            }));
+        };
+        TestWorld.of(flaky)
+                .onFlatGround(gate(60.5))
+                .onRuleFailure((rule, cause) -> log.add(cause.getMessage()))
+                .run(world -> {
+                    TestPlayer ann = world.join("ann", Vec3.of(59.5, 60));
+                    world.run(ofSeconds(20));
+                    assertThat(isOpenFor(ann, 60.5)).isTrue();
+                    assertThat(Collections.frequency(log, "broken"))
+                            .as("runs after 0, 1, 2, 4, 8 and 16 s")
+                            .isEqualTo(6);
+
+                    broken.set(false);
+                    world.run(ofMinutes(3));
+                    dashEast(world, ann);
+
+                    assertThat(ann.position().x()).isLessThan(60.5);
+                    assertThat(log).containsOnlyOnce("sound", "closed");
+                });
+    }
+
+    @Test
+    void startRuleThatThrowsDoesNotRunAgainWhileItsZoneSleeps() {
+        TestWorld.of(rules -> rules.onZoneStart(zone -> {
+                    throw new IllegalStateException("broken");
+                }))
+                .onRuleFailure((rule, cause) -> log.add(cause.getMessage()))
+                .run(world -> {
+                    world.join("ann", Vec3.of(60, 60)).leave();
+                    world.run(ofMinutes(1));
+                    assertThat(log).isNotEmpty();
+                    log.clear();
+
+                    world.run(ofMinutes(3));
+
+                    assertThat(log).isEmpty();
+                });
     }
 
     @ParameterizedTest

@@ -1,19 +1,26 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.game.Rules;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
  * Decides whether a zone's game is running. It starts when a player comes near, and sleeps once no player has been near
  * the zone or any of its NPCs for a while. An instance starts and sleeps as a whole.
+ *
+ * <p>A start rule that throws has no effect, so its doors stay open and its NPCs are missing. It is run again with
+ * backoff until it succeeds. Players are let in meanwhile, or one bad rule would lock everyone out.
  */
 final class ZoneActivation extends ZonePart {
     private static final long SLEEP_AFTER_MS = 30_000;
     private static final long CHECK_MS = 5_000;
+    private static final long MIN_RETRY_MS = 1_000;
+    private static final long MAX_RETRY_MS = 60_000;
 
     static final class State {
         private long startedMs;
@@ -21,6 +28,12 @@ final class ZoneActivation extends ZonePart {
         private boolean pinned;
         private long neededMs;
         private long checkMs = StateMachine.NEVER;
+
+        /** The start rules that have succeeded since the start, by their order in the game. */
+        private final Set<Integer> succeeded = new LinkedHashSet<>();
+
+        /** When the others run again. */
+        private long retryMs = StateMachine.NEVER;
     }
 
     private final State state;
@@ -44,7 +57,8 @@ final class ZoneActivation extends ZonePart {
         state.started = true;
         state.startedMs = nowMs;
         environment.setStartedMs(nowMs);
-        ruleRunner.startZone(nowMs);
+        state.succeeded.clear();
+        runStartRules(nowMs);
         return true;
     }
 
@@ -79,6 +93,9 @@ final class ZoneActivation extends ZonePart {
 
     /** Returns whether the zone falls asleep now. */
     boolean wake(long nowMs) {
+        if (state.retryMs <= nowMs) {
+            runStartRules(nowMs);
+        }
         if (state.checkMs > nowMs) {
             return false;
         }
@@ -92,17 +109,31 @@ final class ZoneActivation extends ZonePart {
             state.started = false;
             state.pinned = false;
             state.checkMs = StateMachine.NEVER;
+            state.retryMs = StateMachine.NEVER;
             return true;
         }
         return false;
     }
 
     long dueMs() {
-        return state.checkMs;
+        return Math.min(state.checkMs, state.retryMs);
     }
 
     boolean isAsleep() {
         return state.checkMs == StateMachine.NEVER;
+    }
+
+    /** Each wait is as long as the zone has been awake, so it doubles. */
+    private void runStartRules(long nowMs) {
+        state.retryMs = StateMachine.NEVER;
+        List<Rules.ZoneRule> rules = config.game().events().onZoneStart();
+        for (int i = 0; i < rules.size(); i++) {
+            if (state.succeeded.contains(i) || ruleRunner.runZoneStart(rules.get(i), nowMs)) {
+                state.succeeded.add(i);
+            } else {
+                state.retryMs = nowMs + Math.min(MAX_RETRY_MS, Math.max(MIN_RETRY_MS, nowMs - state.startedMs));
+            }
+        }
     }
 
     private void keepOthersAwake() {

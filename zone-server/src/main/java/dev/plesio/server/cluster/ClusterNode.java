@@ -157,7 +157,7 @@ public final class ClusterNode {
         counters.logTo(config.game().log());
         shareSuspensions(config.game().log().supervisor());
         new SaveRelay(members, links, timers).start(store.finalSaves());
-        actors.start(new ActorFactory(config, bus, new SnapshotCodec(), counters, clock), counters, playUrl);
+        actors.start(new ActorFactory(config, bus, new SnapshotCodec(), counters, clock), playUrl);
         members.onRemoved(removed -> {
             if (removed.previousStatus().equals(MemberStatus.down()) && !cluster.isTerminated()) {
                 recoverFrom(Members.uid(removed.member()), agent, loops);

@@ -21,25 +21,11 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Builds the four kinds of actor for one node, real or simulated, each inside the {@link Migration} that runs it. */
-public final class ActorFactory {
+public record ActorFactory(
+        WorldConfig config, MessageBus bus, Migration.Codec codec, Counters counters, LongSupplier clock) {
     /** The state of each kind of actor. The snapshot codec finds all other classes by following their fields. */
     public static final List<Class<?>> STATES =
             List.of(ZoneActor.State.class, PlayerActor.State.class, GroupActor.State.class, ChannelActor.State.class);
-
-    private final WorldConfig config;
-    private final MessageBus bus;
-    private final Migration.Codec codec;
-    private final Counters counters;
-    private final LongSupplier clock;
-
-    public ActorFactory(
-            WorldConfig config, MessageBus bus, Migration.Codec codec, Counters counters, LongSupplier clock) {
-        this.config = config;
-        this.bus = bus;
-        this.codec = codec;
-        this.counters = counters;
-        this.clock = clock;
-    }
 
     public Migration<ToZone, ZoneActor> zone(ZoneKey key) {
         return migration(

@@ -1,5 +1,7 @@
 package dev.plesio.server.cluster.actors;
 
+import dev.plesio.server.cluster.placement.ActorType;
+import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
@@ -10,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import org.apache.pekko.actor.ActorRef;
@@ -58,21 +59,15 @@ final class ActorAdapter extends UntypedAbstractActor {
     private long alarmMs = StateMachine.NEVER;
     private Stage stage = Stage.RUNNING;
 
-    /** @param factory builds the state machine that has an id */
     @SuppressWarnings("unchecked") // The message bus sends each type of actor only its own messages.
-    ActorAdapter(
-            ShardedActors host,
-            Function<String, Migration<?, ?>> factory,
-            LongSupplier clock,
-            Alarms alarms,
-            Counters counters) {
+    ActorAdapter(ShardedActors host, ActorType type, ActorFactory factory, Alarms alarms) {
         String id = URLDecoder.decode(self().path().name(), StandardCharsets.UTF_8);
         this.host = host;
-        this.actor = (Migration<Object, ?>) factory.apply(id);
+        this.actor = (Migration<Object, ?>) type.create(id, factory);
         this.address = actor.address();
-        this.clock = clock;
+        this.clock = factory.clock();
         this.alarms = alarms;
-        this.counters = counters;
+        this.counters = factory.counters();
     }
 
     void tell(Object message) {

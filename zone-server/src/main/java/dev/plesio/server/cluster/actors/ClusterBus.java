@@ -22,22 +22,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The message bus of a real node. It reaches the sharded actors, the store, and each node's gateway loops. */
-public final class ClusterBus implements MessageBus {
-    private final long self;
-    private final ShardedActors actors;
-    private final NodeLinks links;
-    private final GatewayLoops loops;
-    private final Store store;
-    private final Workers workers;
-
-    public ClusterBus(
-            long self, ShardedActors actors, NodeLinks links, GatewayLoops loops, Store store, Workers workers) {
-        this.self = self;
-        this.actors = actors;
-        this.links = links;
-        this.loops = loops;
-        this.store = store;
-        this.workers = workers;
+public record ClusterBus(
+        long self, ShardedActors actors, NodeLinks links, GatewayLoops loops, Store store, Workers workers)
+        implements MessageBus {
+    /** From now on, what other nodes send to this one's loops is delivered. */
+    public ClusterBus {
         links.on(ForConnection.class, item -> loops.deliver(item.session(), item.message()));
         links.on(ForLoops.class, item -> loops.deliver(item.loops(), item.message()));
     }

@@ -14,7 +14,6 @@ import dev.plesio.server.cluster.transport.NodeMessage.ForActor;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.runtime.ActorAddress;
-import dev.plesio.server.core.runtime.Counters;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -62,9 +61,9 @@ public final class ShardedActors {
     }
 
     /** Offers this node as a host for shards. */
-    public synchronized void start(ActorFactory factory, Counters counters, @Nullable URI publicUrl) {
+    public synchronized void start(ActorFactory factory, @Nullable URI publicUrl) {
         playUrl = Objects.toString(publicUrl, "");
-        links.on(ForActor.class, item -> tellHere(item.to(), item.message()));
+        links.on(ForActor.class, this::deliver);
         links.on(Arrival.class, arrival -> locations.learn(arrival.node(), arrival.shard(), clock.getAsLong()));
         links.on(Announcement.class, announcement -> {
             locations.learn(announcement.node(), announcement.shards(), clock.getAsLong());
@@ -73,9 +72,7 @@ public final class ShardedActors {
         Alarms alarms = new Alarms(timers::after);
         RebalanceThrottle throttle = new RebalanceThrottle();
         for (ActorType type : ActorType.values()) {
-            Props props = Props.create(
-                            ActorAdapter.class,
-                            () -> new ActorAdapter(this, id -> type.create(id, factory), clock, alarms, counters))
+            Props props = Props.create(ActorAdapter.class, () -> new ActorAdapter(this, type, factory, alarms))
                     .withMailbox(SheddingMailbox.ID);
             ActorRef region = ClusterSharding.get(system)
                     .start(
@@ -88,7 +85,7 @@ public final class ShardedActors {
             regions.put(type, region);
         }
         timers.every(ShardLocations.ANNOUNCE_EVERY, this::announce);
-        StallMonitor.start(system, this, clock, counters);
+        StallMonitor.start(system, this, clock, factory.counters());
     }
 
     /** Until the shard coordinators know of this node, they would place every new shard on the others. Blocks. */
@@ -180,8 +177,8 @@ public final class ShardedActors {
         return members.othersStay();
     }
 
-    private void tellHere(ActorAddress to, Object message) {
-        find(to).ifPresentOrElse(here -> here.tell(message), () -> tellRegion(to, message));
+    private void deliver(ForActor item) {
+        find(item.to()).ifPresentOrElse(here -> here.tell(item.message()), () -> tellRegion(item.to(), item.message()));
     }
 
     /** Until the others know, each message for the shard takes a detour, and a trip through Artery of its own. */

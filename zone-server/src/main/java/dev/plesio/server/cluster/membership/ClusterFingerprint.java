@@ -12,10 +12,12 @@ import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.WorldConfig;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -34,9 +36,10 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
         List<String> lines = new ArrayList<>(settings(config));
         lines.add("version " + PROTOCOL + " of Plesio's messages between nodes");
         config.maps().gameMaps().forEach(gameMap -> lines.add(describe(gameMap, config.info())));
-        lines.add(describe(config.spawnPoints().points()));
-        lines.add(
-                String.format(Locale.ROOT, "the store with checksum %08x (see --data and --store)", crc(storeSecret)));
+        List<Vec3> spawnPoints = config.spawnPoints().points();
+        lines.add(spawnPoints.size() + " spawn points (world.spawn-places) with checksum "
+                + checksumOf(rounded(spawnPoints)));
+        lines.add("the store with checksum " + checksumOf(storeSecret) + " (see --data and --store)");
         byte[] registry = Wire.Welcome.newBuilder()
                 .addAllRoutes(game.registry().routes())
                 .addAllKinds(game.registry().kinds())
@@ -93,59 +96,51 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
 
     private static String describe(MapRegistry.GameMap gameMap, WorldInfo main) {
         Terrain terrain = gameMap.terrain();
-        CRC32 sum = new CRC32();
-        sum.update(WelcomeCodec.write(main.on(terrain)).getGround().toByteArray());
-        for (Place place : gameMap.places()) {
-            add(sum, place.name());
-            add(sum, place.type());
-            add(sum, place.centre());
-            add(sum, place.widthM(), place.heightM(), place.properties().size());
-            place.outline().forEach(corner -> add(sum, corner));
-            new TreeMap<>(place.properties()).forEach((key, value) -> {
-                add(sum, key);
-                add(sum, value);
-            });
-        }
         return String.format(
                 Locale.ROOT,
-                "the map %s of %d x %d tiles of %d cm and %d places with checksum %08x",
+                "the map %s of %d x %d tiles of %d cm and %d places with checksum %s",
                 gameMap.name(),
                 terrain.width(),
                 terrain.height(),
                 terrain.tileSizeCm(),
                 gameMap.places().size(),
-                sum.getValue());
+                checksumOf(List.of(
+                        checksumOf(
+                                WelcomeCodec.write(main.on(terrain)).getGround().toByteArray()),
+                        gameMap.places().stream()
+                                .map(ClusterFingerprint::partsOf)
+                                .toList())));
     }
 
-    private static String describe(List<Vec3> spawnPoints) {
-        CRC32 sum = new CRC32();
-        spawnPoints.forEach(point -> add(sum, point));
-        return String.format(
-                Locale.ROOT,
-                "%d spawn points (world.spawn-places) with checksum %08x",
-                spawnPoints.size(),
-                sum.getValue());
+    private static List<?> partsOf(Place place) {
+        return List.of(
+                place.name(),
+                place.type(),
+                rounded(List.of(place.centre(), Vec3.of(place.widthM(), place.heightM()))),
+                rounded(place.outline()),
+                new TreeMap<>(place.properties()));
+    }
+
+    /** In hundredths, because processors differ in the last bits of a rotated object's bounding box. */
+    private static List<Long> rounded(List<Vec3> points) {
+        return points.stream()
+                .flatMap(point -> Stream.of(point.x(), point.y(), point.z()))
+                .map(number -> Math.round(number * 100))
+                .toList();
+    }
+
+    private static String checksumOf(List<?> values) {
+        return checksumOf(values.toString().getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static String checksumOf(byte[] bytes) {
+        return HexFormat.of().toHexDigits((int) crc(bytes));
     }
 
     private static long crc(byte[] bytes) {
         CRC32 sum = new CRC32();
         sum.update(bytes);
         return sum.getValue();
-    }
-
-    private static void add(CRC32 sum, String text) {
-        sum.update((text.length() + ":" + text).getBytes(StandardCharsets.UTF_8));
-    }
-
-    private static void add(CRC32 sum, Vec3 point) {
-        add(sum, point.x(), point.y(), point.z());
-    }
-
-    /** Rounds to hundredths, because processors differ in the last bits of a rotated object's bounding box. */
-    private static void add(CRC32 sum, double... numbers) {
-        for (double number : numbers) {
-            add(sum, Long.toString(Math.round(number * 100)));
-        }
     }
 
     private static List<String> settings(WorldConfig config) {

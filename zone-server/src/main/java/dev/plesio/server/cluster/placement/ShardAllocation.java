@@ -52,10 +52,9 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
 
     @Override
     public Future<ActorRef> allocateShard(ActorRef requester, String shard, Map<ActorRef, IndexedSeq<String>> placed) {
-        Map<ActorRef, List<String>> all = asJava(placed);
-        Map<ActorRef, List<String>> staying = new HashMap<>(all);
+        Map<ActorRef, List<String>> staying = asJava(placed);
         staying.keySet().removeIf(this::isLeaving);
-        return Future.successful(choose(shard, neighbours, staying.isEmpty() ? all : staying));
+        return Future.successful(choose(shard, neighbours, staying.isEmpty() ? asJava(placed) : staying));
     }
 
     @Override
@@ -66,19 +65,13 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
             regions = placed.size();
             stableFromMs = nowMs + type.stableMs;
         }
-        Set<String> next = Set.of();
-        if (!migrating.isEmpty()) {
+        Set<String> next = migrating.isEmpty() ? nextToMigrate(placed, nowMs) : Set.of();
+        boolean begins = !next.isEmpty() && throttle.admits(type, nowMs);
+        if (begins || !migrating.isEmpty()) {
             throttle.noteMigrating(nowMs);
             pausedUntilMs = nowMs + pauseMs(placed);
-        } else if (placed.size() > 1 && members.all().allMatch(members::isReachable)) {
-            // Only then, because every node has to confirm a migration.
-            next = nextToMigrate(placed, nowMs);
         }
-        if (next.isEmpty() || !throttle.admits(type, nowMs)) {
-            return Future.successful(Set.of());
-        }
-        pausedUntilMs = nowMs + pauseMs(placed);
-        return Future.successful(next);
+        return Future.successful(begins ? next : Set.of());
     }
 
     /**
@@ -90,6 +83,10 @@ public final class ShardAllocation extends ShardCoordinator.AbstractShardAllocat
     }
 
     private Set<String> nextToMigrate(Map<ActorRef, List<String>> placed, long nowMs) {
+        // Every node has to confirm a migration.
+        if (placed.size() < 2 || !members.all().allMatch(members::isReachable)) {
+            return Set.of();
+        }
         if (nowMs < stableFromMs) {
             return nextToLeave(placed, this::isLeaving, type.shardsAtOnce);
         }

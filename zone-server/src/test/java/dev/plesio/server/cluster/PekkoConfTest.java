@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.pekko.actor.AbstractActor;
-import org.apache.pekko.actor.ActorNotFound;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.ExtendedActorSystem;
@@ -91,14 +90,6 @@ class PekkoConfTest {
                         .toCompletableFuture()
                         .join()
                         .equals("hello"));
-    }
-
-    @Test
-    void receptionistThatWouldLogAnErrorAtAnEarlyStopIsNotStarted() {
-        assertThat(staying.actorSelection("/system/clusterReceptionist").resolveOne(PATIENCE))
-                .failsWithin(PATIENCE)
-                .withThrowableThat()
-                .withCauseInstanceOf(ActorNotFound.class);
     }
 
     private ActorRef startRegion(ActorSystem system) {

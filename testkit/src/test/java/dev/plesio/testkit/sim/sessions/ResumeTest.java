@@ -17,6 +17,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.testkit.scripted.PrivateText;
@@ -29,9 +30,11 @@ import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connections that break, avatars that linger, and clients that come back. */
@@ -236,6 +239,20 @@ class ResumeTest {
             sim.settle();
 
             assertThat(game.log).containsExactly("join", "LOST", "resume");
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 3, 4", "true, 7, 10"})
+    void keepAliveIsRepeatedSoonerOnlyIfLostThoughOtherStatusesArrive(boolean lost, int least, int most) {
+        setup.run(3, sim -> {
+            SimPlayer ann = join(sim);
+            ann.patrol(HOME, HOME.plus(Vec3.of(2, 0)));
+            AtomicInteger keepAlives = new AtomicInteger();
+            sim.lose(message -> message instanceof ToPlayer.Attach && keepAlives.incrementAndGet() > 0 && lost);
+            sim.run(ofSeconds(11));
+
+            assertThat(keepAlives.get()).isBetween(least, most);
         });
     }
 

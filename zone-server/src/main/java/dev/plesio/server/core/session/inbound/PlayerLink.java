@@ -79,7 +79,8 @@ public final class PlayerLink {
     private Parting parting = Parting.LOST;
     private long lastReadByClient;
     private long lastStatusMs;
-    private long keepAliveMs;
+    private long keepAliveSentMs;
+    private boolean keepAliveAnswered;
     private long loggedOutMs = StateMachine.NEVER;
     private boolean dismissed;
 
@@ -115,7 +116,7 @@ public final class PlayerLink {
         grant = grant.afterAttach(attachResult);
         if (reportedVersion() < connectionInfo.version()) {
             // The avatar was already in the world, and still has the previous connection's info.
-            keepAliveMs = nowMs;
+            attach(nowMs);
         }
         return grant;
     }
@@ -196,6 +197,8 @@ public final class PlayerLink {
     public boolean onStatus(ToConnection.Status latest, long nowMs) {
         EntityState reported = latest.entity();
         lastStatusMs = nowMs;
+        // A status that has news may have come unasked, and proves nothing about the keep-alive.
+        keepAliveAnswered |= entity == null || reported.isSameForConnection(entity);
         if (entity == null) {
             requestTimer.stop();
         } else if (!reported.isAtLeast(entity) || reported.lastCommand() < entity.lastCommand()) {
@@ -315,8 +318,7 @@ public final class PlayerLink {
     }
 
     private boolean isKeepAliveDue(long nowMs) {
-        long sentMs = keepAliveMs - KEEP_ALIVE_MS;
-        return nowMs >= (lastStatusMs < sentMs ? sentMs + KEEP_ALIVE_RETRY_MS : keepAliveMs);
+        return nowMs - keepAliveSentMs >= (keepAliveAnswered ? KEEP_ALIVE_MS : KEEP_ALIVE_RETRY_MS);
     }
 
     private void takeBackMoves() {
@@ -337,7 +339,8 @@ public final class PlayerLink {
 
     private void attach(long nowMs) {
         bus.toPlayer(id, attachMessage());
-        keepAliveMs = nowMs + KEEP_ALIVE_MS;
+        keepAliveSentMs = nowMs;
+        keepAliveAnswered = false;
         if (entity == null) {
             requestTimer.start(nowMs);
         }

@@ -11,8 +11,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One node's counters, timings and quotas. An event's name, in lower case, is that of its metric. Safe for any thread.
@@ -97,7 +97,7 @@ public final class Counters {
     private final Map<Enum<?>, LongAdder> counts = new ConcurrentHashMap<>();
 
     private final Quotas quotas;
-    private volatile @Nullable RuleLog log;
+    private volatile BiConsumer<String, String> limitLog = (source, outcome) -> {};
     private volatile int stalledZones;
 
     public Counters() {
@@ -113,8 +113,8 @@ public final class Counters {
     }
 
     /** From now on, {@link #overLimit} writes to this log. */
-    public void logTo(RuleLog newLog) {
-        log = newLog;
+    public void logTo(RuleLog log) {
+        limitLog = log::overLimit;
     }
 
     /** Counts and logs what a limit has dropped after its rule had returned. See {@link RuleLog#overLimit}. */
@@ -125,10 +125,7 @@ public final class Counters {
 
     /** The same for what is counted elsewhere. */
     public void logOverLimit(String source, String outcome) {
-        RuleLog to = log;
-        if (to != null) {
-            to.overLimit(source, outcome);
-        }
+        limitLog.accept(source, outcome);
     }
 
     /** The zones that were over a second behind at the last look. */
@@ -141,7 +138,7 @@ public final class Counters {
     }
 
     public void count(Enum<?> what) {
-        counts.computeIfAbsent(what, unused -> new LongAdder()).increment();
+        add(what, 1);
     }
 
     public void add(Enum<?> what, long amount) {

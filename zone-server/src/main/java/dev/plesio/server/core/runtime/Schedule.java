@@ -67,11 +67,4 @@ public final class Schedule<T extends Schedule.Item> {
     public long dueMs() {
         return dueMs;
     }
-
-    /** Returns the items that are due. They stay so. */
-    public List<T> due(long nowMs) {
-        List<T> due = new ArrayList<>();
-        forEachDue(nowMs, due::add);
-        return due;
-    }
 }

@@ -68,7 +68,7 @@ public final class InventoryTable {
         return held == null ? stored(owner) : held.inventory();
     }
 
-    /** Replaces an inventory that {@link #get} returned. */
+    /** Replaces an inventory that has been loaded, or is empty in the store. */
     public void put(Result.Held held) {
         changed.put(held.owner(), held);
     }

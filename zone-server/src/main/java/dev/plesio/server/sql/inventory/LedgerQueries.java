@@ -18,8 +18,8 @@ import java.util.TreeSet;
 
 /** Reads a page of the ledger for one holder or item: its latest transactions with an id below {@code before}. */
 public record LedgerQueries(SqlSession session, long before, int limit) {
-    private static final String IS_KNOWN = """
-            SELECT 1 FROM purses WHERE owner = ? UNION ALL SELECT 1 FROM saves WHERE owner = ?""";
+    private static final String IS_KNOWN =
+            "SELECT 1 FROM purses WHERE owner = ? UNION ALL SELECT 1 FROM saves WHERE owner = ?";
 
     /** The subject is as an operator names it. */
     public LedgerHistory read(String subject) throws SQLException {

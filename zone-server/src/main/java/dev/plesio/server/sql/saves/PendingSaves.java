@@ -40,6 +40,7 @@ public final class PendingSaves {
     private boolean scheduled;
     private long lost;
 
+    /** Once it has been shut down, the executor must drop tasks and not throw. */
     public PendingSaves(Database database, ScheduledExecutorService thread) {
         this.database = database;
         this.thread = thread;

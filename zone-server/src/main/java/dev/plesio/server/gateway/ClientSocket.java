@@ -91,7 +91,9 @@ final class ClientSocket extends SimpleChannelInboundHandler<WebSocketFrame> imp
         closing = true;
         channel.pipeline().addFirst(new LingeringClose());
         log(() -> LOG.info("Disconnected {}: {}", client.getHostAddress(), reason));
-        sendControl(SocketWriter.CLOSE, new CloseWebSocketFrame(status, reason.name()).content());
+        CloseWebSocketFrame frame = new CloseWebSocketFrame(status, reason.name());
+        sendControl(SocketWriter.CLOSE, frame.content());
+        frame.release();
         channel.eventLoop().schedule(() -> channel.close(), LINGER_MS, TimeUnit.MILLISECONDS);
     }
 

@@ -10,6 +10,7 @@ import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.codec.MessageTypes;
+import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
@@ -80,6 +81,7 @@ public class CodecBenchmark {
             MessageTypes.register(kryo);
         } else {
             MessageTypes.ALL.forEach(kryo::register);
+            kryo.register(CachedMessage.class).setInstantiator(() -> new CachedMessage(new byte[0]));
             ImmutableCollectionsSerializers.registerSerializers(kryo);
         }
     }

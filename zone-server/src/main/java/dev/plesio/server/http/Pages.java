@@ -74,32 +74,38 @@ public final class Pages {
      * @param reachable what else the page may connect to, as sources of a content security policy
      */
     public Optional<Reply> answer(String path, HttpHeaders request, Collection<String> reachable) {
-        String name = path.equals("/") ? INDEX : path;
-        String type = TYPES.get(name.substring(name.lastIndexOf('.') + 1));
-        File file = type != null && PATH.matcher(name).matches() ? files.computeIfAbsent(name, this::read) : null;
-        if (type == null || file == null) {
-            return path.equals("/")
-                    ? Optional.of(Reply.line(HttpResponseStatus.NOT_FOUND, LEFT_OUT))
-                    : Optional.empty();
-        }
-        String caching = name.startsWith(HASHED) ? "public, max-age=31536000, immutable" : "no-cache";
-        return Optional.of(contentOf(file, type, request)
-                .with(HttpHeaderNames.ETAG, "W/" + file.tag)
-                .with(HttpHeaderNames.VARY, HttpHeaderNames.ACCEPT_ENCODING)
-                .with(HttpHeaderNames.CACHE_CONTROL, caching)
-                .with(HttpHeaderNames.CONTENT_SECURITY_POLICY, (POLICY + " " + String.join(" ", reachable)).strip())
-                .with("referrer-policy", "no-referrer"));
+        return find(path.equals("/") ? INDEX : path, request)
+                .or(() -> path.equals("/")
+                        ? Optional.of(Reply.line(HttpResponseStatus.NOT_FOUND, LEFT_OUT))
+                        : Optional.empty())
+                .map(reply -> reply.with(
+                                HttpHeaderNames.CONTENT_SECURITY_POLICY,
+                                (POLICY + " " + String.join(" ", reachable)).strip())
+                        .with("referrer-policy", "no-referrer"));
     }
 
-    private static Reply contentOf(File file, String type, HttpHeaders request) {
-        if (request.get(HttpHeaderNames.IF_NONE_MATCH, "").contains(file.tag)) {
-            return new Reply(HttpResponseStatus.NOT_MODIFIED, type, new byte[0]);
+    private Optional<Reply> find(String path, HttpHeaders request) {
+        String type = TYPES.get(path.substring(path.lastIndexOf('.') + 1));
+        File file = type != null && PATH.matcher(path).matches() ? files.computeIfAbsent(path, this::read) : null;
+        if (type == null || file == null) {
+            return Optional.empty();
         }
-        String encodings = request.get(HttpHeaderNames.ACCEPT_ENCODING, "");
-        return file.zipped.length < file.plain.length
-                        && TAKES_GZIP.matcher(encodings).find()
-                ? new Reply(HttpResponseStatus.OK, type, file.zipped).with(HttpHeaderNames.CONTENT_ENCODING, "gzip")
-                : new Reply(HttpResponseStatus.OK, type, file.plain);
+        Reply reply;
+        if (request.get(HttpHeaderNames.IF_NONE_MATCH, "").contains(file.tag)) {
+            reply = new Reply(HttpResponseStatus.NOT_MODIFIED, type, new byte[0]);
+        } else if (file.zipped.length < file.plain.length
+                && TAKES_GZIP
+                        .matcher(request.get(HttpHeaderNames.ACCEPT_ENCODING, ""))
+                        .find()) {
+            reply = new Reply(HttpResponseStatus.OK, type, file.zipped).with(HttpHeaderNames.CONTENT_ENCODING, "gzip");
+        } else {
+            reply = new Reply(HttpResponseStatus.OK, type, file.plain);
+        }
+        return Optional.of(reply.with(HttpHeaderNames.ETAG, "W/" + file.tag)
+                .with(HttpHeaderNames.VARY, HttpHeaderNames.ACCEPT_ENCODING)
+                .with(
+                        HttpHeaderNames.CACHE_CONTROL,
+                        path.startsWith(HASHED) ? "public, max-age=31536000, immutable" : "no-cache"));
     }
 
     private @Nullable File read(String path) {

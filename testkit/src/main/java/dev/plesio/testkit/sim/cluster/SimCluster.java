@@ -69,6 +69,7 @@ public final class SimCluster {
         counters.logTo(config.game().log());
         this.authenticator = new Authenticator(
                 config,
+                "",
                 auth,
                 store,
                 task -> {

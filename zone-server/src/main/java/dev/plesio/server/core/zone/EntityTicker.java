@@ -60,15 +60,14 @@ final class EntityTicker extends ZonePart {
         if (owned.eventsDueMs <= nowMs) {
             runEvents(owned, nowMs);
         }
-        runPeriodicRules(owned, tickMs, nowMs);
+        long periodicMs = runPeriodicRules(owned, tickMs, nowMs);
         if (owned.gone) {
             return;
         }
         if (owned.eventsDueMs <= nowMs) {
             owned.eventsDueMs = nextEventMs(owned, nowMs);
         }
-        owned.tickDueMs =
-                Math.min(owned.eventsDueMs, kindOf(owned).nextPeriodAfter(owned.periodsMs, owned.entity.id()));
+        owned.tickDueMs = Math.min(owned.eventsDueMs, periodicMs);
         owned.changedAtLastTick = owned.entity.gameplay().revision() != revision;
         if (owned.changedAtLastTick && isSaved(owned)) {
             entities.report(owned, nowMs);
@@ -94,21 +93,26 @@ final class EntityTicker extends ZonePart {
     }
 
     /**
-     * Periods are counted up to the tick's nominal time, so that a late tick does not make the next one skip a rule.
-     * The count is stored first, since a rule may send the entity to another zone.
+     * Returns when one can next be due. Periods are counted up to the tick's nominal time, so that a late tick does not
+     * make the next one skip a rule. The count is stored first, since a rule may send the entity to another zone.
      */
-    private void runPeriodicRules(OwnedEntity owned, long tickMs, long nowMs) {
+    private long runPeriodicRules(OwnedEntity owned, long tickMs, long nowMs) {
         int kind = owned.kind;
         List<KindRules.Periodic> periodic = kindOf(owned).periodic();
         long sinceMs = owned.periodsMs;
         owned.periodsMs = Math.max(sinceMs, tickMs);
+        long nextMs = StateMachine.NEVER;
         for (int i = 0; i < periodic.size(); i++) {
             KindRules.Periodic rule = periodic.get(i);
-            if (rule.nextAfter(sinceMs, owned.entity.id()) <= tickMs && owned.kind == kind && owned.isReady()) {
+            long dueMs = rule.nextAfter(sinceMs, owned.entity.id());
+            if (dueMs <= tickMs && owned.kind == kind && owned.isReady()) {
                 RuleEntity entity = toRuleEntity(owned.entity, owned.track);
                 entities.commit(owned, ruleRunner.runPeriodic(entity, rule, nowMs), nowMs);
+                dueMs += rule.periodMs();
             }
+            nextMs = Math.min(nextMs, dueMs);
         }
+        return owned.kind == kind ? nextMs : nowMs;
     }
 
     /** Hands over an entity that has gone past the border's margin, or else schedules its next check. */

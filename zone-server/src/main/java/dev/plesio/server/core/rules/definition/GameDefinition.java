@@ -51,27 +51,6 @@ public record GameDefinition(
         return builder.build(name, log);
     }
 
-    public GameDefinition(
-            String name, Game game, MotionRules defaultMotion, UnaryOperator<Message> settings, RuleLog log) {
-        this(of(name, game, defaultMotion, settings, log));
-    }
-
-    private GameDefinition(GameDefinition built) {
-        this(
-                built.name,
-                built.manifest,
-                built.types,
-                built.registry,
-                built.kinds,
-                built.events,
-                built.work,
-                built.commands,
-                built.persistence,
-                built.gameMetrics,
-                built.declaredRangeM,
-                built.log);
-    }
-
     public Optional<CommandType> command(String type) {
         return commands.stream().filter(command -> command.name().equals(type)).findFirst();
     }

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The metrics that a game has declared. */
@@ -23,55 +24,21 @@ public final class GameMetrics implements Metrics {
 
     private static final Set<String> RESERVED_LABELS = Set.of("le", "quantile", "job", "instance");
 
-    /** One time series, or one histogram. */
-    public sealed interface Meter {
-        String name();
-
-        String help();
-
-        default Map<String, String> labels() {
-            return Map.of();
-        }
-
-        default boolean isCounter() {
-            return this instanceof CounterMeter;
-        }
-
-        default @Nullable HistogramBuckets buckets() {
-            return null;
-        }
-
+    /**
+     * One counter, gauge or histogram.
+     *
+     * @param buckets null unless it is a histogram
+     */
+    public record Meter(
+            String name,
+            String help,
+            Map<String, String> labels,
+            DoubleSupplier value,
+            boolean isCounter,
+            @Nullable HistogramBuckets buckets) {
         /** The current value. For a histogram, the number of recorded values. */
-        double read();
-    }
-
-    public record CounterMeter(String name, String help, Map<String, String> labels, LongAdder sum)
-            implements Meter, Counter {
-        @Override
-        public void add(long amount) {
-            if (amount < 0) {
-                throw new IllegalArgumentException("the counter " + name + " cannot fall, as by " + amount);
-            }
-            sum.add(amount);
-        }
-
-        @Override
-        public double read() {
-            return sum.doubleValue();
-        }
-    }
-
-    public record GaugeMeter(String name, String help, DoubleSupplier value) implements Meter {
-        @Override
         public double read() {
             return value.getAsDouble();
-        }
-    }
-
-    public record HistogramMeter(String name, String help, HistogramBuckets buckets) implements Meter {
-        @Override
-        public double read() {
-            return (double) Arrays.stream(buckets.counts()).sum();
         }
     }
 
@@ -88,12 +55,19 @@ public final class GameMetrics implements Metrics {
                                 + " and instance. A value has 1 to " + MAX_CHARACTERS + " characters");
             }
         });
-        return declare(new CounterMeter(name, help, Map.copyOf(labels), new LongAdder()));
+        LongAdder sum = new LongAdder();
+        declare(new Meter(name, help, Map.copyOf(labels), sum::doubleValue, true, null));
+        return amount -> {
+            if (amount < 0) {
+                throw new IllegalArgumentException("the counter " + name + " cannot fall, as by " + amount);
+            }
+            sum.add(amount);
+        };
     }
 
     @Override
     public void gauge(String name, String help, DoubleSupplier value) {
-        declare(new GaugeMeter(name, help, value));
+        declare(new Meter(name, help, Map.of(), value, false, null));
     }
 
     @Override
@@ -106,7 +80,15 @@ public final class GameMetrics implements Metrics {
         if (bounds.length == 0 || bounds.length > MAX_BOUNDS || !Arrays.equals(bounds, rising)) {
             throw invalid(name, "needs 1 to " + MAX_BOUNDS + " finite bounds that rise");
         }
-        return declare(new HistogramMeter(name, help, new HistogramBuckets(bounds))).buckets;
+        HistogramBuckets buckets = new HistogramBuckets(bounds);
+        declare(new Meter(
+                name,
+                help,
+                Map.of(),
+                () -> (double) LongStream.of(buckets.counts()).sum(),
+                false,
+                buckets));
+        return buckets;
     }
 
     public List<Meter> all() {
@@ -118,7 +100,7 @@ public final class GameMetrics implements Metrics {
         complete = true;
     }
 
-    private <M extends Meter> M declare(M meter) {
+    private void declare(Meter meter) {
         String name = meter.name();
         if (complete) {
             throw new IllegalStateException("the metric " + name + " must be declared while the game defines itself");
@@ -141,7 +123,6 @@ public final class GameMetrics implements Metrics {
             throw invalid(name, "is one more than the " + MAX_METERS + " that a game may have");
         }
         meters.add(meter);
-        return meter;
     }
 
     private static boolean differOnlyInLabelValues(Meter one, Meter other) {

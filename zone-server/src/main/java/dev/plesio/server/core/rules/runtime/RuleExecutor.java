@@ -8,6 +8,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.core.runtime.Counters;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -20,29 +21,11 @@ import org.jspecify.annotations.Nullable;
  * Runs one rule atomically. The rule changes a draft of its entity. If it returns, the draft becomes the entity and the
  * zone is given the rule's effects. If it throws, both are discarded.
  */
-final class RuleExecutor {
-    private final ZoneEnvironment environment;
-    private final RuleSandbox sandbox;
-    private final Consumer<Enum<?>> counter;
-    private final Quotas quotas;
-    private final ObjLongConsumer<Effects> onEffects;
-
-    RuleExecutor(
-            ZoneEnvironment environment,
-            RuleSandbox sandbox,
-            Consumer<Enum<?>> counter,
-            Quotas quotas,
-            ObjLongConsumer<Effects> onEffects) {
-        this.environment = environment;
-        this.sandbox = sandbox;
-        this.counter = counter;
-        this.quotas = quotas;
-        this.onEffects = onEffects;
-    }
-
+record RuleExecutor(
+        ZoneEnvironment environment, RuleSandbox sandbox, Counters counters, ObjLongConsumer<Effects> onEffects) {
     /** An executor that adds the effects to a list, so that several rules can succeed or fail together. */
     RuleExecutor holding(List<Effects> held) {
-        return new RuleExecutor(environment, sandbox, counter, quotas, (effects, nowMs) -> held.add(effects));
+        return new RuleExecutor(environment, sandbox, counters, (effects, nowMs) -> held.add(effects));
     }
 
     void emit(Effects effects, long nowMs) {
@@ -55,7 +38,7 @@ final class RuleExecutor {
             rule.run(draft.context, draft);
             RuleEntity result = draft.finish();
             draft.context.finish();
-            draft.chargeTo(quotas, name);
+            draft.chargeTo(counters.quotas(), name);
             return result;
         });
         if (after != null && draft instanceof PlayerDraft player) {
@@ -146,7 +129,7 @@ final class RuleExecutor {
     private void countRefusals(PlayerDraft player) {
         for (Wire.Verdict.Builder verdict : player.verdicts()) {
             if (verdict.getRefusalValue() != 0) {
-                counter.accept(verdict.getRefusal());
+                counters.count(verdict.getRefusal());
             }
         }
     }

@@ -32,9 +32,7 @@ import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.saves.v1.Saves;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 
 /** A zone's entry point to the game's rules. Most methods take an entity, and return it with the rules' changes. */
@@ -51,34 +49,16 @@ public final class RuleRunner {
     /** {@code zone} receives the effects of each rule that succeeds, with the time. */
     public RuleRunner(
             ZoneEnvironment environment, RuleSandbox sandbox, Counters counters, ObjLongConsumer<Effects> zone) {
-        this(environment, sandbox, counters::count, counters.quotas(), zone);
-    }
-
-    public RuleRunner(
-            GameDefinition game, ZoneEnvironment environment, RuleSandbox sandbox, ObjLongConsumer<Effects> zone) {
-        this(environment, sandbox, sandbox.counter, Objects.requireNonNull(sandbox.quotas), zone);
-    }
-
-    private RuleRunner(
-            ZoneEnvironment environment,
-            RuleSandbox sandbox,
-            Consumer<Enum<?>> counter,
-            Quotas quotas,
-            ObjLongConsumer<Effects> zone) {
         this.game = environment.game();
         this.environment = environment;
         this.sandbox = sandbox;
-        this.executor = new RuleExecutor(environment, sandbox, counter, quotas, zone);
+        this.executor = new RuleExecutor(environment, sandbox, counters, zone);
         this.sessions = new SessionRules(environment, executor);
     }
 
     /** Logs that the rule that has just run has hit a limit. */
     public void overLimit(String outcome) {
         sandbox.overLimit(outcome);
-    }
-
-    public void startZone(long nowMs) {
-        game.events().onZoneStart().forEach(rule -> runZoneStart(rule, nowMs));
     }
 
     /** Runs one of the {@code onZoneStart} rules. Returns false if it throws. */

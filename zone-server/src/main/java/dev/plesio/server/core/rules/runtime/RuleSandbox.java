@@ -26,8 +26,7 @@ public final class RuleSandbox {
 
     private final RuleLog log;
     private final Supervisor supervisor;
-    final Consumer<Enum<?>> counter;
-    final @Nullable Quotas quotas;
+    private final Consumer<Enum<?>> counter;
     private final long tickMs;
 
     /** For the log. Accessed only on the thread of the zone or group. */
@@ -39,11 +38,6 @@ public final class RuleSandbox {
     private final Supplier<RuleLog> lastLog;
 
     public RuleSandbox(RuleLog log, Consumer<Enum<?>> counter, long tickMs) {
-        this(log, counter, tickMs, null);
-    }
-
-    public RuleSandbox(RuleLog log, Consumer<Enum<?>> counter, long tickMs, @Nullable Quotas quotas) {
-        this.quotas = quotas;
         this.log = log;
         this.supervisor = log.supervisor();
         this.counter = counter;

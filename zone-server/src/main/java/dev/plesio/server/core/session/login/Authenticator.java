@@ -39,12 +39,6 @@ public final class Authenticator {
     private final RuleSandbox sandbox;
     private final ResumeTickets tickets;
 
-    /** For a cluster whose nodes all have the same game code and settings. */
-    public Authenticator(
-            WorldConfig config, Credentials credentials, Store store, Predicate<Runnable> workers, Counters counters) {
-        this(config, "", credentials, store, workers, counters);
-    }
-
     /**
      * Creates the authenticator of a node.
      *

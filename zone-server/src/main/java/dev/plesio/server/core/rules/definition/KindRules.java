@@ -206,15 +206,6 @@ public final class KindRules implements Kind<Subject> {
         return periodic;
     }
 
-    /** When the first of its periodic rules next runs for an entity. */
-    public long nextPeriodAfter(long timeMs, long id) {
-        long nextMs = Long.MAX_VALUE;
-        for (int i = 0; i < periodic.size(); i++) {
-            nextMs = Math.min(nextMs, periodic.get(i).nextAfter(timeMs, id));
-        }
-        return nextMs;
-    }
-
     public boolean hasPlaceRules() {
         return !atPlaces.isEmpty();
     }

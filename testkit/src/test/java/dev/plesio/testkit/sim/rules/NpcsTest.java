@@ -245,6 +245,28 @@ class NpcsTest {
         });
     }
 
+    @Test
+    void trackerThatHasMigratedStillRestoresItsNpcsAndRemovesThemAtItsSleep() {
+        withWolfDen().run(1, sim -> {
+            SimPlayer ann = sim.join("ann", Vec3.of(100, 55));
+            ann.link().setReconnectAllowed(true);
+            List<Long> ids = sendAllOverTheBorder(sim, ann);
+            for (int node = 0; node < 3; node++) {
+                sim.stopNode(node);
+                sim.startNode(node);
+                sim.run(Duration.ofSeconds(1));
+            }
+
+            sim.crashZone(new ZoneKey(1, 0));
+            sim.run(Duration.ofSeconds(30));
+            assertThat(npcs(sim)).map(EntityState::id).containsExactlyInAnyOrderElementsOf(ids);
+
+            ann.leave();
+            sim.run(Duration.ofSeconds(60));
+            assertThat(npcs(sim)).isEmpty();
+        });
+    }
+
     private List<Long> sendAllOverTheBorder(Simulation sim, SimPlayer by) {
         List<Long> ids = npcs(sim).stream().map(EntityState::id).toList();
         game.act(

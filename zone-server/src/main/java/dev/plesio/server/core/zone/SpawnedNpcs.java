@@ -34,17 +34,13 @@ final class SpawnedNpcs extends ZonePart {
         private final Long2ObjectMap<Npc> byId = new Long2ObjectLinkedOpenHashMap<>();
     }
 
+    /** Has only the default constructor, which Kryo then runs, so that it is in no schedule after a migration. */
     private static final class Npc extends Schedule.Item {
-        final long id;
         final EntityTracker.State tracker = new EntityTracker.State();
+        long id;
 
         /** When its zone is to be probed, unless that reports first. */
         long probeMs;
-
-        Npc(long id, long probeMs) {
-            this.id = id;
-            this.probeMs = probeMs;
-        }
     }
 
     private final State state;
@@ -79,7 +75,9 @@ final class SpawnedNpcs extends ZonePart {
                 0,
                 null,
                 spawned.gameplay());
-        Npc npc = new Npc(entity.id(), nowMs + SILENCE_MS);
+        Npc npc = new Npc();
+        npc.id = entity.id();
+        npc.probeMs = nowMs + SILENCE_MS;
         state.byId.put(entity.id(), npc);
         update(npc, tracker -> tracker.place(entity, nowMs));
         return true;

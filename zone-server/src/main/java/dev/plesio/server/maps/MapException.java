@@ -2,13 +2,11 @@ package dev.plesio.server.maps;
 
 import dev.plesio.server.maps.input.Printable;
 import java.io.IOException;
-import java.io.UnsupportedEncodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
-import org.apache.commons.io.input.XmlStreamReaderException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,14 +39,6 @@ public final class MapException extends RuntimeException {
     private static String explain(IOException problem) {
         if (problem instanceof NoSuchFileException) {
             return "no such file or folder";
-        }
-        if (problem instanceof UnsupportedEncodingException) {
-            return "it declares the unknown encoding " + Printable.quote(String.valueOf(problem.getMessage()))
-                    + "; declare UTF-8";
-        }
-        if (problem instanceof XmlStreamReaderException clash) {
-            return "it is saved as " + clash.getBomEncoding() + ", but declares " + clash.getXmlEncoding()
-                    + "; save it as UTF-8, and declare that";
         }
         if (problem instanceof AccessDeniedException) {
             return "permission denied";

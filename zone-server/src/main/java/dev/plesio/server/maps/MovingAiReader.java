@@ -51,9 +51,7 @@ final class MovingAiReader {
             throw text.refuse(0, "the file is empty");
         }
         if (!HEADER.matcher(line.toLowerCase(Locale.ROOT)).matches()) {
-            throw text.refuse(
-                    0,
-                    "not a map; expected Tiled XML, Tiled JSON or a Moving AI grid. If it is XML, check the encoding that it declares");
+            throw text.refuse(0, "not a map; expected Tiled XML, Tiled JSON or a Moving AI grid");
         }
         int width = -1;
         int height = -1;

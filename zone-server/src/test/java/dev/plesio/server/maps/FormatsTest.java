@@ -33,7 +33,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FormatsTest {
@@ -162,8 +161,7 @@ class FormatsTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void byteOrderMarkAndWindowsLinesChangeNothing(String charset) throws Exception {
-        String xml = "<?xml version='1.0' encoding='" + charset.replaceAll("[LB]E", "") + "'?>\n"
-                + tmx(layer("collision", CSV));
+        String xml = "<?xml version='1.0' encoding='UTF-8'?>\n" + tmx(layer("collision", CSV));
         String json = tmj("{'data':[" + CSV + "],'name':'collision','type':'tilelayer'}", "");
         for (String text : List.of(xml, json, GRID)) {
             String saved = "\uFEFF" + (text + "\n\n").replace("\n", "\r\n").replace('\'', '"');
@@ -174,7 +172,7 @@ class FormatsTest {
     }
 
     @Test
-    void undeclaredCodePageIsRefusedOnlyInAValueThatIsUsed() throws Exception {
+    void codePageIsRefusedOnlyInAValueThatIsUsed() throws Exception {
         String commented = "<!-- Café -->" + tmx(layer("collision", CSV));
         String named = tmx(objects("places", "<object name='Café'/>"));
         Path harmless = Files.write(mapTexts.save("commented", ""), commented.getBytes(ISO_8859_1));
@@ -187,29 +185,14 @@ class FormatsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ISO-8859-1, Café", "windows-1252, l’été", "Shift_JIS, 太郎"})
-    void declaredEncodingIsHonoured(String charset, String name) throws Exception {
-        String xml =
-                "<?xml version='1.0' encoding='" + charset + "'?>" + tmx(objects("a", "<object name='" + name + "'/>"));
-        Path file = Files.write(mapTexts.save("declared", ""), xml.getBytes(charset));
+    @ValueSource(strings = {"utf-16", "ISO-8859-1", "unknown"})
+    void wronglyDeclaredEncodingIsIgnored(String declared) throws Exception {
+        String xml = "<?xml version='1.0' encoding='" + declared + "'?>" + tmx(objects("a", "<object name='Café'/>"));
+        Path file = mapTexts.save("converted", xml);
 
         assertThat(MapReader.read(file, MapOptions.DEFAULTS).places())
                 .extracting(Place::name)
-                .containsExactly(name);
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "true, UTF-16LE, UTF-8, 'saved as UTF-16LE, but declares UTF-8'",
-        "true, UTF-8, ISO-8859-1, 'saved as UTF-8, but declares ISO-8859-1'",
-        "false, UTF-8, utf-16, check the encoding that it declares",
-        "false, UTF-8, runes, unknown encoding"
-    })
-    void wrongDeclarationIsNamed(boolean marked, String charset, String declared, String cause) throws Exception {
-        String xml = (marked ? "\uFEFF" : "") + "<?xml version='1.0' encoding='" + declared + "'?>" + tmx("");
-        Path file = Files.write(mapTexts.save("converted", ""), xml.getBytes(charset));
-
-        assertThatThrownBy(() -> MapReader.read(file, MapOptions.DEFAULTS)).hasMessageContaining(cause);
+                .containsExactly("Café");
     }
 
     @Test

@@ -1,8 +1,8 @@
 package dev.plesio.server.core;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.player.PlayerActor;
@@ -18,7 +18,6 @@ import dev.plesio.server.core.zone.ZoneActor;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 
 /** Builds the four kinds of actor for one node, real or simulated, each inside the {@link Migration} that runs it. */
 public record ActorFactory(
@@ -30,34 +29,33 @@ public record ActorFactory(
     public Migration<ToZone, ZoneActor> zone(ZoneKey key) {
         return migration(
                 new ActorAddress.OfZone(key),
-                ZoneActor.State::new,
-                (state, nowMs) -> new ZoneActor(state, key, config, bus, counters, nowMs));
+                new ZoneActor.State(),
+                (state, nowMs) -> new ZoneActor((ZoneActor.State) state, key, config, bus, counters, nowMs));
     }
 
     public Migration<ToPlayer, PlayerActor> player(long id) {
         return migration(
                 new ActorAddress.OfPlayer(id),
-                PlayerActor.State::new,
-                (state, nowMs) -> new PlayerActor(state, id, config, bus, counters, nowMs));
+                new PlayerActor.State(),
+                (state, nowMs) -> new PlayerActor((PlayerActor.State) state, id, config, bus, counters, nowMs));
     }
 
     public Migration<ToChannel, ChannelActor> channel(String name) {
         return migration(
                 new ActorAddress.OfChannel(name),
-                ChannelActor.State::new,
-                (state, nowMs) -> new ChannelActor(state, name, bus, counters, nowMs));
+                new ChannelActor.State(),
+                (state, nowMs) -> new ChannelActor((ChannelActor.State) state, name, bus, counters, nowMs));
     }
 
-    public Migration<ToGroup, GroupActor> group(ActorAddress.OfGroup key) {
+    public Migration<ToAnyActor, GroupActor> group(ActorAddress.OfGroup key) {
         return migration(
-                key, GroupActor.State::new, (state, nowMs) -> new GroupActor(state, key, config, bus, counters, nowMs));
+                key,
+                new GroupActor.State(),
+                (state, nowMs) -> new GroupActor((GroupActor.State) state, key, config, bus, counters, nowMs));
     }
 
-    @SuppressWarnings("unchecked") // A snapshot is stored under the address of the actor that made it.
-    private <M, S, T extends Migratable<M>> Migration<M, T> migration(
-            ActorAddress address, Supplier<S> emptyState, BiFunction<S, Long, T> actor) {
-        Migration.Builder<T> builder =
-                (state, nowMs) -> actor.apply(state == null ? emptyState.get() : (S) state, nowMs);
-        return new Migration<>(address, builder, bus, codec, counters, clock.getAsLong());
+    private <M, T extends Migratable<M>> Migration<M, T> migration(
+            ActorAddress address, Object emptyState, BiFunction<Object, Long, T> builder) {
+        return new Migration<>(address, emptyState, builder, bus, codec, counters, clock.getAsLong());
     }
 }

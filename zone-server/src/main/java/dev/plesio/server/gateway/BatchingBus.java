@@ -1,13 +1,8 @@
 package dev.plesio.server.gateway;
 
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToLoop;
-import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -42,23 +37,11 @@ final class BatchingBus implements MessageBus {
     }
 
     @Override
-    public void toZone(ZoneKey zone, ToZone message) {
-        add(() -> bus.toZone(zone, message));
-    }
-
-    @Override
-    public void toPlayer(long id, ToPlayer message) {
-        add(() -> bus.toPlayer(id, message));
-    }
-
-    @Override
-    public void toChannel(String name, ToChannel message) {
-        add(() -> bus.toChannel(name, message));
-    }
-
-    @Override
-    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
-        add(() -> bus.toGroup(group, message));
+    public void send(ActorAddress to, Object message) {
+        sends.add(() -> bus.send(to, message));
+        if (sends.size() == 1) {
+            gatewayThread.execute(() -> actorThreads.execute(takeBatch()));
+        }
     }
 
     @Override
@@ -79,13 +62,6 @@ final class BatchingBus implements MessageBus {
     @Override
     public void toStore(ActorAddress resultTo, long number, Request request) {
         bus.toStore(resultTo, number, request);
-    }
-
-    private void add(Runnable send) {
-        sends.add(send);
-        if (sends.size() == 1) {
-            gatewayThread.execute(() -> actorThreads.execute(takeBatch()));
-        }
     }
 
     private Runnable takeBatch() {

@@ -3,8 +3,8 @@ package dev.plesio.testkit.sim.cluster;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.core.ActorFactory;
+import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.player.PlayerActor;
@@ -41,7 +41,7 @@ public final class SimCluster {
     public final SimSharding<ZoneKey, ToZone, ZoneActor> zones;
     public final SimSharding<Long, ToPlayer, PlayerActor> players;
     public final SimSharding<String, ToChannel, ChannelActor> channels;
-    public final SimSharding<ActorAddress.OfGroup, ToGroup, GroupActor> groups;
+    public final SimSharding<ActorAddress.OfGroup, ToAnyActor, GroupActor> groups;
 
     private final SimScheduler scheduler;
     private final SplittableRandom random;

@@ -4,7 +4,6 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
@@ -143,7 +142,19 @@ public final class SimNode implements MessageBus {
     }
 
     @Override
-    public void toZone(ZoneKey zone, ToZone message) {
+    public void send(ActorAddress to, Object message) {
+        if (to instanceof ActorAddress.OfZone of) {
+            sendToZone(of.zone(), (ToZone) message);
+        } else if (to instanceof ActorAddress.OfPlayer of) {
+            sendToPlayer(of.id(), (ToPlayer) message);
+        } else if (to instanceof ActorAddress.OfChannel of) {
+            sendTo(cluster.channels, of.name(), ToChannel.class, message);
+        } else {
+            sendTo(cluster.groups, (ActorAddress.OfGroup) to, ToAnyActor.class, message);
+        }
+    }
+
+    private void sendToZone(ZoneKey zone, ToZone message) {
         cluster.inTransit.sent(message);
         Runnable arrival = cluster.ownershipCheck.duplicateCheck.sent(message);
         SimNode to = cluster.zones.homeOf(zone);
@@ -153,23 +164,15 @@ public final class SimNode implements MessageBus {
         });
     }
 
-    @Override
-    public void toPlayer(long id, ToPlayer message) {
+    private void sendToPlayer(long id, ToPlayer message) {
         SimNode to = cluster.players.homeOf(id);
         Runnable arrival = cluster.ownershipCheck.duplicateCheck.sent(id, message);
         cluster.network.send(this, to, ToPlayer.class, message, copy -> cluster.players.deliver(id, copy, to, arrival));
     }
 
-    @Override
-    public void toChannel(String name, ToChannel message) {
-        SimNode to = cluster.channels.homeOf(name);
-        cluster.network.send(this, to, ToChannel.class, message, copy -> cluster.channels.deliver(name, copy, to));
-    }
-
-    @Override
-    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
-        SimNode to = cluster.groups.homeOf(group);
-        cluster.network.send(this, to, ToGroup.class, message, copy -> cluster.groups.deliver(group, copy, to));
+    private <K, M> void sendTo(SimSharding<K, M, ?> actors, K key, Class<M> type, Object message) {
+        SimNode to = actors.homeOf(key);
+        cluster.network.send(this, to, type, type.cast(message), copy -> actors.deliver(key, copy, to));
     }
 
     /** Runs the task a little later, on the simulation's one thread. */

@@ -1,17 +1,12 @@
 package dev.plesio.server.cluster.actors;
 
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.Workers;
 import dev.plesio.server.cluster.transport.NodeLinks;
 import dev.plesio.server.cluster.transport.NodeMessage.ForConnection;
 import dev.plesio.server.cluster.transport.NodeMessage.ForLoops;
 import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToLoop;
-import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Store;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -32,23 +27,8 @@ public record ClusterBus(
     }
 
     @Override
-    public void toZone(ZoneKey zone, ToZone message) {
-        actors.tell(new ActorAddress.OfZone(zone), message);
-    }
-
-    @Override
-    public void toPlayer(long id, ToPlayer message) {
-        actors.tell(new ActorAddress.OfPlayer(id), message);
-    }
-
-    @Override
-    public void toChannel(String name, ToChannel message) {
-        actors.tell(new ActorAddress.OfChannel(name), message);
-    }
-
-    @Override
-    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
-        actors.tell(group, message);
+    public void send(ActorAddress to, Object message) {
+        actors.tell(to, message);
     }
 
     @Override

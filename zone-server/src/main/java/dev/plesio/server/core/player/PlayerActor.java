@@ -180,11 +180,6 @@ public final class PlayerActor implements Migratable<ToPlayer> {
     }
 
     @Override
-    public Object state() {
-        return state;
-    }
-
-    @Override
     public void resume(long nowMs) {
         tracker.resume(nowMs);
         endpoint.resume(nowMs);

@@ -1,26 +1,14 @@
 package dev.plesio.server.core.runtime;
 
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToLoop;
-import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Delivers messages anywhere in the cluster, at most once. Whatever must arrive is acknowledged and retried. */
-public interface MessageBus {
-    void toZone(ZoneKey zone, ToZone message);
-
-    void toPlayer(long id, ToPlayer message);
-
-    void toChannel(String name, ToChannel message);
-
-    void toGroup(ActorAddress.OfGroup group, ToGroup message);
+public interface MessageBus extends ActorBus {
 
     void toConnection(Session session, ToConnection message);
 
@@ -37,16 +25,4 @@ public interface MessageBus {
      * Sends a request to the store. A {@link ToAnyActor.StoreReply} always comes, unless the actor has stopped by then.
      */
     void toStore(ActorAddress resultTo, long number, Request request);
-
-    default void to(ActorAddress address, ToAnyActor message) {
-        if (address instanceof ActorAddress.OfZone of) {
-            toZone(of.zone(), message);
-        } else if (address instanceof ActorAddress.OfPlayer of) {
-            toPlayer(of.id(), message);
-        } else if (address instanceof ActorAddress.OfGroup group) {
-            toGroup(group, message);
-        } else if (address instanceof ActorAddress.OfChannel of) {
-            toChannel(of.name(), message);
-        }
-    }
 }

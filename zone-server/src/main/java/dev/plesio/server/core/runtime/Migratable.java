@@ -4,14 +4,14 @@ package dev.plesio.server.core.runtime;
  * An actor that a {@link Migration} can carry to another node.
  *
  * <p>The actor and each of its parts keep whatever must survive in a nested class {@code State}, and are constructed
- * from it. The actor's state holds the states of its parts. Any other field that changes is {@code transient}, with a
- * comment that says why it can be lost.
+ * from it. The actor's state holds the states of its parts, and is taken only while the actor does not {@linkplain
+ * #awaitsStore await the store}. Any other field that changes is {@code transient}, with a comment that says why it
+ * can be lost.
  */
 public interface Migratable<M> extends StateMachine<M> {
-    /**
-     * What the successor is built from. Called only while the actor does not {@linkplain #awaitsStore await the store}.
-     */
-    Object state();
+    default Object state() {
+        return this;
+    }
 
     /** Called on the successor before any message: sends again what was unanswered, and rebuilds transient fields. */
     default void resume(long nowMs) {}

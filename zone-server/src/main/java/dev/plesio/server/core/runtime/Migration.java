@@ -6,6 +6,7 @@ import dev.plesio.server.core.persistence.store.Result;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * slow, the successor starts empty and recovers as after a crash.
  */
 public final class Migration<M, T extends Migratable<M>> implements StateMachine<M> {
-    /** Turns an actor's {@link Migratable#state} into a snapshot, and back. */
+    /** Turns an actor's {@code State} into a snapshot, and back. */
     public interface Codec {
         byte[] encode(Object state);
 
@@ -35,11 +36,6 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     private static final long TAKE_SNAPSHOT = -1;
     private static final long PUT_SNAPSHOT = -2;
 
-    /** Builds the actor from its decoded {@link Migratable#state}, or with null from nothing. */
-    public interface Builder<T> {
-        T build(@Nullable Object state, long nowMs);
-    }
-
     private enum Stage {
         /** Waits for a snapshot that a predecessor may have left. */
         LOADING,
@@ -53,21 +49,30 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     }
 
     private final ActorAddress self;
-    private final Builder<T> builder;
+    private final BiFunction<Object, Long, T> builder;
     private final MessageBus bus;
     private final Codec codec;
     private final Counters counters;
     private final List<M> held = new ArrayList<>(0);
+    private Object state;
     private T actor;
     private Stage stage = Stage.LOADING;
     private boolean leaving;
     private long deadlineMs = NEVER;
 
+    /** @param builder builds the actor from a state, at a time */
     public Migration(
-            ActorAddress self, Builder<T> builder, MessageBus bus, Codec codec, Counters counters, long nowMs) {
+            ActorAddress self,
+            Object emptyState,
+            BiFunction<Object, Long, T> builder,
+            MessageBus bus,
+            Codec codec,
+            Counters counters,
+            long nowMs) {
         this.self = self;
         this.builder = builder;
-        this.actor = builder.build(null, nowMs);
+        this.state = emptyState;
+        this.actor = builder.apply(state, nowMs);
         this.bus = bus;
         this.codec = codec;
         this.counters = counters;
@@ -168,7 +173,8 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
         stage = Stage.RUNNING;
         if (snapshot != null) {
             counters.count(Counters.Event.WHOLE_MOVES);
-            actor = builder.build(codec.decode(snapshot), nowMs);
+            state = codec.decode(snapshot);
+            actor = builder.apply(state, nowMs);
             actor.resume(nowMs);
         }
         held.forEach(message -> actor.receive(message, nowMs));
@@ -185,10 +191,7 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
             stage = Stage.MIGRATED;
         } else if (stage == Stage.SAVING && !actor.awaitsStore()) {
             stage = Stage.STORING;
-            bus.toStore(
-                    self,
-                    PUT_SNAPSHOT,
-                    new Request.PutSnapshot(label(), codec.encode(actor.state()), nowMs + LIFETIME_MS));
+            bus.toStore(self, PUT_SNAPSHOT, new Request.PutSnapshot(label(), codec.encode(state), nowMs + LIFETIME_MS));
         }
     }
 

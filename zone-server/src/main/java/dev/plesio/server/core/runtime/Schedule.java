@@ -12,8 +12,11 @@ import java.util.function.Consumer;
 public final class Schedule<T extends Schedule.Item> {
     /** An item is in at most one schedule. */
     public static class Item {
-        /** Its place in the schedule, or -1. A schedule does not migrate: its owner fills it again. */
-        transient int place = -1;
+        /**
+         * Its place in the schedule, counted from 1, or zero. A schedule does not migrate: its owner fills it again.
+         * Kryo may run no initialiser, so zero must mean that it is in none.
+         */
+        transient int place;
     }
 
     private final List<T> items = new ArrayList<>();
@@ -22,26 +25,26 @@ public final class Schedule<T extends Schedule.Item> {
 
     /** Sets an item's deadline, and adds the item if it is new. */
     public void set(T item, long deadlineMs) {
-        if (item.place < 0) {
-            item.place = items.size();
+        if (item.place == 0) {
             items.add(item);
-            if (item.place == deadlinesMs.length) {
-                deadlinesMs = Arrays.copyOf(deadlinesMs, 2 * item.place);
+            item.place = items.size();
+            if (item.place > deadlinesMs.length) {
+                deadlinesMs = Arrays.copyOf(deadlinesMs, 2 * deadlinesMs.length);
             }
         }
-        deadlinesMs[item.place] = deadlineMs;
+        deadlinesMs[item.place - 1] = deadlineMs;
         dueMs = Math.min(dueMs, deadlineMs);
     }
 
     public void remove(T item) {
-        if (item.place >= 0) {
+        if (item.place > 0) {
             T last = items.remove(items.size() - 1);
-            if (item.place < items.size()) {
-                items.set(item.place, last);
-                deadlinesMs[item.place] = deadlinesMs[last.place];
+            if (item.place <= items.size()) {
+                items.set(item.place - 1, last);
+                deadlinesMs[item.place - 1] = deadlinesMs[last.place - 1];
                 last.place = item.place;
             }
-            item.place = -1;
+            item.place = 0;
         }
     }
 
@@ -51,16 +54,21 @@ public final class Schedule<T extends Schedule.Item> {
             return;
         }
         // Backwards, so that a removal moves only an item that has been visited.
-        for (int place = items.size() - 1; place >= 0; place--) {
-            if (deadlinesMs[place] <= nowMs && place < items.size()) {
-                action.accept(items.get(place));
+        for (int index = items.size() - 1; index >= 0; index--) {
+            if (deadlinesMs[index] <= nowMs && index < items.size()) {
+                action.accept(items.get(index));
             }
         }
         long earliestMs = StateMachine.NEVER;
-        for (int place = items.size() - 1; place >= 0; place--) {
-            earliestMs = Math.min(earliestMs, deadlinesMs[place]);
+        for (int index = items.size() - 1; index >= 0; index--) {
+            earliestMs = Math.min(earliestMs, deadlinesMs[index]);
         }
         dueMs = earliestMs;
+    }
+
+    /** The schedule's own list, for reading only. */
+    public List<T> items() {
+        return items;
     }
 
     /** No item is due before this. */

@@ -104,11 +104,6 @@ public final class ChannelActor implements Migratable<ToChannel> {
     }
 
     @Override
-    public Object state() {
-        return state;
-    }
-
-    @Override
     public void resume(long nowMs) {
         state.subscribers.renewAll(nowMs);
         endpoint.resume(nowMs);

@@ -4,7 +4,6 @@ import dev.plesio.game.Answer;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.persistence.SaveWriter;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Result;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The actor of one group, such as a party or a guild: state and rules without a position. Once it has been read from
  * the store, it runs a rule for each actor message as that arrives.
  */
-public final class GroupActor implements Migratable<ToGroup> {
+public final class GroupActor implements Migratable<ToAnyActor> {
     /** A persistent group without timers sleeps after this long without a message. */
     private static final long SLEEP_AFTER_MS = 600_000;
 
@@ -97,18 +96,13 @@ public final class GroupActor implements Migratable<ToGroup> {
     }
 
     @Override
-    public Object state() {
-        return state;
-    }
-
-    @Override
     public void resume(long nowMs) {
         endpoint.resume(nowMs);
         holdPermit(counters.quotas().adoptGroup(key.kind()), nowMs);
     }
 
     @Override
-    public void receive(ToGroup message, long nowMs) {
+    public void receive(ToAnyActor message, long nowMs) {
         if (message instanceof ToAnyActor.Messages messages
                 && (state.stage == Stage.NEW || state.stage == Stage.REFUSED)) {
             starter = messages.from();
@@ -119,7 +113,7 @@ public final class GroupActor implements Migratable<ToGroup> {
         if (message instanceof ToAnyActor.StoreReply storeReply) {
             saveWriter.receive(storeReply, nowMs);
         } else if (state.waiting.size() < MAX_WAITING) {
-            endpoint.receive((ToAnyActor) message, nowMs, content -> handleActorMessage(content, nowMs));
+            endpoint.receive(message, nowMs, content -> handleActorMessage(content, nowMs));
         }
         releaseIf(isFinished());
     }

@@ -1,11 +1,8 @@
 package dev.plesio.server.core.zone;
 
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
@@ -22,43 +19,17 @@ import java.util.function.Supplier;
  * The message bus as one zone uses it. A report on an NPC goes to the zone that tracks it, as one on an avatar goes to
  * its Player actor. What the zone sends to itself goes into a queue, so most messages between NPCs need no mailbox.
  */
-final class ZoneMessageBus implements MessageBus {
-    private final Queue<ToZone> toSelf;
-    private final ZoneEnvironment environment;
-    private final MessageBus bus;
-
-    ZoneMessageBus(Queue<ToZone> toSelf, ZoneEnvironment environment, MessageBus bus) {
-        this.toSelf = toSelf;
-        this.environment = environment;
-        this.bus = bus;
-    }
+record ZoneMessageBus(Queue<ToZone> toSelf, ZoneEnvironment environment, MessageBus bus) implements MessageBus {
 
     @Override
-    public void toZone(ZoneKey zone, ToZone message) {
-        if (zone.equals(environment.key())) {
-            toSelf.add(message);
+    public void send(ActorAddress to, Object message) {
+        if (to instanceof ActorAddress.OfZone of && of.zone().equals(environment.key())) {
+            toSelf.add((ToZone) message);
+        } else if (to instanceof ActorAddress.OfPlayer of && NpcIds.isNpc(of.id())) {
+            toZone(environment.trackerOf(of.id()), new ToZone.NpcReport(of.id(), (ToPlayer) message));
         } else {
-            bus.toZone(zone, message);
+            bus.send(to, message);
         }
-    }
-
-    @Override
-    public void toPlayer(long id, ToPlayer message) {
-        if (NpcIds.isNpc(id)) {
-            toZone(environment.trackerOf(id), new ToZone.NpcReport(id, message));
-        } else {
-            bus.toPlayer(id, message);
-        }
-    }
-
-    @Override
-    public void toChannel(String name, ToChannel message) {
-        bus.toChannel(name, message);
-    }
-
-    @Override
-    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {
-        bus.toGroup(group, message);
     }
 
     @Override

@@ -43,7 +43,6 @@ import dev.plesio.server.core.messages.PendingClientMessage;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToReplica;
@@ -456,16 +455,7 @@ class KryoCodecTest {
         }
 
         @Override
-        public void toZone(ZoneKey zone, ToZone message) {}
-
-        @Override
-        public void toPlayer(long id, ToPlayer message) {}
-
-        @Override
-        public void toChannel(String name, ToChannel message) {}
-
-        @Override
-        public void toGroup(ActorAddress.OfGroup group, ToGroup message) {}
+        public void send(ActorAddress to, Object message) {}
 
         @Override
         public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.codec.SnapshotCodec;
@@ -48,14 +49,16 @@ class MigratedStateTest {
                 });
         ActorFactory factory = new ActorFactory(
                 Settings.readWorld(null, List.of()), bus, new SnapshotCodec(), new Counters(), () -> 1);
-        List<Migratable<?>> actors = List.of(
-                factory.zone(new ZoneKey(0, 0)).actor(),
-                factory.player(1).actor(),
-                factory.channel("trade").actor(),
-                factory.group(new ActorAddress.OfGroup("Party", "owls")).actor());
+        List<Migration<?, ?>> migrations = List.of(
+                factory.zone(new ZoneKey(0, 0)),
+                factory.player(1),
+                factory.channel("trade"),
+                factory.group(new ActorAddress.OfGroup("Party", "owls")));
 
-        assertThat(actors).<Class<?>>map(actor -> actor.state().getClass()).hasSameElementsAs(ActorFactory.STATES);
-        assertThat(actors.stream().flatMap(actor -> lostFields(actor, actor.state()).stream()))
+        assertThat(migrations)
+                .<Class<?>>map(migration -> stateOf(migration).getClass())
+                .hasSameElementsAs(ActorFactory.STATES);
+        assertThat(migrations.stream().flatMap(migration -> lostFields(migration.actor(), stateOf(migration)).stream()))
                 .as("move each into its class's State, or make it transient and say why it can be lost")
                 .isEmpty();
     }
@@ -100,6 +103,10 @@ class MigratedStateTest {
     private static final class Part {
         /** The actor's state does not hold this one. */
         final Careless.State state = new Careless.State();
+    }
+
+    private static Object stateOf(Migration<?, ?> migration) {
+        return assertDoesNotThrow(() -> read(Migration.class.getDeclaredField("state"), migration));
     }
 
     private static List<String> lostFields(Object actor, Object state) {

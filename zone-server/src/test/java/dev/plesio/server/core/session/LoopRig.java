@@ -34,9 +34,7 @@ import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToGroup;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToReplica;
@@ -182,34 +180,25 @@ final class LoopRig implements MessageBus {
     }
 
     @Override
-    public void toZone(ZoneKey zone, ToZone message) {
-        if (message instanceof ToZone.Subscribe subscribe && subscribe.needsSnapshot()) {
+    public void send(ActorAddress to, Object message) {
+        if (to instanceof ActorAddress.OfZone of
+                && message instanceof ToZone.Subscribe subscribe
+                && subscribe.needsSnapshot()) {
             inFlight.add(() -> loop.receive(
                     new ToReplica(
-                            zone,
-                            Update.snapshot(1, sequences.getOrDefault(zone, 0L), snapshotEntries, List.of()),
+                            of.zone(),
+                            Update.snapshot(1, sequences.getOrDefault(of.zone(), 0L), snapshotEntries, List.of()),
                             snapshotPatches),
                     nowMs));
-        }
-    }
-
-    @Override
-    public void toPlayer(long id, ToPlayer message) {
-        if (message instanceof ToPlayer.Attach attach) {
-            logins.put(id, attach);
+        } else if (to instanceof ActorAddress.OfPlayer of && message instanceof ToPlayer.Attach attach) {
+            logins.put(of.id(), attach);
         } else if (message instanceof ToPlayer.Logout logout) {
             inFlight.add(() ->
                     loop.receive(logout.session(), new ToConnection.Dismissed(Farewell.FAREWELL_LOGGED_OUT), nowMs));
+        } else if (to instanceof ActorAddress.OfChannel) {
+            throw new AssertionError("this game has no channels");
         }
     }
-
-    @Override
-    public void toChannel(String name, ToChannel message) {
-        throw new AssertionError("this game has no channels");
-    }
-
-    @Override
-    public void toGroup(ActorAddress.OfGroup group, ToGroup message) {}
 
     @Override
     public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {

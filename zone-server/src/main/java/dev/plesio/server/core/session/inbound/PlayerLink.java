@@ -17,9 +17,9 @@ import dev.plesio.server.core.reliable.DelayedAck;
 import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.RetryTimer;
+import dev.plesio.server.core.runtime.ActorBus;
 import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.Limits;
@@ -58,7 +58,7 @@ public final class PlayerLink {
     private final long id;
     private final Session session;
     private final @Nullable Vec3 spawn;
-    private final MessageBus bus;
+    private final ActorBus bus;
     private final Counters counters;
     private final ReliableSender<Command> commands = new ReliableSender<>(COMMANDS);
     /** Holds moves only while {@link #commands} is empty, so the two never overtake each other. */
@@ -92,7 +92,7 @@ public final class PlayerLink {
             Session session,
             @Nullable Vec3 spawn,
             ConnectionInfo.@Nullable Peer peer,
-            MessageBus bus,
+            ActorBus bus,
             Counters counters,
             long nowMs) {
         this.id = grant.character();

@@ -112,6 +112,10 @@ public record EntityState(
         return new EntityState(id, epoch, zone, verifierState, constraintHistory, lastCommand, correction, changed);
     }
 
+    public EntityState with(Correction changed) {
+        return moved(zone, verifierState, constraintHistory, changed);
+    }
+
     public EntityState with(VerifierState changed) {
         return with(changed, constraintHistory);
     }
@@ -145,15 +149,8 @@ public record EntityState(
      * crash still picks one above all earlier epochs.
      */
     public EntityState handedTo(ZoneKey owner, long nowMs) {
-        return new EntityState(
-                id,
-                Math.max(epoch + 1, nowMs),
-                owner,
-                verifierState,
-                constraintHistory,
-                lastCommand,
-                correction,
-                gameplay);
+        long next = Math.max(epoch + 1, nowMs);
+        return new EntityState(id, next, owner, verifierState, constraintHistory, lastCommand, correction, gameplay);
     }
 
     /** Whether its motion is one that its client has to end, unlike standing or a walk that the zone has made. */

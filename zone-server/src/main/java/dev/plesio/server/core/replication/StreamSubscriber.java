@@ -12,13 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class StreamSubscriber<T> {
     private static final long RENEW_MS = 1_000;
 
-    private enum Phase {
-        /** Deltas are ignored, and the request for a snapshot is repeated. */
-        AWAITING_SNAPSHOT,
-        /** The copy has every delta up to {@code sequence}, and the lease is renewed once a second. */
-        IN_SYNC
-    }
-
     private final long retryMs;
     private final BooleanConsumer subscribe;
     private final Runnable onGap;
@@ -26,8 +19,12 @@ public final class StreamSubscriber<T> {
     /** The parts of a snapshot that have arrived so far. */
     private final List<Update<T>> parts = new ArrayList<>(0);
 
-    private Phase phase = Phase.AWAITING_SNAPSHOT;
-    private Update.@Nullable Part nextPart;
+    /**
+     * Whether the copy has every delta up to {@link #sequence}. Otherwise deltas are ignored, and the request for a
+     * snapshot is repeated.
+     */
+    private boolean inSync;
+
     private long incarnation;
     private long sequence;
     private long inSyncAtMs;
@@ -52,7 +49,7 @@ public final class StreamSubscriber<T> {
         if (update.isSnapshot()) {
             return isNewer(update) ? receiveSnapshot(update, nowMs) : null;
         }
-        if (phase != Phase.IN_SYNC) {
+        if (!inSync) {
             return null;
         }
         if (update.incarnation() == incarnation && update.sequence() <= sequence + 1) {
@@ -67,7 +64,7 @@ public final class StreamSubscriber<T> {
             }
         }
         onGap.run();
-        phase = Phase.AWAITING_SNAPSHOT;
+        inSync = false;
         request(nowMs);
         return null;
     }
@@ -91,7 +88,7 @@ public final class StreamSubscriber<T> {
     private void request(long nowMs) {
         renewMs = nowMs + RENEW_MS;
         dueMs = nowMs + retryMs;
-        subscribe.accept(phase != Phase.IN_SYNC);
+        subscribe.accept(!inSync);
     }
 
     /**
@@ -100,22 +97,22 @@ public final class StreamSubscriber<T> {
      */
     private boolean isNewer(Update<T> snapshot) {
         if (snapshot.incarnation() != incarnation) {
-            return phase != Phase.IN_SYNC || snapshot.incarnation() > incarnation;
+            return !inSync || snapshot.incarnation() > incarnation;
         }
-        return phase == Phase.IN_SYNC ? snapshot.sequence() > sequence : snapshot.sequence() >= sequence;
+        return inSync ? snapshot.sequence() > sequence : snapshot.sequence() >= sequence;
     }
 
     private @Nullable Update<T> receiveSnapshot(Update<T> update, long nowMs) {
         Update.Part part = update.part();
         Update<T> snapshot = part == null ? update : assemble(update, part);
         if (snapshot == null) {
-            phase = Phase.AWAITING_SNAPSHOT;
+            inSync = false;
             dueMs = Math.min(dueMs, nowMs + retryMs);
             return null;
         }
         parts.clear();
-        nextPart = null;
-        phase = Phase.IN_SYNC;
+
+        inSync = true;
         incarnation = snapshot.incarnation();
         sequence = snapshot.sequence();
         inSyncAtMs = nowMs;
@@ -128,13 +125,15 @@ public final class StreamSubscriber<T> {
     private @Nullable Update<T> assemble(Update<T> update, Update.Part part) {
         if (part.index() == 0) {
             parts.clear();
-        } else if (!part.equals(nextPart)
+        } else if (part.index() != parts.size()
+                || !new Update.Part(part.snapshot(), 0, part.count())
+                        .equals(parts.get(0).part())
                 || update.incarnation() != parts.get(0).incarnation()
                 || update.sequence() != parts.get(0).sequence()) {
             return null;
         }
         parts.add(update);
-        nextPart = new Update.Part(part.snapshot(), part.index() + 1, part.count());
+
         if (parts.size() < part.count()) {
             return null;
         }

@@ -10,6 +10,7 @@ import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.EntityState.Correction;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
@@ -24,17 +25,15 @@ import java.util.List;
  * afterwards.
  */
 final class EntityUpdater extends ZonePart {
-    private final MotionRules rules;
 
     EntityUpdater(ZoneServices services) {
         super(services);
-        this.rules = world().rules();
     }
 
     /** For an entity that has come from another zone, or has just logged in. */
     EntityState onArrival(EntityState arriving, long nowMs) {
         EntityState.Origin origin = arriving.teleportOrigin();
-        EntityState entity = origin == null ? arriving : withoutOrigin(arriving);
+        EntityState entity = origin == null ? arriving : arriving.with(Correction.BY_GAME);
         RuleEntity ruleEntity = toRuleEntity(entity, entity.track(world()));
         if (origin != null && !world().terrain().isOpen(entity.motion().position())) {
             return undoTeleport(entity, origin, nowMs);
@@ -92,15 +91,15 @@ final class EntityUpdater extends ZonePart {
         MovementConstraintHistory history = entity.isNpc()
                 ? MovementConstraintHistory.on(ruleEntity.track())
                 : offer(entity, patches, nowMs).applyAll();
+        MotionRules rules = world().rules();
         long correction = entity.verifierState().correction() + 1;
         VerifierState displaced = new VerifierState(motion, rules.allowanceM(), rules.climbAllowanceM(), correction);
         if (zone.equals(key) || motion.walkMs() > InstantMotion.WALK_MS) {
-            return entity.moved(zone, displaced, history, EntityState.Correction.BY_GAME);
+            return entity.moved(zone, displaced, history, Correction.BY_GAME);
         }
         Vec3 from = Centimetres.roundPosition(entity.track(world()).positionAt(nowMs));
         EntityState.Origin origin = new EntityState.Origin(key.world(), from);
-        return entity.moved(
-                zone, displaced, history, new EntityState.Correction(0, Refusal.REFUSAL_UNSPECIFIED, origin));
+        return entity.moved(zone, displaced, history, new Correction(0, Refusal.REFUSAL_UNSPECIFIED, origin));
     }
 
     /**
@@ -148,16 +147,15 @@ final class EntityUpdater extends ZonePart {
                 .withMaxSpeed(entity.motion().maxSpeed());
         GameplayState gameplay = entity.gameplay().revised();
         RuleEntity returned = new RuleEntity(entity.id(), origin.world(), world().track(back), gameplay, true);
-        return withoutOrigin(apply(entity, returned, nowMs));
-    }
-
-    private static EntityState withoutOrigin(EntityState entity) {
-        return entity.moved(
-                entity.zone(), entity.verifierState(), entity.constraintHistory(), EntityState.Correction.BY_GAME);
+        return apply(entity, returned, nowMs).with(Correction.BY_GAME);
     }
 
     private MovementConstraintHistory offer(EntityState entity, List<Patch> patches, long nowMs) {
         return entity.constraintHistory()
-                .offer(config.game().kinds().speedOf(entity.gameplay()), rules.maxSpeed(), patches, nowMs);
+                .offer(
+                        config.game().kinds().speedOf(entity.gameplay()),
+                        world().rules().maxSpeed(),
+                        patches,
+                        nowMs);
     }
 }

@@ -43,9 +43,6 @@ public final class OwnedEntities extends ZonePart {
     /** Filled again at the same time. */
     private final transient Schedule<OwnedEntity> schedule = new Schedule<>();
 
-    /** Counted again at the same time. */
-    private transient int players;
-
     /** A zone ticks right after a migration. */
     private transient long dueMs = StateMachine.NEVER;
 
@@ -72,7 +69,7 @@ public final class OwnedEntities extends ZonePart {
     }
 
     boolean hasPlayers() {
-        return players > 0;
+        return all().stream().anyMatch(owned -> !owned.entity.isNpc());
     }
 
     boolean isEmpty() {
@@ -102,8 +99,6 @@ public final class OwnedEntities extends ZonePart {
         OwnedEntity replaced = byId.put(entity.id(), owned);
         if (replaced != null) {
             schedule.remove(replaced);
-        } else if (!entity.isNpc()) {
-            players++;
         }
         if (entity.zone().equals(key)) {
             publish(owned, new OwnedEntity.Change(true, true, true), nowMs);
@@ -278,7 +273,6 @@ public final class OwnedEntities extends ZonePart {
         if (owned != null) {
             owned.gone = true;
             schedule.remove(owned);
-            players -= owned.entity.isNpc() ? 0 : 1;
         }
         deltas.departed(departure);
         ghostPublisher.departed(departure);

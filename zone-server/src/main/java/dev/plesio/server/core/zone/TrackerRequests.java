@@ -71,7 +71,7 @@ final class TrackerRequests extends ZonePart {
                 // Observers draw a walk unsmoothed, so it must not wait for a fuller packet.
                 long sinceMs =
                         command.arrivalMs() - (command.intent() instanceof Command.Walk ? config.latencyTargetMs() : 0);
-                entities.change(owned, processor.process(owned.entity, owned.track, command, nowMs), sinceMs, nowMs);
+                entities.change(owned, processor.process(owned, command, nowMs), sinceMs, nowMs);
             }
         }
         // At once, so that a command's latency does not include the wait for a tick.

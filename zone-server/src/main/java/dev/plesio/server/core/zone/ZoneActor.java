@@ -297,14 +297,7 @@ public final class ZoneActor implements Migratable<ToZone> {
             trackerRequests.updateConnection(changed.id(), changed.connectionInfo(), nowMs);
         } else if (message instanceof ToZone.Locate locate) {
             entities.locate(locate, nowMs);
-        } else {
-            handleSubscriber(message, nowMs);
-        }
-    }
-
-    /** For messages from those who subscribe to this zone, or need it awake. */
-    private void handleSubscriber(ToZone message, long nowMs) {
-        if (message instanceof ToZone.Subscribe subscribe) {
+        } else if (message instanceof ToZone.Subscribe subscribe) {
             start(nowMs);
             deltas.subscribe(subscribe, entities.all(), nowMs);
             entities.dueBy(nowMs + LeaseTable.LEASE_MS);

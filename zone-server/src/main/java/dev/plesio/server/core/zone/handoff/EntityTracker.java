@@ -1,11 +1,16 @@
 package dev.plesio.server.core.zone.handoff;
 
+import dev.plesio.game.Answer;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.messages.ActorMessage;
+import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.RetryTimer;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import java.util.List;
@@ -19,8 +24,19 @@ import org.jspecify.annotations.Nullable;
  * by a crash. If a zone has lost the entity, the tracker puts the last reported state back. If two zones have it, the
  * copy with the higher epoch wins and the other is removed. If the higher epoch belongs to an outdated copy, the tracker
  * restores its own under an epoch above that.
+ *
+ * <p>It delivers commands and actor messages to the entity once and in order, and holds them while the entity is between
+ * zones. The entity carries the last sequence number that took effect of each of the two streams. So every report of a
+ * zone is also an acknowledgement, and no hand-off can make a message run twice.
  */
-public final class EntityTracker extends EntitySender {
+public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
+    /** The shortest wait for a zone's answer. */
+    public static final long RETRY_MS = 300;
+
+    /** New commands are sent at once. The gateway's {@code PlayerLink} bounds their rate and their number. */
+    private static final ReliableSender.Config COMMANDS =
+            new ReliableSender.Config(RETRY_MS, Integer.MAX_VALUE, ReliableSender.MAX_BATCH_BYTES, Integer.MAX_VALUE);
+
     /** Where the entity is, as far as the tracker knows. */
     private enum Location {
         /** No zone has it: it was never created, or a zone has reported it {@link ToPlayer.Gone}. */
@@ -42,7 +58,7 @@ public final class EntityTracker extends EntitySender {
 
     /** All that migrates with the tracker's actor. */
     public static final class State {
-        private final EntitySender.State sender = new EntitySender.State();
+
         private Location location = Location.NOWHERE;
         private Removal removal = Removal.NONE;
 
@@ -54,32 +70,33 @@ public final class EntityTracker extends EntitySender {
 
         /** Repeats {@link ToZone.Admit} or {@link ToZone.Remove}. */
         private final RetryTimer requestTimer = new RetryTimer(RETRY_MS);
+
+        private final ReliableSender<Command> commands = new ReliableSender<>(COMMANDS);
+        private final ReliableSender<ActorMessage> actorMessages = new ReliableSender<>(ReliableEndpoint.STREAM);
+        private long lastActorMessage;
+
+        /** Kept apart from the entity, so that it need not travel with each move. */
+        private Inventory inventory = Inventory.EMPTY;
+
+        /** The acknowledgement of the avatar's client messages, which each batch of commands carries to the zone. */
+        private long avatarMessagesAck;
     }
 
-    private final State state;
-
-    public EntityTracker(State state, long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
-        super(state.sender, id, bus, endpoint, counters);
-        this.state = state;
-    }
-
-    @Override
+    /** The newest state reported, also after the entity has left the world. */
     public @Nullable EntityState entity() {
         return state.entity;
     }
 
-    @Override
     public boolean isInWorld() {
         return state.location != Location.NOWHERE;
     }
 
-    @Override
+    /** Whether its zone has confirmed it. Only then is anything sent. */
     public boolean isPlaced() {
         return state.location == Location.PLACED;
     }
 
-    @Override
-    boolean isLeaving() {
+    private boolean isLeaving() {
         return state.removal != Removal.NONE;
     }
 
@@ -94,7 +111,7 @@ public final class EntityTracker extends EntitySender {
 
     /** Replaces the zone's copy with a later state. The connection then sends the commands after that state again. */
     public void replace(EntityState later, long nowMs) {
-        dropCommands();
+        state.commands.drain();
         restore(later, state.entity == null ? 0 : state.entity.epoch(), nowMs);
     }
 
@@ -109,11 +126,83 @@ public final class EntityTracker extends EntitySender {
     }
 
     private void requestRemoval(Removal removal, long nowMs) {
-        dropCommands();
+        state.commands.drain();
         if (isInWorld() && !isLeaving()) {
             state.removal = removal;
             sendRequest(nowMs);
         }
+    }
+
+    /** Whether every command has taken effect, and no removal is under way. */
+    public boolean isIdle() {
+        return state.commands.isEmpty() && !isLeaving();
+    }
+
+    /** Sends on those of the connection's commands that continue the sequence. Returns whether there were any. */
+    public boolean submit(List<Command> commands, long nowMs) {
+        EntityState entity = state.entity;
+        if (entity == null || isLeaving()) {
+            return false;
+        }
+        int before = state.commands.size();
+        for (Command command : commands) {
+            if (command.number() == entity.lastCommand() + state.commands.size() + 1) {
+                state.commands.add(command);
+            }
+        }
+        boolean anyNew = state.commands.size() > before;
+        if (anyNew) {
+            sendCommands(nowMs);
+        }
+        return anyNew;
+    }
+
+    /** Has the next commands tell the zone that the avatar's client messages up to this number have arrived. */
+    public void piggybackAck(long number) {
+        state.avatarMessagesAck = number;
+    }
+
+    /** Sends a message to the entity's rules. It takes effect once, or else whoever awaits a reply is told why not. */
+    public void forward(ActorMessage.ForRule content, long nowMs) {
+        enqueue(content, nowMs);
+        sendActorMessages(nowMs);
+    }
+
+    public Inventory inventory() {
+        return state.inventory;
+    }
+
+    /**
+     * If this inventory is newer than the known one, sends it to the entity and returns true.
+     *
+     * @param answer the answer of the transaction that has changed it, which follows in the same batch
+     */
+    public boolean updateInventory(Inventory inventory, ActorMessage.@Nullable Reply answer, long nowMs) {
+        boolean newer = inventory.version() > state.inventory.version();
+        if (newer) {
+            state.inventory = inventory;
+            enqueue(new ActorMessage.InventoryUpdate(id, inventory), nowMs);
+        }
+        if (answer != null) {
+            enqueue(answer, nowMs);
+        }
+        sendActorMessages(nowMs);
+        return newer;
+    }
+
+    /**
+     * Sends an actor message that changes nothing, and returns its sequence number. A report that acknowledges this
+     * number must have been made after this call.
+     */
+    public long sendMarker(long nowMs) {
+        forward(new ActorMessage.InventoryUpdate(id, state.inventory), nowMs);
+        return state.lastActorMessage;
+    }
+
+    /** Whether the entity has taken the message that {@link #sendMarker} sent, or never will. */
+    public boolean hasPassed(long marker) {
+        EntityState entity = state.entity;
+        return entity == null || entity.lastActorMessage() >= marker || state.actorMessages.isEmpty();
     }
 
     /** Asks the zone for a report. A zone that has lost the entity says so, and then gets it back. */
@@ -132,16 +221,27 @@ public final class EntityTracker extends EntitySender {
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
     public void resume(long nowMs) {
         sendRequest(nowMs);
-        resendStreams(nowMs);
+        state.commands.resend(nowMs);
+        sendCommands(nowMs);
+        state.actorMessages.resend(nowMs);
+        sendActorMessages(nowMs);
     }
 
     /** When to call {@link #retryIfDue}. */
     public long retryMs() {
-        return Math.min(state.requestTimer.dueMs(), streamsRetryMs());
+        long streamsMs = Math.min(state.commands.retryMs(), state.actorMessages.retryMs());
+        return Math.min(state.requestTimer.dueMs(), isPlaced() ? streamsMs : RetryTimer.NEVER);
     }
 
     public void retryIfDue(long nowMs) {
-        retryStreams(nowMs);
+        if (isPlaced() && state.actorMessages.checkTimeout(nowMs)) {
+            counters.count(Counters.Event.RETRIES);
+            sendActorMessages(nowMs);
+        }
+        if (isPlaced() && state.commands.checkTimeout(nowMs)) {
+            counters.count(Counters.Event.RETRIES);
+            sendCommands(nowMs);
+        }
         if (state.requestTimer.dueMs() <= nowMs) {
             counters.count(Counters.Event.RETRIES);
             state.requestTimer.backOff();
@@ -178,7 +278,12 @@ public final class EntityTracker extends EntitySender {
             state.requestTimer.answered();
             resume(nowMs);
         } else {
-            sendRest(tookCommands && reported.gameplay().isFull(), nowMs);
+            sendActorMessages(nowMs);
+            if (tookCommands && reported.gameplay().isFull()) {
+                // The zone has skipped the rest. They go again at the next wake-up and not now, so that they carry the
+                // acknowledgement that makes room for them.
+                state.commands.resend(nowMs);
+            }
         }
     }
 
@@ -247,7 +352,9 @@ public final class EntityTracker extends EntitySender {
             state.location = Location.NOWHERE;
             state.removal = Removal.NONE;
             state.requestTimer.stop();
-            bounceActorMessages(nowMs);
+            state.actorMessages
+                    .drain()
+                    .forEach(unsent -> endpoint.bounce(unsent.content(), Answer.Outcome.GONE, nowMs));
         }
     }
 
@@ -297,7 +404,11 @@ public final class EntityTracker extends EntitySender {
     private void adopt(EntityState entity, Location location, long nowMs) {
         state.entity = entity.withInventory(Inventory.EMPTY);
         state.location = location;
-        acknowledge(entity, nowMs);
+        state.commands.acknowledge(entity.lastCommand(), nowMs);
+        if (state.actorMessages.acknowledge(entity.lastActorMessage(), nowMs)) {
+            // If part of the batch remains, the zone has skipped it.
+            state.actorMessages.resend(nowMs);
+        }
     }
 
     /** Asks for the entity's arrival or removal, if its zone has yet to confirm one. */
@@ -314,5 +425,38 @@ public final class EntityTracker extends EntitySender {
             case STRAY -> new ToZone.Remove(id, whole.epoch(), null);
         };
         bus.toZone(whole.zone(), request);
+    }
+
+    private void enqueue(ActorMessage.ForRule content, long nowMs) {
+        EntityState entity = state.entity;
+        if (entity == null || !isInWorld() || isLeaving()) {
+            endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
+        } else if (state.actorMessages.isFull()) {
+            counters.overLimit(
+                    Counters.Event.LETTERS_LOST,
+                    ReliableEndpoint.senderOf(content),
+                    "its message is dropped, since 4 MiB wait for the entity " + id);
+            endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
+        } else {
+            long previous = Math.max(state.lastActorMessage, entity.lastActorMessage());
+            state.lastActorMessage = SequenceNumbers.next(previous, nowMs);
+            state.actorMessages.add(new ActorMessage(state.lastActorMessage, content));
+        }
+    }
+
+    private void sendCommands(long nowMs) {
+        EntityState entity = state.entity;
+        List<Command> batch = isPlaced() ? state.commands.poll(nowMs) : List.of();
+        if (entity != null && !batch.isEmpty()) {
+            bus.toZone(entity.zone(), new ToZone.Commands(id, entity.epoch(), batch, state.avatarMessagesAck));
+        }
+    }
+
+    private void sendActorMessages(long nowMs) {
+        EntityState entity = state.entity;
+        List<ActorMessage> batch = isPlaced() ? state.actorMessages.poll(nowMs) : List.of();
+        if (entity != null && !batch.isEmpty()) {
+            bus.toZone(entity.zone(), new ToZone.Forward(id, entity.epoch(), batch));
+        }
     }
 }

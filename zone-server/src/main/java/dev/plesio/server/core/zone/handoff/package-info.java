@@ -4,8 +4,8 @@
  * OutgoingHandoffs}.
  *
  * <p>{@code OutgoingHandoffs} and {@code IncomingEntities} are parts of a zone. {@code EntityTracker} is part of a
- * Player actor, or of the zone that spawned an NPC, and reaches zones only by messages. Its base class, {@code
- * EntitySender}, delivers commands and messages to the entity.
+ * Player actor, or of the zone that spawned an NPC, and reaches zones only by messages. It also delivers
+ * commands and messages to the entity.
  */
 @NullMarked
 package dev.plesio.server.core.zone.handoff;

@@ -21,7 +21,6 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.security.SecureRandom;
 import java.util.List;
@@ -48,9 +47,8 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     private final EventLoopGroup threads;
     private final Channel listener;
     private final List<LoopThread> loops = new CopyOnWriteArrayList<>();
-    private final SocketAcceptor acceptor;
+    private final GamePort port;
     private final AdmissionControl admissionControl;
-    private final PlayPage page;
 
     private volatile Supplier<List<URI>> otherNodes = List::of;
 
@@ -58,18 +56,22 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     public Gateway(NetworkSettings settings, Optional<Renewable<Identity>> tls, Counters counters) throws IOException {
         this.settings = settings;
         this.counters = counters;
-        this.acceptor = new SocketAcceptor(settings, tls, counters);
+        this.port = new GamePort(
+                settings,
+                tls.map(files -> new TlsPipeline(files, settings.gatewayThreads())),
+                new ConnectionLimiter<>(settings.maxConnections()),
+                new PlayPage(this::playUrls, settings.publicUrl().isLocal()),
+                counters);
         this.admissionControl = new AdmissionControl(
                 settings.capacity().maxPlayers(),
                 settings.capacity().loginsPerS(),
                 settings.capacity().overloadAfterS() > 0);
-        this.page = new PlayPage(this::playUrls, settings.publicUrl().isLocal());
+
         this.threads = Listeners.threads(settings.gatewayThreads(), "plesio-gateway");
         try {
             this.listener = Listeners.bind(threads, settings.gateway(), this::accept);
         } catch (IOException e) {
-            Listeners.stop(threads);
-            acceptor.close();
+            close();
             throw e;
         }
     }
@@ -130,7 +132,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     }
 
     public int socketCount() {
-        return acceptor.socketCount();
+        return port.limiter().size();
     }
 
     @Override
@@ -170,7 +172,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     @Override
     public void close() {
         Listeners.stop(threads);
-        acceptor.close();
+        port.tls().ifPresent(TlsPipeline::close);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // They end with their threads.
@@ -207,7 +209,6 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
         channel.config().setWriteBufferWaterMark(WATER_MARK);
         LoopThread loopThread =
                 loops.stream().filter(LoopThread::isCurrent).findFirst().orElseThrow();
-        new Upgrade(loopThread, acceptor.receive(channel, (InetSocketAddress) channel.remoteAddress()), page)
-                .serve(channel);
+        new Upgrade(port, loopThread, channel).serve(channel);
     }
 }

@@ -63,11 +63,11 @@ final class LoopThread {
             LongSupplier clock,
             Counters counters) {
         this.thread = thread;
-        this.outbox = new BatchingBus(bus, actorThreads, this::runShortlyBeforeTick);
+        this.outbox = new BatchingBus(bus, actorThreads, task -> schedule(task, untilTickMs(SEND_LEAD_MS)));
         this.loop = newLoop.apply(outbox);
         this.clock = clock;
         this.counters = counters;
-        scheduleTick(GatewayLoop.TICK_MS);
+        schedule(this::tick, GatewayLoop.TICK_MS);
     }
 
     void post(ObjLongConsumer<GatewayLoop> delivery) {
@@ -150,8 +150,8 @@ final class LoopThread {
             batch.clear();
         }
         recordMetrics(System.nanoTime() - startNs);
-        // Netty reads its sockets even before a task with no delay. The modulo aligns ticks with the timer wheel.
-        scheduleTick(unfinished ? 0 : GatewayLoop.TICK_MS - Math.floorMod(nowMs(), GatewayLoop.TICK_MS));
+        // Netty reads its sockets even before a task with no delay.
+        schedule(this::tick, unfinished ? 0 : untilTickMs(0));
     }
 
     private boolean serveConnections() {
@@ -183,20 +183,15 @@ final class LoopThread {
         receivedBytes = 0;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A tick catches its own failures.
-    private void scheduleTick(long delayMs) {
-        if (!thread.isShuttingDown()) {
-            thread.schedule(this::tick, delayMs, TimeUnit.MILLISECONDS);
-        }
+    /** The time until this long before the next tick. Ticks are aligned with the timer wheel. */
+    private int untilTickMs(int leadMs) {
+        return GatewayLoop.TICK_MS - Math.floorMod(nowMs() + leadMs, GatewayLoop.TICK_MS);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Messages may be lost.
-    private void runShortlyBeforeTick(Runnable task) {
+    @SuppressWarnings("FutureReturnValueIgnored") // A tick catches its own failures, and messages may be lost.
+    private void schedule(Runnable task, long delayMs) {
         if (!thread.isShuttingDown()) {
-            thread.schedule(
-                    task,
-                    GatewayLoop.TICK_MS - Math.floorMod(nowMs() + SEND_LEAD_MS, GatewayLoop.TICK_MS),
-                    TimeUnit.MILLISECONDS);
+            thread.schedule(task, delayMs, TimeUnit.MILLISECONDS);
         }
     }
 }

@@ -7,7 +7,6 @@ import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -24,13 +23,15 @@ public final class View {
     /** A view with this many entities scans half as often, and one with twice as many or more a third as often. */
     private static final int CROWDED = 500;
 
+    final long selfId;
+
     private final WorldReplica replica;
     private final EntitySlots slots;
     private final InterestSet interestSet;
     private final ViewWriter writer;
-    private final long selfId;
+
     private final WorldKey key;
-    private final Counters counters;
+
     private final LongConsumer onPending;
 
     private Track ownTrack;
@@ -47,17 +48,16 @@ public final class View {
      *
      * @param onPending is given the time of a change that cannot wait for the next {@link #pull}
      */
-    public View(
-            ToConnection.Status status, WorldReplica replica, Counters counters, LongConsumer onPending, long nowMs) {
+    public View(ToConnection.Status status, WorldReplica replica, LongConsumer onPending, long nowMs) {
         this.replica = replica;
         this.slots = replica.slots;
         this.interestSet = new InterestSet(slots, replica.sharedIndex);
-        this.writer = new ViewWriter(replica, interestSet, status.entity().gameplay(), counters, nowMs);
+        this.writer = new ViewWriter(replica, interestSet, status.entity().gameplay(), nowMs);
         this.selfId = status.entity().id();
         this.key = status.entity().zone().world();
-        this.counters = counters;
+
         this.onPending = onPending;
-        this.ownTrack = status.entity().track(replica.world());
+        this.ownTrack = status.entity().track(replica.world);
         this.zones = status.zones();
         this.scanMs = nowMs;
         this.eventPosition = replica.events.end();
@@ -72,14 +72,14 @@ public final class View {
     /** Closes this view, and returns one of another world. Its first packet removes this view's entities from the client. */
     public View moveTo(ToConnection.Status status, WorldReplica other, long nowMs) {
         close(nowMs);
-        View next = new View(status, other, counters, onPending, nowMs);
+        View next = new View(status, other, onPending, nowMs);
         writer.removeAll(next.writer);
         return next;
     }
 
     /** Keeps the view centred on the player's avatar, within one world. */
     public void follow(ToConnection.Status status, long nowMs) {
-        ownTrack = status.entity().track(replica.world());
+        ownTrack = status.entity().track(replica.world);
         if (writer.setOwnVisibility(status.entity().gameplay().visibility())) {
             notePending(0);
             requestPull(0);
@@ -146,10 +146,6 @@ public final class View {
         replica.release(zones, nowMs);
     }
 
-    long selfId() {
-        return selfId;
-    }
-
     long eventPosition() {
         return eventPosition;
     }
@@ -169,7 +165,7 @@ public final class View {
             // Scans stop while the client is not reading, and then nothing else enters the view either.
             if (event instanceof ReplicaEventLog.Spawned spawned
                     && nowMs < scanMs + SCAN_EVERY_MS
-                    && distanceM(slot) <= replica.world().viewRadiusM()
+                    && distanceM(slot) <= replica.world.viewRadiusM()
                     && spawned.visibility().includes(selfId)) {
                 add(slot, spawned.sinceMs());
             }
@@ -201,7 +197,7 @@ public final class View {
     }
 
     private void removeDistant(long nowMs) {
-        double outerM = replica.world().viewRadiusM() + replica.world().viewMarginM();
+        double outerM = replica.world.viewRadiusM() + replica.world.viewMarginM();
         for (int handle = 0; handle < interestSet.handleCount(); handle++) {
             int slot = interestSet.slot(handle);
             if (slot != EntitySlots.NONE && slots.distanceSquared(slot, scannedFromX, scannedFromY) > outerM * outerM) {
@@ -213,7 +209,7 @@ public final class View {
     /** The nearest get the lowest handles, which are sent first if the budget does not cover them all. */
     private void addNear(long nowMs) {
         IntArrayList found = replica.foundSlots;
-        replica.grid.findWithin(scannedFromX, scannedFromY, replica.world().viewRadiusM(), found);
+        replica.grid.findWithin(scannedFromX, scannedFromY, replica.world.viewRadiusM(), found);
         interestSet.removeKnownFrom(found);
         replica.sorter.sort(found, scannedFromX, scannedFromY);
         for (int i = 0; i < found.size(); i++) {

@@ -46,7 +46,7 @@ final class ViewWriter {
     private final WorldReplica replica;
     private final EntitySlots slots;
     private final InterestSet interestSet;
-    private final Counters counters;
+
     private final TokenBucket budget;
     private final LocalEventQueue eventQueue;
     private final ConnectionInfo.@Nullable Peer ownPeer;
@@ -66,14 +66,14 @@ final class ViewWriter {
     private int nextInTurn;
     private int unchargedBytes;
 
-    ViewWriter(WorldReplica replica, InterestSet interestSet, GameplayState own, Counters counters, long nowMs) {
-        int bytesPerS = replica.world().viewBudgetBytesPerS();
+    ViewWriter(WorldReplica replica, InterestSet interestSet, GameplayState own, long nowMs) {
+        int bytesPerS = replica.world.viewBudgetBytesPerS();
         this.replica = replica;
         this.slots = replica.slots;
         this.interestSet = interestSet;
-        this.counters = counters;
+
         this.budget = new TokenBucket(bytesPerS, bytesPerS * BURST_S, nowMs);
-        this.eventQueue = new LocalEventQueue(bytesPerS, counters);
+        this.eventQueue = new LocalEventQueue(bytesPerS, replica.counters);
         this.ownPeer = own.connectionInfo().peer();
         this.ownVisibility = own.visibility();
         this.ownVisibilitySent = ownVisibility;
@@ -145,7 +145,7 @@ final class ViewWriter {
             writeNearestUntil(frame.size() + SHARE_OF_NEAREST * (limit - frame.size()), ownTrack, frame);
             isBehind = !writeInTurnUntil(limit, frame);
             if (isBehind || droppedBytes > 0) {
-                counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
+                replica.counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
             }
         }
         changeCount = slots.changeCount();

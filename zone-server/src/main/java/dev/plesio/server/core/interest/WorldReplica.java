@@ -54,11 +54,10 @@ public final class WorldReplica {
     /** An NPC whose epoch, which is a time, is younger than this has just spawned or crossed a border. */
     private static final long NEW_NPC_MS = 200;
 
-    private final WorldInfo world;
     private final long node;
     private final int loop;
     private final MessageBus bus;
-    private final Counters counters;
+
     private final Map<ZoneKey, ZoneSubscription> subscriptions = new HashMap<>();
     private final ReplicaTable<ReplicatedEntity> entities = new ReplicaTable<>(TOMBSTONE_MS, this::removed);
     private final Set<View> views = new HashSet<>();
@@ -67,6 +66,8 @@ public final class WorldReplica {
     private long trimmedAtMs;
 
     // Shared by the views, which run one at a time.
+    final WorldInfo world;
+    final Counters counters;
     final EntitySlots slots = new EntitySlots();
     final ReplicaEventLog events = new ReplicaEventLog();
     final SpatialGrid grid;
@@ -147,16 +148,12 @@ public final class WorldReplica {
 
     void add(View view) {
         views.add(view);
-        viewsByPlayer.put(view.selfId(), view);
+        viewsByPlayer.put(view.selfId, view);
     }
 
     void remove(View view) {
         views.remove(view);
-        viewsByPlayer.remove(view.selfId(), view);
-    }
-
-    WorldInfo world() {
-        return world;
+        viewsByPlayer.remove(view.selfId, view);
     }
 
     /** The time of the positions in {@link #grid}. */
@@ -196,18 +193,12 @@ public final class WorldReplica {
 
     /** Returns the time of the change, or {@link StateMachine#NEVER} if there is none that a view must hurry for. */
     private long apply(ToReplica.Entry entry, ZoneKey zone, Terrain terrain, long nowMs) {
-        long changedMs = StateMachine.NEVER;
         if (!entities.accepts(entry.id(), entry.epoch())) {
-            return changedMs;
+            return StateMachine.NEVER;
         }
-        ReplicatedEntity entity = entities.find(entry.id());
-        if (entity == null) {
-            entity = create(entry, terrain, nowMs);
-        } else {
-            changedMs = update(entity, entry, terrain);
-        }
-        entities.put(entity, entry.epoch(), zone);
-        return changedMs;
+        ReplicatedEntity known = entities.find(entry.id());
+        entities.put(known == null ? create(entry, terrain, nowMs) : known, entry.epoch(), zone);
+        return known == null ? StateMachine.NEVER : update(known, entry, terrain);
     }
 
     private ReplicatedEntity create(ToReplica.Entry entry, Terrain terrain, long nowMs) {

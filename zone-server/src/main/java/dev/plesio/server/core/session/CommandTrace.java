@@ -41,17 +41,14 @@ public final class CommandTrace {
     private long lastAcknowledged;
 
     void onCommand(Wire.Command command, long nowMs) {
-        if (entries == null) {
-            return;
-        }
         if (nowMs > untilMs) {
             entries = null;
-            return;
+        } else if (entries != null) {
+            if (entries.size() == MAX_ENTRIES) {
+                entries.remove(0);
+            }
+            entries.add(new Entry(command, nowMs, Outcome.PENDING, Refusal.REFUSAL_UNSPECIFIED, ""));
         }
-        if (entries.size() == MAX_ENTRIES) {
-            entries.remove(0);
-        }
-        entries.add(new Entry(command, nowMs, Outcome.PENDING, Refusal.REFUSAL_UNSPECIFIED, ""));
     }
 
     /** Updates the outcomes of moves. A move gets no verdict, so its outcome is inferred from the avatar's state. */

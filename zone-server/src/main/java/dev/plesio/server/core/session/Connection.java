@@ -4,24 +4,29 @@ import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import dev.plesio.game.Parting;
+import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.WelcomeCodec;
+import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.inbound.CacheChallenges;
 import dev.plesio.server.core.session.inbound.CommandValidator;
 import dev.plesio.server.core.session.inbound.ConnectionRateLimit;
 import dev.plesio.server.core.session.inbound.PlayerLink;
+import dev.plesio.server.core.session.login.AdmissionControl;
+import dev.plesio.server.core.session.login.AdmissionControl.Rejection;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.core.session.login.PendingLogin;
 import dev.plesio.server.core.session.outbound.FrameSender;
-import dev.plesio.server.core.session.outbound.SendQueue;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.List;
@@ -33,15 +38,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One client's connection, as a state machine: hello, clock measurement, welcome, enter, play and goodbye.
- * {@link ConnectionLogin} decides whether the client is let in, and {@link InWorldSession} handles play. A malformed or
- * out-of-order packet closes this connection with a reason, and affects no other.
+ * {@link AdmissionControl} and the {@link Authenticator} decide whether the client is let in, and {@link InWorldSession}
+ * handles play. A malformed or out-of-order packet closes this connection with a reason, and affects no other.
  */
 public final class Connection {
     /** The longest time between two ticks. */
     private static final long MAX_TICK_INTERVAL_MS = 100;
-
-    /** Timeouts and retries of a player in the world are checked this often, which is less often than its view. */
-    private static final long TIMEOUT_CHECK_MS = 200;
 
     private static final Set<Farewell> RESUMABLE =
             EnumSet.of(Farewell.FAREWELL_TIMED_OUT, Farewell.FAREWELL_UNAVAILABLE, Farewell.FAREWELL_SHUTTING_DOWN);
@@ -57,24 +59,25 @@ public final class Connection {
         CLOSED
     }
 
+    final long number;
+
     private final GatewayLoop loop;
-    private final LoopServices services;
-    private final long number;
     private final Socket socket;
     private final long openedMs;
     private final ConnectionRateLimit rateLimit;
-    private final ConnectionLogin login;
+    private final LoginTurn turn = new LoginTurn();
     private final ClockSync clockSync = new ClockSync();
-    private final SendQueue sendQueue;
     private final CacheChallenges challenges;
     private final CommandValidator validator;
     private final FrameSender frameSender;
     private final TimerWheel<Connection>.Entry entry;
 
+    /** Null until the authenticator has answered, which it does on another thread. */
+    private volatile Authenticator.@Nullable Outcome outcome;
+
     private Stage stage = Stage.AWAITING_HELLO;
     private boolean relocated;
     private int sentNodeListVersion;
-    private long timeoutCheckMs;
 
     /**
      * Sessions are ordered by the time of their welcome, not of their Enter. Otherwise an old Enter that a frozen node
@@ -85,20 +88,17 @@ public final class Connection {
     /** Set at the Enter. It outlives the socket, so that it can finish the logout. */
     private @Nullable InWorldSession inWorld;
 
-    Connection(GatewayLoop loop, LoopServices services, long number, Socket socket, long nowMs) {
+    Connection(GatewayLoop loop, TimerWheel<Connection> deadlines, long number, Socket socket, long nowMs) {
         this.loop = loop;
-        this.services = services;
         this.number = number;
         this.socket = socket;
         this.openedMs = nowMs;
         this.rateLimit = new ConnectionRateLimit(nowMs);
-        this.login = new ConnectionLogin(loop, services, socket);
-        this.entry = loop.schedule(this, nowMs);
-        this.sendQueue = loop.newSendQueue(entry);
-        this.challenges = new CacheChallenges(
-                services.config().sync().challengeMs(), services.random(), services.counters(), nowMs);
-        this.validator = new CommandValidator(services.config(), challenges);
-        this.frameSender = loop.newFrameSender(socket, clockSync, sendQueue, challenges);
+        this.challenges = new CacheChallenges(loop.config.sync().challengeMs(), loop.random, loop.counters, nowMs);
+        this.validator = new CommandValidator(loop.config, challenges);
+        this.frameSender = new FrameSender(socket, clockSync, challenges, loop.sending);
+        this.entry = deadlines.newEntry(this);
+        entry.scheduleBy(nowMs);
     }
 
     /** Handles one packet from the client, which arrived at {@code nowMs}. */
@@ -157,18 +157,19 @@ public final class Connection {
     private void refuse(Goodbye goodbye, long nowMs) {
         if (stage != Stage.CLOSED) {
             close(RESUMABLE.contains(goodbye.getReason()) ? Parting.LOST : Parting.LOGOUT, nowMs);
-            services.counters().count(goodbye.getReason());
+            loop.counters.count(goodbye.getReason());
             frameSender.send(ServerFrame.GOODBYE_FIELD_NUMBER, goodbye, nowMs);
             socket.close(goodbye.getReason());
         }
     }
 
-    /** Closes the connection if there is a goodbye, and returns whether there was. */
-    private boolean refuseIf(Optional<Goodbye> goodbye, long nowMs) {
-        if (goodbye.isPresent()) {
-            refuse(goodbye.get(), nowMs);
-        }
-        return goodbye.isPresent();
+    /** Closes the connection if admission control has rejected it, and returns whether it has. */
+    private boolean refuseIf(Optional<Rejection> rejection, long nowMs) {
+        rejection.ifPresent(cause -> {
+            loop.counters.count(cause);
+            refuse(cause.goodbye(loop.random), nowMs);
+        });
+        return rejection.isPresent();
     }
 
     void shutDown(long nowMs) {
@@ -187,39 +188,29 @@ public final class Connection {
         stage = Stage.CLOSED;
         entry.scheduleBy(nowMs);
         if (inWorld != null) {
-            login.releaseSlot();
+            loop.admissionControl.leave();
             inWorld.leave(parting, nowMs);
         }
     }
 
     void receive(ToConnection message, long nowMs) {
-        if (inWorld == null) {
-            return;
-        }
-        if (message instanceof ToConnection.Dismissed dismissed) {
-            inWorld.onDismissed();
-            refuse(
-                    dismissed.reason(),
-                    dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
-                    nowMs);
-        } else if (stage == Stage.ENTERED && message instanceof ToConnection.RunLoginRule) {
-            login.startLateLoginRule();
-        } else if (stage == Stage.ENTERED) {
-            refuseIf(inWorld.receive(message, nowMs), nowMs);
+        if (inWorld != null && (stage == Stage.ENTERED || message instanceof ToConnection.Dismissed)) {
+            inWorld.receive(message, nowMs);
         }
     }
 
-    private void finishLateLoginRule(InWorldSession session, long nowMs) {
-        Authenticator.Outcome outcome = login.takeLateOutcome();
-        if (outcome instanceof Authenticator.Refused refused) {
-            refuse(refused.reason(), refused.detail(), nowMs);
-        } else if (outcome instanceof Authenticator.Admitted admitted && stage == Stage.ENTERED) {
-            session.onLoginRuleResult(admitted.grant(), nowMs);
+    /** Does the work that is due, and schedules the next tick, even if the work throws. */
+    void serve(long nowMs) {
+        long nextMs = nowMs;
+        try {
+            nextMs = Math.min(tick(nowMs), nowMs + MAX_TICK_INTERVAL_MS);
+        } finally {
+            entry.release(nextMs);
         }
     }
 
-    /** Does the work that is due, and returns when it next needs a tick. */
-    long tick(long nowMs) {
+    /** Returns when it next needs a tick. */
+    private long tick(long nowMs) {
         sendNodeListIfChanged(nowMs);
         if (inWorld == null) {
             welcomeIfAdmitted(nowMs);
@@ -227,26 +218,16 @@ public final class Connection {
                 refuse(Farewell.FAREWELL_TIMED_OUT, "no login within " + Limits.LOGIN_MS / 1000 + " s", nowMs);
             }
         } else {
-            if (nowMs >= timeoutCheckMs || !inWorld.isInWorld()) {
-                timeoutCheckMs = nowMs + TIMEOUT_CHECK_MS;
-                finishLateLoginRule(inWorld, nowMs);
-                refuseIf(inWorld.checkTimeouts(nowMs), nowMs);
-            }
+            inWorld.checkTimeouts(nowMs);
             if (inWorld.isInWorld()) {
-                return Math.min(inWorld.serve(nowMs), nowMs + MAX_TICK_INTERVAL_MS);
+                return inWorld.serve(nowMs);
             }
         }
         if (stage != Stage.AWAITING_HELLO && stage != Stage.CLOSED) {
             frameSender.pingIfDue(nowMs);
         }
         // Poll for the authenticator's result, since its thread cannot schedule a tick.
-        return stage == Stage.MEASURING && clockSync.isMeasured()
-                ? Math.min(login.nextCheckMs(nowMs), nowMs + MAX_TICK_INTERVAL_MS)
-                : nowMs + MAX_TICK_INTERVAL_MS;
-    }
-
-    TimerWheel<Connection>.Entry entry() {
-        return entry;
+        return stage == Stage.MEASURING && clockSync.isMeasured() ? turn.nextCheckMs(nowMs) : StateMachine.NEVER;
     }
 
     /**
@@ -259,11 +240,11 @@ public final class Connection {
         if (stage == Stage.AWAITING_HELLO || stage == Stage.MEASURING) {
             shutDown(nowMs);
         }
-        if (!isInWorld() || relocated) {
+        if (inWorld == null || !inWorld.isInWorld() || relocated) {
             return false;
         }
         relocated = true;
-        services.counters().count(Counters.Event.RELOCATIONS);
+        loop.counters.count(Counters.Event.RELOCATIONS);
         frameSender.send(ServerFrame.RELOCATE_FIELD_NUMBER, request.get(), nowMs);
         return true;
     }
@@ -286,17 +267,12 @@ public final class Connection {
 
     /** The character that the client has logged in as, once that is known. */
     public Optional<LoginGrant> grant() {
-        return login.outcome() instanceof Authenticator.Admitted admitted
-                ? Optional.of(admitted.grant())
-                : Optional.empty();
+        return outcome instanceof Authenticator.Admitted admitted ? Optional.of(admitted.grant()) : Optional.empty();
     }
 
     /** Queues an operator's announcement. Returns false if the client is not in the world. */
     boolean announce(ClientMessage clientMessage) {
-        if (isInWorld()) {
-            sendQueue.addFromChannel(clientMessage);
-        }
-        return isInWorld();
+        return inWorld != null && inWorld.announce(clientMessage);
     }
 
     /** Describes the connection for the admin API. The client must be logged in. */
@@ -309,14 +285,6 @@ public final class Connection {
                 Objects.requireNonNull(inWorld).readTrace(nowMs));
     }
 
-    long number() {
-        return number;
-    }
-
-    private boolean isInWorld() {
-        return inWorld != null && inWorld.isInWorld();
-    }
-
     private void onHello(Wire.Hello hello, long nowMs) {
         if (hello.getVersion() != WelcomeCodec.PROTOCOL_VERSION) {
             refuse(
@@ -326,7 +294,9 @@ public final class Connection {
                     nowMs);
         } else if (loop.isRelocating()) {
             shutDown(nowMs);
-        } else if (!refuseIf(login.start(hello, nowMs), nowMs)) {
+        } else if (!refuseIf(
+                loop.admissionControl.checkHello(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
+            loop.authenticator.admit(hello, socket.remoteAddress(), loop.random, nowMs, result -> outcome = result);
             stage = Stage.MEASURING;
             welcomeIfAdmitted(nowMs);
             if (stage == Stage.MEASURING) {
@@ -335,28 +305,34 @@ public final class Connection {
         }
     }
 
-    /** Sends the welcome in the login's turn, after authentication and clock measurement, which run in parallel. */
+    /**
+     * Sends the welcome after authentication and clock measurement, which run in parallel. A new login also waits for its
+     * turn.
+     */
     private void welcomeIfAdmitted(long nowMs) {
-        Authenticator.Outcome outcome = login.outcome();
-        if (stage == Stage.MEASURING && outcome instanceof Authenticator.Refused refused) {
+        if (stage != Stage.MEASURING) {
+            return;
+        }
+        if (outcome instanceof Authenticator.Refused refused) {
             refuse(refused.reason(), refused.detail(), nowMs);
-        } else if (stage == Stage.MEASURING
-                && outcome instanceof Authenticator.Admitted admitted
+        } else if (turn.isTooLate()) {
+            refuseIf(Optional.of(Rejection.LOGINS_REFUSED_OVERLOADED), nowMs);
+        } else if (outcome instanceof Authenticator.Admitted admitted
                 && clockSync.isMeasured()
-                && !refuseIf(login.checkWait(), nowMs)
-                && login.hasTurn(admitted.grant(), nowMs)
-                && !refuseIf(login.checkCharacter(admitted.grant(), nowMs), nowMs)) {
+                && (admitted.grant().isResume() || turn.hasCome(loop.admissionControl, loop.lagMs(nowMs), nowMs))
+                && !refuseIf(
+                        loop.admissionControl.checkCharacter(admitted.grant().character(), nowMs), nowMs)) {
             stage = Stage.AWAITING_ENTER;
             welcomedMs = nowMs;
-            frameSender.send(loop.welcome(), nowMs);
+            frameSender.send(loop.welcome, nowMs);
             sendNodeListIfChanged(nowMs);
         }
     }
 
     private void sendNodeListIfChanged(long nowMs) {
-        if (sentNodeListVersion != loop.nodes().version() && isWelcomed()) {
-            sentNodeListVersion = loop.nodes().version();
-            frameSender.send(ServerFrame.NODES_FIELD_NUMBER, loop.nodes().encodeFor(number), nowMs);
+        if (sentNodeListVersion != loop.nodes.version() && isWelcomed()) {
+            sentNodeListVersion = loop.nodes.version();
+            frameSender.send(ServerFrame.NODES_FIELD_NUMBER, loop.nodes.encodeFor(number), nowMs);
         }
     }
 
@@ -370,39 +346,48 @@ public final class Connection {
         } else if (stage == Stage.MEASURING) {
             frameSender.pingIfDue(nowMs);
         } else if (inWorld != null) {
-            services.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
+            loop.counters.timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
             challenges.check(pong);
             inWorld.onPong(challenges.failures(), nowMs);
         }
     }
 
     private void onEnter(Wire.Enter enter, long nowMs) {
-        if (stage != Stage.AWAITING_ENTER || !(login.outcome() instanceof Authenticator.Admitted admitted)) {
+        if (stage != Stage.AWAITING_ENTER || !(outcome instanceof Authenticator.Admitted admitted)) {
             refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
             return;
         }
-        if (refuseIf(login.takeSlot(admitted.grant()), nowMs)) {
+        if (refuseIf(loop.admissionControl.enter(admitted.grant().isResume()), nowMs)) {
             return;
         }
         stage = Stage.ENTERED;
         PlayerLink player = new PlayerLink(
-                admitted.grant().forEnter(welcomedMs, enter.getLastNotice(), services.random()),
-                loop.session(number, welcomedMs),
+                admitted.grant().forEnter(welcomedMs, enter.getLastNotice(), loop.random),
+                new Session(welcomedMs, loop.node, loop.index, number),
                 validator.requestedSpawn(enter),
-                login.newPeer(enter.getPeerPort(), clockSync, nowMs),
-                services.bus(),
-                services.counters(),
+                newPeer(enter.getPeerPort(), nowMs),
+                loop.bus,
+                loop.counters,
                 nowMs);
-        inWorld = new InWorldSession(
-                loop, services, player, admitted.pendingLogin(), clockSync, sendQueue, validator, frameSender, entry);
-        if (admitted.grant().isResume()) {
-            sendQueue.skipChannelsBefore(nowMs);
+        inWorld = new InWorldSession(loop, this, entry, admitted, player, clockSync, validator, frameSender, nowMs);
+    }
+
+    /**
+     * Creates the client's peer-to-peer identity, or returns null if it may have none. The address is the socket's own,
+     * so that a client cannot direct its peers' packets at someone else.
+     */
+    private ConnectionInfo.@Nullable Peer newPeer(int port, long nowMs) {
+        if (!loop.config.sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
+            return null;
         }
+        byte[] secret = new byte[Hmacs.KEY_BYTES];
+        loop.random.nextBytes(secret);
+        return new ConnectionInfo.Peer(socket.remoteAddress(), port, clockSync.timeModifiedMs(nowMs), secret);
     }
 
     private void onPeerReport(Wire.Delivery delivery, long nowMs) {
         if (validator.acceptPeerReport(delivery)) {
-            services.counters().count(Counters.Event.DIRECT_DELIVERIES);
+            loop.counters.count(Counters.Event.DIRECT_DELIVERIES);
         } else {
             refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);
         }
@@ -412,17 +397,7 @@ public final class Connection {
         if (inWorld == null || !inWorld.isInWorld()) {
             refuse(Farewell.FAREWELL_MALFORMED, "a Command before Entered", nowMs);
         } else {
-            refuseIf(inWorld.submit(sent, nowMs), nowMs);
+            inWorld.submit(sent, nowMs);
         }
-    }
-
-    private static String explain(Farewell dismissal) {
-        return switch (dismissal) {
-            case FAREWELL_REPLACED -> "this account has logged in again";
-            case FAREWELL_EXPIRED -> "that login is over";
-            case FAREWELL_LOGIN_REFUSED -> "this version of the game cannot load the character's save";
-            case FAREWELL_KICKED, FAREWELL_BANNED -> "an operator has ended this login";
-            default -> "the world lost touch with this connection";
-        };
     }
 }

@@ -14,13 +14,11 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
-import dev.plesio.server.core.session.inbound.CacheChallenges;
 import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.core.session.outbound.ChannelSubscriber;
 import dev.plesio.server.core.session.outbound.FlushPolicy;
 import dev.plesio.server.core.session.outbound.FrameSender;
-import dev.plesio.server.core.session.outbound.SendQueue;
 import dev.plesio.server.core.session.outbound.WorldEncoder;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -41,17 +39,27 @@ public final class GatewayLoop {
     /** A tick yields after this long, so that the thread can read sockets and apply deltas in between. */
     private static final int SLICE_MS = 4;
 
-    private final LoopServices services;
-    private final long node;
-    private final int index;
+    // What the connections use of the node around them, and share with each other.
+    final WorldConfig config;
+    final long node;
+    final int index;
+    final MessageBus bus;
+    final Authenticator authenticator;
+    final AdmissionControl admissionControl;
+    final Counters counters;
+    final RandomGenerator random;
+    final ChannelSubscriber channelSubscriber;
+    final FrameSender.Shared sending;
+    final NodeList nodes = new NodeList();
+
+    /** The encoded welcome, which is the same for every client. */
+    final byte[] welcome;
+
     private final Map<WorldKey, WorldReplica> replicas = new LinkedHashMap<>();
-    private final ChannelSubscriber channelSubscriber;
-    private final byte[] welcome;
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectLinkedOpenHashMap<>();
     private final TimerWheel<Connection> deadlines = new TimerWheel<>(TICK_MS);
     private final FlushPolicy flushPolicy;
-    private final FrameSender.Shared sending;
-    private final NodeList nodes = new NodeList();
+
     private long lastTick;
     private long opened;
     private @Nullable Relocation relocation;
@@ -66,9 +74,14 @@ public final class GatewayLoop {
             AdmissionControl admissionControl,
             Counters counters,
             RandomGenerator random) {
-        this.services = new LoopServices(config, bus, authenticator, admissionControl, counters, random);
+        this.config = config;
         this.node = node;
         this.index = index;
+        this.bus = bus;
+        this.authenticator = authenticator;
+        this.admissionControl = admissionControl;
+        this.counters = counters;
+        this.random = random;
         this.channelSubscriber =
                 new ChannelSubscriber(node, index, bus, config.game().registry().routes());
         this.flushPolicy = new FlushPolicy(config.latencyTargetMs());
@@ -78,7 +91,7 @@ public final class GatewayLoop {
     }
 
     public Connection open(Socket socket, long nowMs) {
-        Connection connection = new Connection(this, services, ++opened, socket, nowMs);
+        Connection connection = new Connection(this, deadlines, ++opened, socket, nowMs);
         byNumber.put(opened, connection);
         return connection;
     }
@@ -100,7 +113,7 @@ public final class GatewayLoop {
         if (connection != null) {
             connection.receive(message, nowMs);
         } else if (message instanceof ToConnection.Status status) {
-            services.bus().toPlayer(status.entity().id(), new ToPlayer.Logout(session, Parting.LOST));
+            bus.toPlayer(status.entity().id(), new ToPlayer.Logout(session, Parting.LOST));
         }
     }
 
@@ -119,7 +132,11 @@ public final class GatewayLoop {
         }
         long nowMs = worldClock.getAsLong();
         for (Connection connection = deadlines.next(); connection != null; connection = deadlines.next()) {
-            serve(connection, nowMs);
+            if (connection.isOver(nowMs)) {
+                byNumber.remove(connection.number);
+            } else {
+                connection.serve(nowMs);
+            }
             nowMs = worldClock.getAsLong();
             if (nowMs - startMs >= SLICE_MS) {
                 return deadlines.hasNext();
@@ -141,19 +158,6 @@ public final class GatewayLoop {
         channelSubscriber.tick(nowMs);
         if (relocation != null) {
             relocation.tick(byNumber.values(), nowMs);
-        }
-    }
-
-    private void serve(Connection connection, long nowMs) {
-        if (connection.isOver(nowMs)) {
-            byNumber.remove(connection.number());
-            return;
-        }
-        long nextMs = nowMs;
-        try {
-            nextMs = connection.tick(nowMs);
-        } finally {
-            connection.entry().release(nextMs);
         }
     }
 
@@ -192,22 +196,8 @@ public final class GatewayLoop {
         return byNumber.values();
     }
 
-    NodeList nodes() {
-        return nodes;
-    }
-
     boolean isRelocating() {
         return relocation != null;
-    }
-
-    Session session(long connection, long nowMs) {
-        return new Session(nowMs, node, index, connection);
-    }
-
-    TimerWheel<Connection>.Entry schedule(Connection connection, long nowMs) {
-        TimerWheel<Connection>.Entry entry = deadlines.newEntry(connection);
-        entry.scheduleBy(nowMs);
-        return entry;
     }
 
     /**
@@ -217,23 +207,8 @@ public final class GatewayLoop {
         return sinceMs -> entry.scheduleBy(flushPolicy.deadlineMs(sinceMs));
     }
 
-    SendQueue newSendQueue(TimerWheel<Connection>.Entry entry) {
-        return new SendQueue(channelSubscriber, whenPending(entry));
-    }
-
-    FrameSender newFrameSender(Socket socket, ClockSync clockSync, SendQueue sendQueue, CacheChallenges challenges) {
-        return new FrameSender(socket, clockSync, sendQueue, challenges, sending);
-    }
-
     /** Returns the replica of a world. A replica that no view uses by the next tick is dropped. */
     WorldReplica replica(WorldKey world) {
-        return replicas.computeIfAbsent(
-                world,
-                key -> new WorldReplica(services.config().info(key), node, index, services.bus(), services.counters()));
-    }
-
-    /** The encoded welcome, which is the same for every client. */
-    byte[] welcome() {
-        return welcome;
+        return replicas.computeIfAbsent(world, key -> new WorldReplica(config.info(key), node, index, bus, counters));
     }
 }

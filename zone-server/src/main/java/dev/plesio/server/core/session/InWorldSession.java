@@ -4,70 +4,79 @@ import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
-import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.server.core.interest.View;
+import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.Command;
-import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.session.inbound.CommandValidator;
 import dev.plesio.server.core.session.inbound.PlayerLink;
 import dev.plesio.server.core.session.inbound.RewindLimit;
-import dev.plesio.server.core.session.login.PendingLogin;
+import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.core.session.outbound.FrameSender;
 import dev.plesio.server.core.session.outbound.SendQueue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a connection that begins with the client's Enter message. It passes commands to the {@link PlayerLink},
- * and what comes back to the {@link View} and the {@link SendQueue}. If the connection has to end, a method returns the
- * {@code Goodbye} to send.
+ * and what comes back to the {@link View} and the {@link SendQueue}.
  */
 final class InWorldSession {
     /** A move stamped this far ahead of its arrival means that the client's clock has jumped or is running fast. */
     private static final long SUSPECT_LEAD_MS = 50;
 
+    /** Timeouts and retries of a player in the world are checked this often, which is less often than its view. */
+    private static final long TIMEOUT_CHECK_MS = 200;
+
     private final GatewayLoop loop;
-    private final LoopServices services;
+    private final Connection connection;
+    private final TimerWheel<Connection>.Entry entry;
+    private final Authenticator.Admitted admitted;
     private final PlayerLink player;
-    private final PendingLogin pendingLogin;
     private final ClockSync clockSync;
-    private final SendQueue sendQueue;
     private final CommandValidator validator;
     private final FrameSender frameSender;
-    private final TimerWheel<Connection>.Entry entry;
+    private final SendQueue sendQueue;
     private final CommandTrace trace = new CommandTrace();
 
     private @Nullable View view;
     private @Nullable RewindLimit rewindLimit;
+    private long timeoutCheckMs;
+
+    /** A resume skips the login rule. If its avatar turns out to be gone, the rule runs late, once, on another thread. */
+    private boolean lateRuleStarted;
+
+    private volatile Authenticator.@Nullable Outcome lateOutcome;
 
     InWorldSession(
             GatewayLoop loop,
-            LoopServices services,
+            Connection connection,
+            TimerWheel<Connection>.Entry entry,
+            Authenticator.Admitted admitted,
             PlayerLink player,
-            PendingLogin pendingLogin,
             ClockSync clockSync,
-            SendQueue sendQueue,
             CommandValidator validator,
             FrameSender frameSender,
-            TimerWheel<Connection>.Entry entry) {
+            long nowMs) {
         this.loop = loop;
-        this.services = services;
+        this.connection = connection;
+        this.entry = entry;
+        this.admitted = admitted;
         this.player = player;
-        this.pendingLogin = pendingLogin;
         this.clockSync = clockSync;
-        this.sendQueue = sendQueue;
         this.validator = validator;
         this.frameSender = frameSender;
-        this.entry = entry;
+        // The previous connection of a client that resumes may have delivered the channels' messages until now.
+        long skippedUpTo = admitted.grant().isResume() ? SequenceNumbers.before(nowMs) : 0;
+        this.sendQueue = new SendQueue(loop.channelSubscriber, skippedUpTo, loop.whenPending(entry));
     }
 
     /** Returns the latest commands, and has further ones recorded for a while. */
     List<CommandTrace.Entry> readTrace(long nowMs) {
-        return trace.read(services.config().game().registry(), nowMs);
+        return trace.read(loop.config.game().registry(), nowMs);
     }
 
     void onPong(int failedChallenges, long nowMs) {
@@ -75,12 +84,11 @@ final class InWorldSession {
         player.onPong(clockSync.timeModifiedMs(nowMs), failedChallenges, nowMs);
     }
 
-    void onLoginRuleResult(LoginGrant grant, long nowMs) {
-        player.onLoginRuleResult(grant.loginMessage(), nowMs);
-    }
-
-    void onDismissed() {
-        player.dismiss();
+    boolean announce(ClientMessage clientMessage) {
+        if (isInWorld()) {
+            sendQueue.addFromChannel(clientMessage);
+        }
+        return isInWorld();
     }
 
     void recheck(long nowMs) {
@@ -98,15 +106,18 @@ final class InWorldSession {
     }
 
     /** Passes on all of a packet's commands, or none. Only for a client that is in the world. */
-    Optional<Goodbye> submit(List<Wire.Command> sent, long nowMs) {
+    void submit(List<Wire.Command> sent, long nowMs) {
         RewindLimit limit = Objects.requireNonNull(rewindLimit);
         List<Command> commands = new ArrayList<>(sent.size());
         for (Wire.Command command : sent) {
             long expected = player.nextCommand() + commands.size();
             Command.Intent intent = validator.read(command, player.streamId(), nowMs);
             if (command.getNumber() != expected || intent == null) {
-                return goodbye(
-                        Farewell.FAREWELL_MALFORMED, "expected command " + expected + ": a move, a walk or a message");
+                connection.refuse(
+                        Farewell.FAREWELL_MALFORMED,
+                        "expected command " + expected + ": a move, a walk or a message",
+                        nowMs);
+                return;
             }
             commands.add(new Command(expected, limit.earliestMs(nowMs), nowMs, intent));
             if (intent instanceof Command.Move move) {
@@ -118,17 +129,18 @@ final class InWorldSession {
             trace.onCommand(command, nowMs);
         }
         if (player.lacksRoomFor(commands)) {
-            return goodbye(
+            connection.refuse(
                     Farewell.FAREWELL_TOO_MANY,
                     "over " + Limits.UNACKNOWLEDGED_COMMANDS + " commands, or " + Limits.UNACKNOWLEDGED_BYTES
-                            + " bytes of them, await a verdict");
+                            + " bytes of them, await a verdict",
+                    nowMs);
+        } else {
+            player.submit(commands, nowMs);
         }
-        player.submit(commands, nowMs);
-        return Optional.empty();
     }
 
-    /** Takes client messages or a status from the player actor, or the zone's answer to moves. */
-    Optional<Goodbye> receive(ToConnection message, long nowMs) {
+    /** Takes a message from the player actor, or the zone's answer to moves. */
+    void receive(ToConnection message, long nowMs) {
         if (message instanceof ToConnection.Moved moved) {
             if (view != null && player.onMoved(moved)) {
                 view.follow(player.latestStatus(), nowMs);
@@ -140,13 +152,20 @@ final class InWorldSession {
             trace.onClientMessages(messages.clientMessages());
         } else if (message instanceof ToConnection.Status status) {
             if (player.isContradictedBy(status.entity())) {
-                return goodbye(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node");
-            }
-            if (player.onStatus(status, nowMs)) {
+                connection.refuse(Farewell.FAREWELL_UNAVAILABLE, "the avatar was lost with a node", nowMs);
+            } else if (player.onStatus(status, nowMs)) {
                 follow(status, nowMs);
             }
+        } else if (message instanceof ToConnection.Dismissed dismissed) {
+            player.dismiss();
+            connection.refuse(
+                    dismissed.reason(),
+                    dismissed.detail().isEmpty() ? explain(dismissed.reason()) : dismissed.detail(),
+                    nowMs);
+        } else if (message instanceof ToConnection.RunLoginRule && !lateRuleStarted) {
+            lateRuleStarted = true;
+            loop.authenticator.rerunLoginRule(admitted, result -> lateOutcome = result);
         }
-        return Optional.empty();
     }
 
     /** Sends the client a packet, if one is due. Returns when to call this again at the latest. */
@@ -154,23 +173,33 @@ final class InWorldSession {
         if (clockSync.isStalled(nowMs)) {
             player.reportSilence(clockSync.lastContactMs(), nowMs);
         }
-        return frameSender.flushIfDue(Objects.requireNonNull(view), nowMs);
+        return frameSender.flushIfDue(Objects.requireNonNull(view), sendQueue, nowMs);
     }
 
     /** Sends the retries that are due, and ends the connection if the client or the player actor is too far behind. */
-    Optional<Goodbye> checkTimeouts(long nowMs) {
+    void checkTimeouts(long nowMs) {
+        if (nowMs < timeoutCheckMs && isInWorld()) {
+            return;
+        }
+        timeoutCheckMs = nowMs + TIMEOUT_CHECK_MS;
+        if (lateOutcome instanceof Authenticator.Refused refused) {
+            connection.refuse(refused.reason(), refused.detail(), nowMs);
+        } else if (lateOutcome instanceof Authenticator.Admitted late && connection.isLoggedIn()) {
+            lateOutcome = null;
+            player.onLoginRuleResult(late.grant().loginMessage(), nowMs);
+        }
         player.tick(nowMs);
-        int idleTimeoutMs = services.config().idleTimeoutMs();
+        int idleTimeoutMs = loop.config.idleTimeoutMs();
         if (clockSync.unansweredMs(nowMs) > idleTimeoutMs) {
-            return goodbye(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms");
+            connection.refuse(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms", nowMs);
+        } else if (sendQueue.isOverfull()) {
+            connection.refuse(
+                    Farewell.FAREWELL_TOO_SLOW,
+                    "over " + Limits.UNSENT_BYTES + " bytes of messages are waiting",
+                    nowMs);
+        } else if (player.silenceMs(nowMs) > Limits.WORLD_SILENCE_MS) {
+            connection.refuse(Farewell.FAREWELL_UNAVAILABLE, "the world does not answer", nowMs);
         }
-        if (sendQueue.isOverfull()) {
-            return goodbye(
-                    Farewell.FAREWELL_TOO_SLOW, "over " + Limits.UNSENT_BYTES + " bytes of messages are waiting");
-        }
-        return player.silenceMs(nowMs) > Limits.WORLD_SILENCE_MS
-                ? goodbye(Farewell.FAREWELL_UNAVAILABLE, "the world does not answer")
-                : Optional.empty();
     }
 
     void leave(Parting parting, long nowMs) {
@@ -187,19 +216,23 @@ final class InWorldSession {
 
     private void follow(ToConnection.Status status, long nowMs) {
 
+        if (view == null) {
+            loop.channelSubscriber.joinBroadcast(sendQueue, nowMs);
+        }
         sendQueue.setChannels(status.entity().gameplay().lists().channels(), nowMs);
         trace.onAvatarState(status.entity());
         WorldKey world = status.entity().zone().world();
         if (view == null) {
             long resendsUntilMs = status.attachResult().resumed()
-                    ? nowMs + services.config().info().rules().maxAgeMs()
+                    ? nowMs + loop.config.info().rules().maxAgeMs()
                     : 0;
-            rewindLimit = new RewindLimit(clockSync, services.config().maxRewindMs(), resendsUntilMs);
-            view = new View(status, loop.replica(world), services.counters(), loop.whenPending(entry), nowMs);
+            rewindLimit = new RewindLimit(clockSync, loop.config.maxRewindMs(), resendsUntilMs);
+            view = new View(status, loop.replica(world), loop.whenPending(entry), nowMs);
             frameSender.sendEntered(
                     status.entity(),
                     status.attachResult(),
-                    services.authenticator().ticketFor(player.onAttached(status.attachResult(), nowMs), pendingLogin),
+                    loop.authenticator.ticketFor(
+                            player.onAttached(status.attachResult(), nowMs), admitted.pendingLogin()),
                     nowMs);
             entry.scheduleBy(nowMs);
         } else if (!world.equals(view.world())) {
@@ -212,8 +245,13 @@ final class InWorldSession {
         }
     }
 
-    private static Optional<Goodbye> goodbye(Farewell reason, String detail) {
-        return Optional.of(
-                Goodbye.newBuilder().setReason(reason).setDetail(detail).build());
+    private static String explain(Farewell dismissal) {
+        return switch (dismissal) {
+            case FAREWELL_REPLACED -> "this account has logged in again";
+            case FAREWELL_EXPIRED -> "that login is over";
+            case FAREWELL_LOGIN_REFUSED -> "this version of the game cannot load the character's save";
+            case FAREWELL_KICKED, FAREWELL_BANNED -> "an operator has ended this login";
+            default -> "the world lost touch with this connection";
+        };
     }
 }

@@ -1,11 +1,11 @@
 package dev.plesio.server.core.session;
 
 import dev.plesio.protocol.v1.Wire;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The other nodes' URLs, which clients are given so that they can resume there if this node is lost. */
 final class NodeList {
@@ -39,11 +39,11 @@ final class NodeList {
 
     /** Each connection's list starts at a different node, so the clients of a lost node spread over the rest. */
     Wire.NodeList encodeFor(long connection) {
-        Stream<String> rotated = IntStream.range(0, reachable.size())
-                .mapToObj(i -> reachable.get(Math.floorMod(connection + i, reachable.size())));
-        List<String> urls = Stream.concat(rotated, missingSinceMs.keySet().stream())
-                .limit(URLS_PER_CLIENT)
-                .toList();
-        return Wire.NodeList.newBuilder().addAllUrls(urls).build();
+        List<String> urls = new ArrayList<>(reachable);
+        Collections.rotate(urls, (int) -connection);
+        urls.addAll(missingSinceMs.keySet());
+        return Wire.NodeList.newBuilder()
+                .addAllUrls(urls.stream().limit(URLS_PER_CLIENT).toList())
+                .build();
     }
 }

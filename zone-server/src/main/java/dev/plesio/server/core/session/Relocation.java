@@ -3,6 +3,7 @@ package dev.plesio.server.core.session;
 import dev.plesio.protocol.v1.Wire;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -27,14 +28,14 @@ final class Relocation {
     private final List<String> urls;
     private double perTick = MIN_PER_TICK;
     private double due = 1;
-    private int nextUrl;
+
     private long endMs;
 
     /** Each loop starts at a different URL, so clients are spread even if each loop has only a few. */
     Relocation(List<String> urls, int firstUrl, long nowMs) {
-        this.urls = List.copyOf(urls);
-        this.nextUrl = firstUrl;
+        this.urls = new ArrayList<>(urls);
         this.endMs = nowMs + WAIT_MS;
+        Collections.rotate(this.urls, -firstUrl);
     }
 
     void whenDone(Runnable task) {
@@ -63,11 +64,8 @@ final class Relocation {
     }
 
     private Wire.Relocate nextRequest() {
-        Wire.Relocate.Builder request = Wire.Relocate.newBuilder();
-        for (int i = 0; i < Math.min(URLS_PER_CLIENT, urls.size()); i++) {
-            request.addUrls(urls.get((nextUrl + i) % urls.size()));
-        }
-        nextUrl++;
-        return request.build();
+        List<String> first = urls.stream().limit(URLS_PER_CLIENT).toList();
+        Collections.rotate(urls, -1);
+        return Wire.Relocate.newBuilder().addAllUrls(first).build();
     }
 }

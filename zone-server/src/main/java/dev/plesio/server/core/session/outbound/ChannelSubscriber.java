@@ -56,7 +56,7 @@ public final class ChannelSubscriber {
     }
 
     /** A game without global routes never sends to that channel, and so does not subscribe to it. */
-    void joinBroadcast(SendQueue member, long nowMs) {
+    public void joinBroadcast(SendQueue member, long nowMs) {
         if (hasGlobalRoutes) {
             join(BROADCAST, member, nowMs);
         }

@@ -40,7 +40,7 @@ public final class FrameSender {
 
     private final Socket socket;
     private final ClockSync clockSync;
-    private final SendQueue sendQueue;
+
     private final CacheChallenges challenges;
     private final FrameWriter frame;
     private final WorldEncoder worlds;
@@ -63,9 +63,8 @@ public final class FrameSender {
     private WorldKey lastWorldSent = WorldKey.MAIN;
     private boolean paused;
 
-    public FrameSender(
-            Socket socket, ClockSync clockSync, SendQueue sendQueue, CacheChallenges challenges, Shared shared) {
-        this.sendQueue = sendQueue;
+    public FrameSender(Socket socket, ClockSync clockSync, CacheChallenges challenges, Shared shared) {
+
         this.challenges = challenges;
         this.socket = socket;
         this.clockSync = clockSync;
@@ -135,29 +134,27 @@ public final class FrameSender {
     }
 
     /** Sends a packet if one is due and the client is reading. Returns the latest time to call this again. */
-    public long flushIfDue(View view, long nowMs) {
-        if (paused && !resumeIfReading(view, nowMs)) {
-            return policy.nextPullMs(nowMs);
+    public long flushIfDue(View view, SendQueue sendQueue, long nowMs) {
+        if (paused) {
+            view.readEvents(nowMs);
+            if (!isReading(nowMs)) {
+                return policy.nextPullMs(nowMs);
+            }
+            paused = false;
         }
         long pendingSinceMs = view.pull(nowMs);
-        if (FlushPolicy.isDue(deadlineMs(pendingSinceMs), nowMs)) {
+        if (FlushPolicy.isDue(deadlineMs(pendingSinceMs, sendQueue), nowMs)) {
             paused = !isReading(nowMs);
             if (paused) {
                 counters.count(Counters.Event.VIEW_HOLDS);
                 return policy.nextPullMs(nowMs);
             }
-            sendPacket(view, pendingSinceMs, nowMs);
+            sendPacket(view, sendQueue, pendingSinceMs, nowMs);
             pendingSinceMs = view.pendingSinceMs();
         }
         return Math.min(
-                deadlineMs(pendingSinceMs),
+                deadlineMs(pendingSinceMs, sendQueue),
                 pendingSinceMs == StateMachine.NEVER ? policy.nextPullMs(nowMs) : StateMachine.NEVER);
-    }
-
-    private boolean resumeIfReading(View view, long nowMs) {
-        view.readEvents(nowMs);
-        paused = !isReading(nowMs);
-        return !paused;
     }
 
     private boolean isReading(long nowMs) {
@@ -165,12 +162,12 @@ public final class FrameSender {
     }
 
     /** When the next packet is due, given the time of the view's oldest unsent change. */
-    private long deadlineMs(long viewPendingSinceMs) {
+    private long deadlineMs(long viewPendingSinceMs, SendQueue sendQueue) {
         long pendingSinceMs = Math.min(viewPendingSinceMs, sendQueue.pendingSinceMs());
         return unsentAvatar != null ? 0 : Math.min(policy.deadlineMs(pendingSinceMs), clockSync.overdueMs());
     }
 
-    private void sendPacket(View view, long pendingSinceMs, long nowMs) {
+    private void sendPacket(View view, SendQueue sendQueue, long pendingSinceMs, long nowMs) {
         begin(nowMs);
         if (clockSync.isDue(nowMs) || clockSync.overdueMs() <= nowMs + EARLY_PING_MS) {
             frame.add(ServerFrame.PING_FIELD_NUMBER, encodePing(nowMs));

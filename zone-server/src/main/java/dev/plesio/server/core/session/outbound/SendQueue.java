@@ -2,15 +2,12 @@ package dev.plesio.server.core.session.outbound;
 
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.messages.ClientMessage;
-import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.Limits;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The messages for one client that have not been written to its socket yet, from its player actor and its channels.
@@ -20,6 +17,7 @@ public final class SendQueue {
     private static final int PACKET_BYTES = 32 << 10;
 
     private final ChannelSubscriber channelSubscriber;
+    private final long skipChannelsUpTo;
     private final LongConsumer onPending;
     private final ArrayDeque<ClientMessage> clientMessages = new ArrayDeque<>(0);
 
@@ -27,17 +25,19 @@ public final class SendQueue {
     private final ArrayDeque<ClientMessage> resumable = new ArrayDeque<>(0);
 
     private long lastNotice;
-    /** Null until the client is in the world, and after it has left. */
-    private @Nullable List<String> channels;
+    private List<String> channels = List.of();
 
-    private long skipChannelsUpTo;
     private int bytes;
     private long pendingSinceMs = StateMachine.NEVER;
 
-    /** @param onPending is called with {@link #pendingSinceMs} for each new message */
-    public SendQueue(ChannelSubscriber channelSubscriber, LongConsumer onPending) {
-        this.onPending = onPending;
+    /**
+     * @param skipChannelsUpTo channel messages up to this sequence number are ignored
+     * @param onPending is called with {@link #pendingSinceMs} for each new message
+     */
+    public SendQueue(ChannelSubscriber channelSubscriber, long skipChannelsUpTo, LongConsumer onPending) {
         this.channelSubscriber = channelSubscriber;
+        this.skipChannelsUpTo = skipChannelsUpTo;
+        this.onPending = onPending;
     }
 
     /**
@@ -45,10 +45,7 @@ public final class SendQueue {
      * with the messages, so the client gets a channel's messages exactly while that channel is on its list.
      */
     public void setChannels(List<String> wanted, long nowMs) {
-        List<String> before = Objects.requireNonNullElse(channels, List.of());
-        if (channels == null) {
-            channelSubscriber.joinBroadcast(this, nowMs);
-        }
+        List<String> before = channels;
         channels = wanted;
         if (!wanted.equals(before)) {
             Wire.Channels.Builder list = Wire.Channels.newBuilder().addAllNames(wanted);
@@ -63,11 +60,8 @@ public final class SendQueue {
 
     /** Leaves every channel, also the one that reaches all clients. */
     public void leaveChannels(long nowMs) {
-        if (channels != null) {
-            channels.forEach(channel -> channelSubscriber.leave(channel, this, nowMs));
-            channelSubscriber.leave(ChannelSubscriber.BROADCAST, this, nowMs);
-            channels = null;
-        }
+        channels.forEach(channel -> channelSubscriber.leave(channel, this, nowMs));
+        channelSubscriber.leave(ChannelSubscriber.BROADCAST, this, nowMs);
     }
 
     /** Adds a message from the player actor, which would send it again after a resume. */
@@ -79,11 +73,6 @@ public final class SendQueue {
     /** The sequence number of the last resumable message that has been written. */
     long lastNotice() {
         return lastNotice;
-    }
-
-    /** Ignores channel messages from before now, since the client's previous connection may have delivered them. */
-    public void skipChannelsBefore(long nowMs) {
-        skipChannelsUpTo = SequenceNumbers.before(nowMs);
     }
 
     public void addFromChannel(ClientMessage clientMessage) {

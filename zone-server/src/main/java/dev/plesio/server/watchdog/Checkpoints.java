@@ -1,5 +1,7 @@
 package dev.plesio.server.watchdog;
 
+import java.util.concurrent.atomic.AtomicInteger;
+
 /** What {@link Instrumenter} makes a game's classes call. Not for games to call themselves. */
 public final class Checkpoints {
     /** Smaller allocations are left to the watchdog's samples, which notice them in time. */
@@ -8,20 +10,20 @@ public final class Checkpoints {
     private static final int ARRAY_HEADER_BYTES = 16;
 
     /** How many runs have been stopped and have not yet ended. While there is none, a checkpoint costs one read. */
-    private static volatile int stopping;
+    static final AtomicInteger STOPPING = new AtomicInteger();
 
     private Checkpoints() {}
 
     /** At the start of each method, and before each jump back. Throws on a thread whose run has been stopped. */
     public static void poll() {
-        if (stopping != 0) {
+        if (STOPPING.get() != 0) {
             throwIfStopped();
         }
     }
 
     /** At the start of a class's initialiser. */
     public static void initialise() {
-        WatchedRun run = stopping == 0 ? null : Watchdog.currentRun();
+        WatchedRun run = STOPPING.get() == 0 ? null : Watchdog.currentRun();
         if (run != null) {
             run.deferStop();
         }
@@ -42,21 +44,11 @@ public final class Checkpoints {
         allocate((long) ((double) layers * rows * (ARRAY_HEADER_BYTES + (double) columns * bytesEach)));
     }
 
-    static void allocate(long bytes) {
-        if (bytes >= LARGE_BYTES) {
-            WatchedRun run = Watchdog.currentRun();
-            if (run != null) {
-                run.allocate(bytes);
-            }
+    private static void allocate(long bytes) {
+        WatchedRun run = bytes < LARGE_BYTES ? null : Watchdog.currentRun();
+        if (run != null) {
+            run.allocate(bytes);
         }
-    }
-
-    static synchronized void arm() {
-        stopping++;
-    }
-
-    static synchronized void disarm() {
-        stopping--;
     }
 
     private static void throwIfStopped() {

@@ -57,15 +57,6 @@ public final class Instrumenter {
             java/io/ByteArrayOutputStream.<init>(I)      1
             java/nio/ByteBuffer.allocate(I)              1
             java/nio/ByteBuffer.allocateDirect(I)        1
-            java/util/Arrays.copyOf([ZI)                 1
-            java/util/Arrays.copyOf([BI)                 1
-            java/util/Arrays.copyOf([CI)                 2
-            java/util/Arrays.copyOf([SI)                 2
-            java/util/Arrays.copyOf([II)                 4
-            java/util/Arrays.copyOf([FI)                 4
-            java/util/Arrays.copyOf([JI)                 8
-            java/util/Arrays.copyOf([DI)                 8
-            java/util/Arrays.copyOf([Ljava/lang/Object;I) 4
             """.lines()
             .map(line -> line.split(" +"))
             .collect(Collectors.toMap(cells -> cells[0], cells -> Integer.valueOf(cells[1])));
@@ -152,6 +143,8 @@ public final class Instrumenter {
         Integer bytesEach = SIZED_CALLS.get(call.owner + "." + call.name + parameters);
         if (bytesEach != null) {
             code.insertBefore(call, allocationCheck(1, bytesEach));
+        } else if (call.owner.equals("java/util/Arrays") && call.name.equals("copyOf") && parameters.endsWith("I)")) {
+            code.insertBefore(call, allocationCheck(1, bytesOf(parameters.charAt(2))));
         }
         boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;
         String name = isStatic ? call.name + "Of" + call.owner.substring(call.owner.lastIndexOf('/') + 1) : call.name;

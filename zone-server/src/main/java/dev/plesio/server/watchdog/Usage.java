@@ -15,14 +15,20 @@ final class Usage {
     /** A longer chain of locks is taken for a deadlock. */
     private static final int MAX_LOCK_OWNERS = 8;
 
+    long computedMs;
+    long waitedMs;
+    long heapGrowthBytes;
+
+    /** An upper bound on what the run retains: no more than it has allocated, and no more than the heap has grown. */
+    long heldBytes;
+
     private final long thread;
     private final long firstCpuNs;
     private final long firstAllocated;
     private long cpuNs;
-    private long waitedMs;
-    private long allocated;
+
     private long leastRetained;
-    private long retained;
+
     private long lockOwner = -1;
     private long lockOwnerCpuNs;
 
@@ -32,15 +38,15 @@ final class Usage {
         this.firstAllocated = THREADS.getThreadAllocatedBytes(thread);
         this.cpuNs = firstCpuNs;
         this.leastRetained = retainedBytes;
-        this.retained = retainedBytes;
     }
 
     void sample(long periodMs, long retainedBytes) {
         long beforeNs = cpuNs;
         cpuNs = THREADS.getThreadCpuTime(thread);
-        allocated = THREADS.getThreadAllocatedBytes(thread) - firstAllocated;
-        retained = retainedBytes;
+        computedMs = (cpuNs - firstCpuNs) / 1_000_000;
         leastRetained = Math.min(leastRetained, retainedBytes);
+        heapGrowthBytes = retainedBytes - leastRetained;
+        heldBytes = Math.min(THREADS.getThreadAllocatedBytes(thread) - firstAllocated, heapGrowthBytes);
         ThreadInfo info = THREADS.getThreadInfo(thread);
         if (info == null || info.isSuspended()) {
             return;
@@ -51,23 +57,6 @@ final class Usage {
             // To the JVM, a thread that waits for a socket or a file is running.
             waitedMs += periodMs;
         }
-    }
-
-    long computedMs() {
-        return (cpuNs - firstCpuNs) / 1_000_000;
-    }
-
-    long waitedMs() {
-        return waitedMs;
-    }
-
-    /** An upper bound on what the run retains: no more than it has allocated, and no more than the heap has grown. */
-    long heldBytes() {
-        return Math.min(allocated, heapGrowthBytes());
-    }
-
-    long heapGrowthBytes() {
-        return retained - leastRetained;
     }
 
     /** A wait for a lock counts only as far as the lock's owner has run, because the owner may be short of CPU. */

@@ -52,7 +52,7 @@ final class WatchedRun implements Supervisor.Run {
             cause = stop;
         }
         if (cause != null) {
-            Checkpoints.disarm();
+            Checkpoints.STOPPING.decrementAndGet();
             // The interrupt was for the rule, and the thread has other work.
             Thread.interrupted();
         }
@@ -98,10 +98,10 @@ final class WatchedRun implements Supervisor.Run {
         }
         usage.sample(Watchdog.PERIOD_MS, retainedBytes);
         if (stop != null) {
-            interruptAgain(usage.computedMs() + usage.waitedMs());
+            interruptAgain(usage.computedMs + usage.waitedMs);
         } else if (holdsTooMuch(usage, retainedBytes)) {
-            stop("it took " + (usage.heldBytes() >> 20) + " MiB of memory", false, slot.thread.getStackTrace());
-        } else if (budget.used(usage.computedMs(), usage.waitedMs()) >= allowed) {
+            stop("it took " + (usage.heldBytes >> 20) + " MiB of memory", false, slot.thread.getStackTrace());
+        } else if (budget.used(usage.computedMs, usage.waitedMs) >= allowed) {
             stopForTime(usage);
         }
     }
@@ -112,8 +112,8 @@ final class WatchedRun implements Supervisor.Run {
      */
     private boolean holdsTooMuch(Usage used, long retainedBytes) {
         long mostBytes =
-                used.heapGrowthBytes() > 3 * Heap.RUN_LIMIT_BYTES ? Heap.RUN_LIMIT_BYTES / 16 : Heap.RUN_LIMIT_BYTES;
-        return used.heldBytes() > mostBytes && (retainedBytes > Heap.MAX_BYTES / 2 || isHeldToRunLimit());
+                used.heapGrowthBytes > 3 * Heap.RUN_LIMIT_BYTES ? Heap.RUN_LIMIT_BYTES / 16 : Heap.RUN_LIMIT_BYTES;
+        return used.heldBytes > mostBytes && (retainedBytes > Heap.MAX_BYTES / 2 || isHeldToRunLimit());
     }
 
     private boolean isHeldToRunLimit() {
@@ -130,8 +130,8 @@ final class WatchedRun implements Supervisor.Run {
             allowed = INITIALISER_FACTOR;
         } else {
             stop(
-                    "it computed for " + used.computedMs() + " ms and waited for " + used.waitedMs() + " ms",
-                    budget.used(0, used.waitedMs()) > budget.used(used.computedMs(), 0),
+                    "it computed for " + used.computedMs + " ms and waited for " + used.waitedMs + " ms",
+                    budget.used(0, used.waitedMs) > budget.used(used.computedMs, 0),
                     stack);
         }
     }
@@ -139,7 +139,7 @@ final class WatchedRun implements Supervisor.Run {
     private synchronized void stop(String cause, boolean waited, StackTraceElement[] stack) {
         if (!ended && stop == null) {
             stop = new RuleStopped(cause, waited, stack);
-            Checkpoints.arm();
+            Checkpoints.STOPPING.incrementAndGet();
             slot.thread.interrupt();
         }
     }

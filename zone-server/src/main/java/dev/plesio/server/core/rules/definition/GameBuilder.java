@@ -2,12 +2,14 @@ package dev.plesio.server.core.rules.definition;
 
 import static dev.plesio.server.core.rules.definition.DefinitionException.require;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FileDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
 import dev.plesio.game.GroupKind;
 import dev.plesio.game.Kind;
+import dev.plesio.game.Metrics;
 import dev.plesio.game.Npc;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
@@ -19,7 +21,6 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -30,13 +31,14 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the declarations that a game makes in {@code Game.define}. {@link GameDefinition} is built from them. */
-final class GameBuilder extends ManifestBuilder implements Rules {
+final class GameBuilder implements Rules {
+    private final Set<String> declared = new HashSet<>();
 
-    private final Set<Class<?>> states = new HashSet<>();
     private final List<KindRules> kinds = new ArrayList<>();
     private final Map<String, GroupRules> groups = new HashMap<>();
     private final Map<String, Work<Message>> work = new HashMap<>();
@@ -51,18 +53,70 @@ final class GameBuilder extends ManifestBuilder implements Rules {
     private final Set<String> persistentTypes = new TreeSet<>();
     private final List<String> persistentDoors = new ArrayList<>();
 
-    private @Nullable LoginRule loginRule;
-
-    private @Nullable DisconnectRule disconnectRule;
-
-    private OptionalDouble rangeM = OptionalDouble.empty();
+    private final Map<Descriptor, MessageType> types = new LinkedHashMap<>();
+    private final Map<String, BiFunction<ByteString, Integer, Message>> migrations = new HashMap<>();
+    private final Map<String, String> maps = new TreeMap<>();
+    private final List<Hook> startHooks = new ArrayList<>();
+    private final List<Hook> stopHooks = new ArrayList<>();
+    private final GameMetrics gameMetrics = new GameMetrics();
 
     private final MotionRules defaultMotion;
-    private final Map<Descriptor, MessageType> types = new LinkedHashMap<>();
+    private final UnaryOperator<Message> settings;
+    private @Nullable LoginRule loginRule;
+    private @Nullable DisconnectRule disconnectRule;
+    private OptionalDouble rangeM = OptionalDouble.empty();
+    private int version = 1;
+    private int oldestCompatible = 1;
 
     GameBuilder(MotionRules defaultMotion, UnaryOperator<Message> settings) {
-        super(settings);
         this.defaultMotion = defaultMotion;
+        this.settings = settings;
+    }
+
+    @Override
+    public void map(String name, String resource) {
+        require(MapRegistry.isName(name), "a map is named \"" + name + "\", but " + MapRegistry.NAME_RULE);
+        declareOnce("the map " + name);
+        maps.put(name, Objects.requireNonNull(resource, "resource"));
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The result is built with the builder of the defaults, so it has their type.
+    public <M extends Message> M settings(M defaults) {
+        declareOnce("the type of its settings");
+        return (M) settings.apply(defaults);
+    }
+
+    @Override
+    public void version(int version, int oldestCompatible) {
+        String fault = "its version is %s and the oldest compatible is %s, but that must be from 1 to the version";
+        require(oldestCompatible >= 1 && oldestCompatible <= version, fault.formatted(version, oldestCompatible));
+        declareOnce("its version");
+        this.version = version;
+        this.oldestCompatible = oldestCompatible;
+    }
+
+    @Override
+    public <M extends Message> void onMigrate(Class<M> type, Migration<M> migration) {
+        declareOnce("the migration of " + Prototypes.nameOf(type));
+        migrations.put(
+                Prototypes.nameOf(type),
+                (saved, from) -> migration.migrate(Prototypes.parse(type, saved).orElseThrow(), from));
+    }
+
+    @Override
+    public Metrics metrics() {
+        return gameMetrics;
+    }
+
+    @Override
+    public void onNodeStart(Hook hook) {
+        startHooks.add(hook);
+    }
+
+    @Override
+    public void onNodeStop(Hook hook) {
+        stopHooks.add(hook);
     }
 
     @Override
@@ -185,11 +239,18 @@ final class GameBuilder extends ManifestBuilder implements Rules {
     /** Validates the declarations as a whole, and copies them, so that a later one has no effect. */
     GameDefinition build(String name, RuleLog log) {
         gameMetrics.complete();
-        GameManifest manifest = manifest();
+        GameManifest manifest = new GameManifest(
+                version, oldestCompatible, new TreeMap<>(maps), List.copyOf(startHooks), List.copyOf(stopHooks));
         KindRegistry registry = new KindRegistry(kinds, groups, defaultMotion);
         StateChecks.check(registry, persistentTypes);
         Map<Integer, MessageType> byRoute = new TreeMap<>();
-        types.values().forEach(type -> byRoute.merge(type.route().getId(), type, GameBuilder::clash));
+        for (MessageType type : types.values()) {
+            MessageType other = byRoute.put(type.route().getId(), type);
+            if (other != null) {
+                throw new DefinitionException(other.name() + " and " + type.name() + " both have route id "
+                        + type.route().getId());
+            }
+        }
         List<Wire.Route> routes =
                 byRoute.values().stream().map(MessageType::route).toList();
         EventRules events = new EventRules(
@@ -204,7 +265,7 @@ final class GameBuilder extends ManifestBuilder implements Rules {
         PersistenceSchema.Declarations saved = new PersistenceSchema.Declarations(
                 persistentTypes,
                 List.copyOf(persistentDoors),
-                Collections.unmodifiableMap(new LinkedHashMap<>(firstStarts)),
+                new LinkedHashMap<>(firstStarts),
                 Map.copyOf(migrations));
         return new GameDefinition(
                 name,
@@ -220,12 +281,6 @@ final class GameBuilder extends ManifestBuilder implements Rules {
                 gameMetrics,
                 rangeM,
                 log);
-    }
-
-    private static MessageType clash(MessageType first, MessageType second) {
-        throw new DefinitionException(
-                first.route().getName() + " and " + second.route().getName() + " both have route id "
-                        + first.route().getId());
     }
 
     private void addTypes(List<Descriptor> descriptors) {
@@ -259,8 +314,12 @@ final class GameBuilder extends ManifestBuilder implements Rules {
 
     private Message checkedState(Class<? extends Message> state) {
         Message prototype = Prototypes.of(state);
-        require(states.add(state), Prototypes.nameOf(state) + " is declared as a kind twice");
+        require(declared.add("the kind " + state.getName()), Prototypes.nameOf(state) + " is declared as a kind twice");
         messages(prototype.getDescriptorForType().getFile());
         return prototype;
+    }
+
+    private void declareOnce(String what) {
+        require(declared.add(what), what + " is declared twice");
     }
 }

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,14 +48,11 @@ public final class GameMetrics implements Metrics {
 
     @Override
     public Counter counter(String name, String help, Map<String, String> labels) {
-        labels.forEach((key, value) -> {
-            if (!isName(key) || RESERVED_LABELS.contains(key) || value.isEmpty() || value.length() > MAX_CHARACTERS) {
-                throw invalid(
-                        name,
-                        "has the label " + key + ". A key is spelt as a name is, and is none of le, quantile, job"
-                                + " and instance. A value has 1 to " + MAX_CHARACTERS + " characters");
-            }
-        });
+        labels.forEach((key, value) -> require(
+                isName(key) && !RESERVED_LABELS.contains(key) && !value.isEmpty() && value.length() <= MAX_CHARACTERS,
+                name,
+                "has the label " + key + ". A key is spelt as a name is, and is none of le, quantile, job"
+                        + " and instance. A value has 1 to " + MAX_CHARACTERS + " characters"));
         LongAdder sum = new LongAdder();
         declare(new Meter(name, help, Map.copyOf(labels), sum::doubleValue, true, null));
         return amount -> {
@@ -72,22 +70,13 @@ public final class GameMetrics implements Metrics {
 
     @Override
     public Histogram histogram(String name, String help, double... bounds) {
-        double[] rising = Arrays.stream(bounds)
-                .filter(Double::isFinite)
-                .distinct()
-                .sorted()
-                .toArray();
-        if (bounds.length == 0 || bounds.length > MAX_BOUNDS || !Arrays.equals(bounds, rising)) {
-            throw invalid(name, "needs 1 to " + MAX_BOUNDS + " finite bounds that rise");
-        }
+        DoubleStream rising =
+                DoubleStream.of(bounds).filter(Double::isFinite).distinct().sorted();
+        boolean valid = bounds.length > 0 && bounds.length <= MAX_BOUNDS && Arrays.equals(bounds, rising.toArray());
+        require(valid, name, "needs 1 to " + MAX_BOUNDS + " finite bounds that rise");
         HistogramBuckets buckets = new HistogramBuckets(bounds);
-        declare(new Meter(
-                name,
-                help,
-                Map.of(),
-                () -> (double) LongStream.of(buckets.counts()).sum(),
-                false,
-                buckets));
+        DoubleSupplier recorded = () -> (double) LongStream.of(buckets.counts()).sum();
+        declare(new Meter(name, help, Map.of(), recorded, false, buckets));
         return buckets;
     }
 
@@ -105,23 +94,17 @@ public final class GameMetrics implements Metrics {
         if (complete) {
             throw new IllegalStateException("the metric " + name + " must be declared while the game defines itself");
         }
-        if (!isName(name) || RESERVED_SUFFIX.matcher(name).matches()) {
-            throw invalid(
-                    name,
-                    "needs a name of up to " + MAX_CHARACTERS + " of a-z, 0-9 and _, which does not end in total,"
-                            + " count, sum, bucket, created or info");
-        }
-        if (meter.help().isBlank()) {
-            throw invalid(name, "needs a help text");
-        }
-        if (meters.stream().anyMatch(other -> other.name().equals(name) && !differOnlyInLabelValues(meter, other))) {
-            throw invalid(
-                    name,
-                    "is declared twice. Counters of one name need one help text, the same keys of labels, and other values");
-        }
-        if (meters.size() == MAX_METERS) {
-            throw invalid(name, "is one more than the " + MAX_METERS + " that a game may have");
-        }
+        require(
+                isName(name) && !RESERVED_SUFFIX.matcher(name).matches(),
+                name,
+                "needs a name of up to " + MAX_CHARACTERS + " of a-z, 0-9 and _, which does not end in total,"
+                        + " count, sum, bucket, created or info");
+        require(!meter.help().isBlank(), name, "needs a help text");
+        require(
+                meters.stream().allMatch(other -> !other.name().equals(name) || differOnlyInLabelValues(meter, other)),
+                name,
+                "is declared twice. Counters of one name need one help text, the same keys of labels, and other values");
+        require(meters.size() < MAX_METERS, name, "is one more than the " + MAX_METERS + " that a game may have");
         meters.add(meter);
     }
 
@@ -135,7 +118,7 @@ public final class GameMetrics implements Metrics {
         return text.length() <= MAX_CHARACTERS && SNAKE_CASE.matcher(text).matches();
     }
 
-    private static DefinitionException invalid(String name, String fault) {
-        return new DefinitionException("the metric \"" + name + "\" " + fault);
+    private static void require(boolean valid, String name, String fault) {
+        DefinitionException.require(valid, "the metric \"" + name + "\" " + fault);
     }
 }

@@ -37,7 +37,7 @@ public final class KindRegistry {
                 .toList();
         declared.forEach(kind -> byStateClass.put(kind.prototype().getClass(), kind));
         this.groups = Map.copyOf(groups);
-        declared.forEach(kind -> handled.addAll(kind.handlers().types()));
+        declared.forEach(kind -> handled.addAll(kind.handlers.types()));
         groups.values().forEach(group -> handled.addAll(group.handlers().types()));
         this.initialPlayerState = declared.stream()
                 .filter(KindRules::isForPlayers)
@@ -144,8 +144,7 @@ public final class KindRegistry {
     /** Whether the game has an {@code onAnswer} rule for players, who may then be waiting for an answer at logout. */
     public boolean playersCanAsk() {
         // Each kind of player has one such rule of the server's own, for verdicts.
-        return byNumber.stream()
-                .anyMatch(kind -> kind.isForPlayers() && kind.handlers().answerRules() > 1);
+        return byNumber.stream().anyMatch(kind -> kind.isForPlayers() && kind.handlers.answerRules() > 1);
     }
 
     /**

@@ -42,12 +42,14 @@ public final class KindRules implements Kind<Subject> {
     /** A rule for entering or leaving the places that have a given name or class. */
     public record AtPlace(String name, String place, boolean entering, Handler<Subject, Place> rule) {}
 
+    public final Handlers<EntityDraft> handlers;
+    public final List<AtPlace> placeRules = new ArrayList<>();
+    public final List<Rules.EntityRule<Subject>> arrivalRules = new ArrayList<>();
+
     private final int number;
     private final Message prototype;
     private final boolean forPlayers;
-    private final Handlers<EntityDraft> handlers;
-    private final List<AtPlace> atPlaces = new ArrayList<>();
-    private final List<Rules.EntityRule<Subject>> onArrival = new ArrayList<>();
+
     private final List<Periodic> periodic = new ArrayList<>();
     private MotionRules motion;
     private double maxSpeed;
@@ -132,13 +134,13 @@ public final class KindRules implements Kind<Subject> {
 
     @Override
     public Kind<Subject> onEnter(String place, Handler<Subject, Place> rule) {
-        atPlaces.add(new AtPlace(name() + " entering " + place, place, true, rule));
+        placeRules.add(new AtPlace(name() + " entering " + place, place, true, rule));
         return this;
     }
 
     @Override
     public Kind<Subject> onExit(String place, Handler<Subject, Place> rule) {
-        atPlaces.add(new AtPlace(name() + " leaving " + place, place, false, rule));
+        placeRules.add(new AtPlace(name() + " leaving " + place, place, false, rule));
         return this;
     }
 
@@ -155,7 +157,7 @@ public final class KindRules implements Kind<Subject> {
     @Override
     public Kind<Subject> onArrive(Rules.EntityRule<Subject> rule) {
         require(!forPlayers, name() + " is a kind of player, and only an NPC arrives");
-        onArrival.add(rule);
+        arrivalRules.add(rule);
         return this;
     }
 
@@ -181,18 +183,6 @@ public final class KindRules implements Kind<Subject> {
         return motion;
     }
 
-    public Handlers<EntityDraft> handlers() {
-        return handlers;
-    }
-
-    public List<AtPlace> placeRules() {
-        return atPlaces;
-    }
-
-    public List<Rules.EntityRule<Subject>> arrivalRules() {
-        return onArrival;
-    }
-
     public @Nullable Handler<Subject, Entity> touchRule() {
         return onTouch;
     }
@@ -207,11 +197,11 @@ public final class KindRules implements Kind<Subject> {
     }
 
     public boolean hasPlaceRules() {
-        return !atPlaces.isEmpty();
+        return !placeRules.isEmpty();
     }
 
     public boolean hasRuleFor(Place place) {
-        return atPlaces.stream().anyMatch(rule -> place.is(rule.place));
+        return placeRules.stream().anyMatch(rule -> place.is(rule.place));
     }
 
     /** The kind as the welcome lists it. */

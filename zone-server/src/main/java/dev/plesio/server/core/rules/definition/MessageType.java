@@ -21,6 +21,10 @@ public record MessageType(
         boolean fromServer,
         Message prototype,
         Rules.@Nullable RelayRule<Message> rule) {
+    public String name() {
+        return route.getName();
+    }
+
     /** Empty if the payload is invalid. Unknown fields are dropped, so nothing is relayed that no rule could check. */
     public Optional<Message> parse(byte[] payload) {
         try {
@@ -34,7 +38,7 @@ public record MessageType(
     /** Encodes a message of this type for clients. Throws if it is larger than its route allows. */
     public Wire.Delivery.Builder delivery(Message message) {
         if (message.getSerializedSize() > route.getMaxBytes()) {
-            throw new IllegalArgumentException("this " + route.getName() + " has " + message.getSerializedSize()
+            throw new IllegalArgumentException("this " + name() + " has " + message.getSerializedSize()
                     + " bytes, and its route allows " + route.getMaxBytes());
         }
         return Wire.Delivery.newBuilder().setRoute(route.getId()).setPayload(message.toByteString());
@@ -44,10 +48,10 @@ public record MessageType(
     public Wire.Delivery.Builder deliveryFromRule(Message message, long nowMs, Wire.Scope... scopes) {
         if (!List.of(scopes).contains(route.getScope())) {
             throw new IllegalArgumentException(
-                    route.getName() + " has " + route.getScope() + ", but this needs one of " + List.of(scopes));
+                    name() + " has " + route.getScope() + ", but this needs one of " + List.of(scopes));
         }
         if (!fromServer) {
-            throw new IllegalArgumentException(route.getName() + " may be sent only by clients");
+            throw new IllegalArgumentException(name() + " may be sent only by clients");
         }
         return delivery(message).setTimeMs(nowMs);
     }

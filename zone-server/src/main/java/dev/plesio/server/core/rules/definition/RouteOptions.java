@@ -8,6 +8,7 @@ import dev.plesio.game.Rules;
 import dev.plesio.protocol.options.Options;
 import dev.plesio.protocol.options.Options.Route.Direction;
 import dev.plesio.protocol.options.Options.Route.Importance;
+import dev.plesio.protocol.options.Options.Route.Scope;
 import dev.plesio.protocol.v1.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -56,10 +57,12 @@ final class RouteOptions {
         require(
                 important || option.getImportance() == Importance.MINOR,
                 needs(type, "an importance: MINOR or IMPORTANT"));
+        boolean scoped = option.getScope() != Scope.SCOPE_UNSPECIFIED && option.getScope() != Scope.UNRECOGNIZED;
+        require(scoped, needs(type, "a scope: LOCAL, REMOTE, GLOBAL or PRIVATE"));
         Wire.Route.Builder route = Wire.Route.newBuilder()
                 .setId(ProbeRules.include(type) ? option.getId() : within(type, "id", option.getId(), 0, MAX_ID))
                 .setName(type.getFullName())
-                .setScope(scopeOf(type, option))
+                .setScope(Wire.Scope.valueOf("SCOPE_" + option.getScope()))
                 .setImportant(important)
                 .setFromClient(isOpen(type, true))
                 .setPriority(within(
@@ -71,17 +74,6 @@ final class RouteOptions {
         boolean fitsPeers = route.getScope() == Wire.Scope.SCOPE_LOCAL && route.getMaxBytes() <= MAX_DIRECT_BYTES;
         route.setDirect(fitsPeers && open && !important && rule == null);
         return new MessageType(route.build(), open, option.getDirection() != Direction.FROM_CLIENT, prototype, rule);
-    }
-
-    private static Wire.Scope scopeOf(Descriptor type, Options.Route option) {
-        return switch (option.getScope()) {
-            case LOCAL -> Wire.Scope.SCOPE_LOCAL;
-            case REMOTE -> Wire.Scope.SCOPE_REMOTE;
-            case GLOBAL -> Wire.Scope.SCOPE_GLOBAL;
-            case PRIVATE -> Wire.Scope.SCOPE_PRIVATE;
-            case SCOPE_UNSPECIFIED, UNRECOGNIZED ->
-                throw new DefinitionException(needs(type, "a scope: LOCAL, REMOTE, GLOBAL or PRIVATE"));
-        };
     }
 
     private static int within(Descriptor type, String field, int value, int defaultValue, int max) {

@@ -13,13 +13,10 @@ import java.util.List;
 import java.util.Set;
 
 /** Rejects a state type whose {@code saved} and {@code seen_by} options cannot be honoured. */
-final class StateChecks {
-    private final Set<Descriptor> kinds = new HashSet<>();
-
-    private StateChecks() {}
+record StateChecks(Set<Descriptor> kinds) {
 
     static void check(KindRegistry registry, Set<String> persistentTypes) {
-        StateChecks checks = new StateChecks();
+        StateChecks checks = new StateChecks(new HashSet<>());
         registry.declared().forEach(kind -> checks.kinds.add(kind.prototype().getDescriptorForType()));
         registry.groups().forEach(group -> checks.kinds.add(group.prototype().getDescriptorForType()));
         for (KindRules kind : registry.declared()) {

@@ -36,7 +36,7 @@ public final class Effects {
 
     final List<Envelope> envelopes = new ArrayList<>(0);
     final List<Call> calls = new ArrayList<>(0);
-    final List<RuleEntity> spawns = new ArrayList<>(0);
+    final List<NpcDraft> spawned = new ArrayList<>(0);
 
     @Nullable
     Boolean pinned;
@@ -55,8 +55,14 @@ public final class Effects {
         return calls;
     }
 
+    /** The NPCs that the rule has spawned, and not removed again. */
     public List<RuleEntity> spawns() {
-        return spawns;
+        return spawned.isEmpty()
+                ? List.of()
+                : spawned.stream()
+                        .map(NpcDraft::finish)
+                        .filter(npc -> !npc.gameplay().isRemoved())
+                        .toList();
     }
 
     /** Whether the rule pinned or unpinned its zone. Empty if it did neither. */

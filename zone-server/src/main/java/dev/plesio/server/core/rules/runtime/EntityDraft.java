@@ -47,6 +47,10 @@ public abstract class EntityDraft implements Subject {
     EncodedState encodedState;
     GameplayState.Sent sent;
     PendingTimers timers;
+    GameplayState.Phase phase;
+    GameplayState.Lists lists;
+    ConnectionInfo connectionInfo;
+
     /** The command whose deferred verdict this rule may give. */
     final long command;
 
@@ -70,6 +74,9 @@ public abstract class EntityDraft implements Subject {
         this.encodedState = before.encodedState();
         this.sent = before.sent();
         this.timers = before.timers();
+        this.phase = before.isSettling() ? GameplayState.Phase.SETTLING : GameplayState.Phase.PLAYING;
+        this.lists = before.lists();
+        this.connectionInfo = before.connectionInfo();
         this.visibility = before.visibility();
     }
 
@@ -78,11 +85,8 @@ public abstract class EntityDraft implements Subject {
         return context;
     }
 
-    /** Returns the entity with the rule's changes. */
-    abstract RuleEntity finish();
-
-    /** Adapts the motion to a new maximum speed. */
-    abstract void changeSpeed();
+    /** Adapts the motion to a new maximum speed. A player's client does that, once the zone has told it. */
+    void changeSpeed() {}
 
     @Override
     public final long id() {
@@ -187,9 +191,8 @@ public abstract class EntityDraft implements Subject {
     final void teleport(WorldKey destination, Vec3 position) {
         Terrain terrain = terrainOf(destination);
         MotionRules rules = worldInfo().rules();
-        if (!context.withNewDoors(destination, terrain).isOpen(position)
-                || position.z() < 0
-                || position.z() > rules.maxHeightM()) {
+        Terrain withNewDoors = destination.equals(context.worldKey()) ? context.terrainWithNewDoors() : terrain;
+        if (!withNewDoors.isOpen(position) || position.z() < 0 || position.z() > rules.maxHeightM()) {
             throw new IllegalArgumentException("cannot teleport to " + position + " in " + destination
                     + ", which is in a wall, in a closed door or outside the world");
         }
@@ -214,17 +217,12 @@ public abstract class EntityDraft implements Subject {
         displace(motion.withWalkMs(lengthMs).withMaxSpeed(speed), terrainOf(world), startMs + lengthMs);
     }
 
-    /** The world of the zone that runs the rule. A teleport does not change it. */
-    final WorldKey zoneWorld() {
-        return context.environment.key().world();
-    }
-
     /** Charges what the rule has sent, and a teleport into an instance. Throws if that exceeds a quota. */
     final void chargeTo(Quotas quotas, String rule) {
         if (context.hasEffects() || !sent.pendingMessages().isEmpty()) {
-            quotas.sendRates().chargeEntity(rule, context.effects(), sent.pendingMessages(), nowMs());
+            quotas.sendRates.chargeEntity(rule, context.effects(), sent.pendingMessages(), nowMs());
         }
-        if (world.isInstance() && !world.equals(zoneWorld())) {
+        if (world.isInstance() && !world.equals(context.worldKey())) {
             quotas.enterInstance(id(), nowMs());
         }
     }
@@ -274,8 +272,8 @@ public abstract class EntityDraft implements Subject {
         }
     }
 
-    /** Builds the result. Returns the original object if the rule changed nothing, so that nothing is replicated. */
-    final RuleEntity entity(GameplayState.Phase phase, GameplayState.Lists lists, ConnectionInfo connectionInfo) {
+    /** The entity with the rule's changes. Without any it is the original object, so that nothing is replicated. */
+    RuleEntity finish() {
         if (!changed && timers.equals(before.timers())) {
             return original;
         }
@@ -296,9 +294,9 @@ public abstract class EntityDraft implements Subject {
     }
 
     private Terrain terrainOf(WorldKey key) {
-        return key.equals(zoneWorld())
+        return key.equals(context.worldKey())
                 ? context.terrain()
-                : context.environment.gameMap(key.map()).terrain();
+                : context.environment.config.maps().gameMap(key.map()).terrain();
     }
 
     /** When a new motion starts. The last one may have been timed by a node whose clock is slightly ahead. */

@@ -229,11 +229,11 @@ public final class GroupState {
                 ? null
                 : sandbox.run(step.name(), null, () -> {
                     Message reply = rule.apply(context);
-                    quotas.sendRates().chargeGroup(step.name(), context.effects(), nowMs);
+                    quotas.sendRates.chargeGroup(step.name(), context.effects(), nowMs);
                     context.reply(step.replyTo(), reply);
                     return context.commit();
                 });
-        context.end();
+        context.ended = true;
         if (effects != null) {
             return effects;
         }

@@ -17,8 +17,6 @@ import java.util.List;
 final class NpcDraft extends EntityDraft implements Npc {
     private static final double ARRIVED_M = 0.02;
 
-    private GameplayState.Phase phase = GameplayState.Phase.PLAYING;
-
     NpcDraft(ZoneRuleContext context, RuleEntity entity) {
         super(context, entity, 0, context.nowMs());
     }
@@ -72,11 +70,6 @@ final class NpcDraft extends EntityDraft implements Npc {
     public void remove() {
         markChanged();
         phase = GameplayState.Phase.REMOVED;
-    }
-
-    @Override
-    RuleEntity finish() {
-        return entity(phase, before.lists(), before.connectionInfo());
     }
 
     @Override

@@ -37,17 +37,13 @@ public final class PlayerDraft extends EntityDraft implements Player {
     /** Longer than the timeout of a question, so the transaction's answer always comes first, even if it is UNKNOWN. */
     private static final Duration TRANSACTION_LIMIT = Duration.ofMinutes(1);
 
-    private final List<Wire.Verdict.Builder> verdicts = new ArrayList<>(0);
-    private GameplayState.Lists lists;
-    private ConnectionInfo connectionInfo;
+    final List<Wire.Verdict.Builder> verdicts = new ArrayList<>(0);
 
     PlayerDraft(ZoneRuleContext context, RuleEntity entity, long action, long atMs) {
         super(context, entity, action, atMs);
         if (encodedState.kind() == 0) {
             encodedState = context.game.kinds().initialPlayerState();
         }
-        this.lists = before.lists();
-        this.connectionInfo = before.connectionInfo();
     }
 
     @Override
@@ -62,7 +58,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     @Override
     public Vec3 spawnPoint() {
-        return context.environment.spawnPointOf(id());
+        return context.environment.config.spawnPoints().placeFor(id());
     }
 
     @Override
@@ -113,10 +109,6 @@ public final class PlayerDraft extends EntityDraft implements Player {
         setLists(following(), minus(channels(), channel));
     }
 
-    /** Nothing to do here: the zone sends the client new movement constraints. */
-    @Override
-    void changeSpeed() {}
-
     void setConnectionInfo(ConnectionInfo newInfo) {
         markChanged();
         connectionInfo = newInfo;
@@ -131,7 +123,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
         Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(command);
         verdict.reply().ifPresent(reply -> answer.setReply(context.delivery(reply, Wire.Scope.SCOPE_PRIVATE)));
         MessageType type = context.game.type(action.route());
-        String name = type.route().getName();
+        String name = type.name();
         Message accepted = verdict.rewritten().orElse(message);
         if (!accepted.getDescriptorForType().getFullName().equals(name)) {
             throw new IllegalArgumentException("a " + name + " can be rewritten only as the same type");
@@ -191,10 +183,6 @@ public final class PlayerDraft extends EntityDraft implements Player {
         verdicts.add(verdict);
     }
 
-    List<Wire.Verdict.Builder> verdicts() {
-        return verdicts;
-    }
-
     void queueMessage(ClientMessage clientMessage, List<Long> players, @Nullable String channel) {
         PendingClientMessage pending =
                 new PendingClientMessage(sequenced(clientMessage), players, channel, context.rule);
@@ -219,10 +207,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
                     ClientMessage.of(kind, context.arrivalMs, notices.toArray(Wire.Notice.Builder[]::new));
             sent = sent.plus(new PendingClientMessage(sequenced(clientMessage), List.of(id()), null, ""));
         }
-        return entity(
-                before.isSettling() ? GameplayState.Phase.SETTLING : GameplayState.Phase.PLAYING,
-                lists,
-                connectionInfo);
+        return super.finish();
     }
 
     private Optional<ClientAction> takeDeferred() {

@@ -87,9 +87,12 @@ public final class Quotas {
 
     private record Report(int npcs, long timeMs) {}
 
+    /** The rate limits on what each rule sends to groups and channels. */
+    final SendRates sendRates;
+
     private final long maxOfEach;
     private final Map<String, Usage> usageByKey = new HashMap<>();
-    private final SendRates sendRates;
+
     private final Map<Object, Report> npcReports = new HashMap<>();
     private final Map<Long, TokenBucket> instanceEntries = new HashMap<>();
     private long npcs;
@@ -131,11 +134,6 @@ public final class Quotas {
     public synchronized boolean hasRoomForNpcs(long nowMs) {
         sweep(nowMs);
         return npcs < maxOfEach;
-    }
-
-    /** The rate limits on what each rule sends to groups and channels. */
-    SendRates sendRates() {
-        return sendRates;
     }
 
     /** Counts a player's entry into an instance, and throws if the player is over the rate limit. */

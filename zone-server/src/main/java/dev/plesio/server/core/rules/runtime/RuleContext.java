@@ -22,6 +22,7 @@ import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,13 +50,15 @@ abstract class RuleContext implements Context {
     /** The rule's name, which what it sends carries for the log. */
     String rule = "";
 
+    /** Whether the rule has returned. */
+    boolean ended;
+
     private final RandomGenerator random;
     private final long nowMs;
     private @Nullable Effects effects;
     private @Nullable Cause cause;
     private final long causeId;
     private int transactions;
-    private boolean ended;
 
     /** @param causeId the id of the rule's {@link Cause}, or zero for a random one */
     RuleContext(GameDefinition game, RandomGenerator random, long causeId, long arrivalMs, long nowMs) {
@@ -80,14 +83,18 @@ abstract class RuleContext implements Context {
     /** Makes a transaction's patch for the state of the rule's entity or group. Throws if that cannot be saved. */
     abstract Saves.Amendment statePatch(Transaction transaction, long attempt);
 
-    long causeId() {
-        return causeId != 0 ? causeId : Cause.hash(nowMs, random.nextLong());
+    /** The idempotency key of the client's action that this rule judges, if it judges one. */
+    @Nullable
+    String actionKey() {
+        return null;
     }
 
     /** Created lazily, since only a rule that sends a message, sets a timer or asks a question needs it. */
     final Cause cause() {
         if (cause == null) {
-            cause = new Cause(causeId());
+            String key = actionKey();
+            cause = new Cause(
+                    key != null ? Cause.hash(key) : causeId != 0 ? causeId : Cause.hash(nowMs, random.nextLong()));
         }
         return cause;
     }
@@ -102,12 +109,6 @@ abstract class RuleContext implements Context {
 
     final boolean hasEffects() {
         return effects != null;
-    }
-
-    /** The prefix of this run's idempotency keys: the same for every run with the same cause, and unique otherwise. */
-    String idempotencyPrefix() {
-        return Long.toHexString(cause().id) + "-"
-                + Integer.toHexString(transactionSender().toString().hashCode());
     }
 
     @Override
@@ -159,23 +160,26 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void transact(Transaction transaction) {
-        start(transaction, nextIdempotencyKey(), null);
+        transact(transaction, nextIdempotencyKey(), null);
     }
 
     @Override
     public final void transact(Transaction transaction, Message question) {
-        transact(transaction, nextIdempotencyKey(), question);
+        transact(transaction, nextIdempotencyKey(), Objects.requireNonNull(question));
     }
 
-    final void transact(Transaction transaction, String idempotencyKey, Message question) {
-        start(transaction, idempotencyKey, replyToOf(EncodedMessage.of(question)));
-    }
-
+    /** The same for every run with the same cause, as when a zone runs a command again after a crash. */
     private String nextIdempotencyKey() {
-        return idempotencyPrefix() + "-" + transactions++;
+        String prefix = actionKey();
+        if (prefix == null) {
+            prefix = Long.toHexString(cause().id) + "-"
+                    + Integer.toHexString(transactionSender().toString().hashCode());
+        }
+        return prefix + "-" + transactions++;
     }
 
-    private void start(Transaction transaction, String idempotencyKey, ActorMessage.@Nullable ReplyTo replyTo) {
+    final void transact(Transaction transaction, String idempotencyKey, @Nullable Message question) {
+        ActorMessage.ReplyTo replyTo = question == null ? null : replyToOf(EncodedMessage.of(question));
         StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, idempotencyKey, nowMs);
         EncodedMessage statePatch = transaction.savedFields().isEmpty()
                 ? null
@@ -267,10 +271,6 @@ abstract class RuleContext implements Context {
             EncodedMessage encoded = reply == null ? null : EncodedMessage.of(reply);
             effects().envelopes.add(replyTo.answer(Answer.Outcome.DONE, encoded));
         }
-    }
-
-    final void end() {
-        ended = true;
     }
 
     /**

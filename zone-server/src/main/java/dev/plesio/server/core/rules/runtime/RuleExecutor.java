@@ -37,7 +37,7 @@ record RuleExecutor(
         RuleEntity after = execute(name, draft.context, () -> {
             rule.run(draft.context, draft);
             RuleEntity result = draft.finish();
-            draft.context.finish();
+
             draft.chargeTo(counters.quotas(), name);
             return result;
         });
@@ -84,12 +84,11 @@ record RuleExecutor(
 
     /** Returns false if the rule throws. */
     boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext context) {
-        Boolean done = execute(name, context, () -> {
-            rule.run(context);
-            context.finish();
-            return true;
-        });
-        return done != null;
+        return execute(name, context, () -> {
+                    rule.run(context);
+                    return true;
+                })
+                != null;
     }
 
     /** Changes a player without any of the game's code. */
@@ -110,13 +109,17 @@ record RuleExecutor(
     }
 
     KindRules kindOf(RuleEntity entity) {
-        return environment.game().kinds().get(entity.gameplay().encodedState().kind());
+        return environment
+                .config
+                .game()
+                .kinds()
+                .get(entity.gameplay().encodedState().kind());
     }
 
     private <T> @Nullable T execute(String name, ZoneRuleContext context, Callable<T> rule) {
         context.rule = name;
         T result = sandbox.run(name, context.subject, rule);
-        context.end();
+        context.ended = true;
         if (context.searchLimitHit) {
             sandbox.overLimit("walkTo found no path within " + ZoneEnvironment.MAX_SEARCHED_TILES + " tiles");
         }
@@ -127,7 +130,7 @@ record RuleExecutor(
     }
 
     private void countRefusals(PlayerDraft player) {
-        for (Wire.Verdict.Builder verdict : player.verdicts()) {
+        for (Wire.Verdict.Builder verdict : player.verdicts) {
             if (verdict.getRefusalValue() != 0) {
                 counters.count(verdict.getRefusal());
             }

@@ -49,11 +49,11 @@ public final class RuleRunner {
     /** {@code zone} receives the effects of each rule that succeeds, with the time. */
     public RuleRunner(
             ZoneEnvironment environment, RuleSandbox sandbox, Counters counters, ObjLongConsumer<Effects> zone) {
-        this.game = environment.game();
+        this.game = environment.config.game();
         this.environment = environment;
         this.sandbox = sandbox;
         this.executor = new RuleExecutor(environment, sandbox, counters, zone);
-        this.sessions = new SessionRules(environment, executor);
+        this.sessions = new SessionRules(game.events(), environment, executor);
     }
 
     /** Logs that the rule that has just run has hit a limit. */
@@ -63,8 +63,9 @@ public final class RuleRunner {
 
     /** Runs one of the {@code onZoneStart} rules. Returns false if it throws. */
     public boolean runZoneStart(Rules.ZoneRule rule, long nowMs) {
-        return executor.runForZone(
-                "onZoneStart", rule, executor.context(0, nowMs).atStart());
+        ZoneRuleContext context = executor.context(0, nowMs);
+        context.starting = true;
+        return executor.runForZone("onZoneStart", rule, context);
     }
 
     /**
@@ -140,7 +141,7 @@ public final class RuleRunner {
             return refuse(entity, command, Refusal.REFUSAL_WRONG_ADDRESS, arrivalMs, nowMs);
         }
         PlayerDraft draft = new ZoneRuleContext(environment, 0, arrivalMs, nowMs).draftOf(entity, command, action);
-        RuleEntity after = executor.attempt(type.route().getName(), draft, (zone, player) -> {
+        RuleEntity after = executor.attempt(type.name(), draft, (zone, player) -> {
             Verdict verdict = type.rule() == null
                     ? Verdict.accept()
                     : type.rule().judge(zone, player, message, new Address(action.to(), action.channel()));
@@ -162,7 +163,7 @@ public final class RuleRunner {
     public RuleEntity receive(RuleEntity entity, long message, ActorMessage.ForRule content, long nowMs) {
         PendingTimers timers = entity.gameplay().timers().withLastActorMessage(message);
         if (content instanceof ActorMessage.RuleMessage || content instanceof ActorMessage.Reply) {
-            return step(entity, executor.kindOf(entity).handlers().take(timers, content), nowMs);
+            return step(entity, executor.kindOf(entity).handlers.take(timers, content), nowMs);
         }
         RuleEntity updated = entity.with(timers);
         if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
@@ -202,7 +203,7 @@ public final class RuleRunner {
         if (timers.hasLoginMessage()) {
             return sessions.takeDelayedLoginMessage(entity, nowMs);
         }
-        Handlers.Step<EntityDraft> step = executor.kindOf(entity).handlers().due(timers, nowMs);
+        Handlers.Step<EntityDraft> step = executor.kindOf(entity).handlers.due(timers, nowMs);
         if (step != null) {
             return step(entity, step, nowMs);
         }
@@ -219,7 +220,7 @@ public final class RuleRunner {
 
     public RuleEntity runPlaceRules(RuleEntity entity, Place place, boolean entering, long nowMs) {
         RuleEntity after = entity;
-        for (KindRules.AtPlace at : executor.kindOf(entity).placeRules()) {
+        for (KindRules.AtPlace at : executor.kindOf(entity).placeRules) {
             if (at.entering() == entering
                     && place.is(at.place())
                     && !after.gameplay().isRemoved()) {
@@ -245,8 +246,8 @@ public final class RuleRunner {
 
     public RuleEntity runArrivalRules(RuleEntity entity, long nowMs) {
         KindRules kind = executor.kindOf(entity);
-        Rules.EntityRule<Subject> all = (zone, npc) -> kind.arrivalRules().forEach(rule -> rule.run(zone, npc));
-        return kind.arrivalRules().isEmpty() ? entity : executor.run(kind.name() + " onArrive", entity, all, nowMs);
+        Rules.EntityRule<Subject> all = (zone, npc) -> kind.arrivalRules.forEach(rule -> rule.run(zone, npc));
+        return kind.arrivalRules.isEmpty() ? entity : executor.run(kind.name() + " onArrive", entity, all, nowMs);
     }
 
     /** Advances an NPC along its path. */

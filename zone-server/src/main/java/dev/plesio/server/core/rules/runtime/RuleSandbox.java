@@ -112,6 +112,8 @@ public final class RuleSandbox {
         if (subject instanceof Player player) {
             return log.about(player.id(), player.name());
         }
-        return subject instanceof EntityDraft npc ? log.about("the NPC " + npc.id() + " of " + npc.zoneWorld()) : log;
+        return subject instanceof EntityDraft npc
+                ? log.about("the NPC " + npc.id() + " of " + npc.context.worldKey())
+                : log;
     }
 }

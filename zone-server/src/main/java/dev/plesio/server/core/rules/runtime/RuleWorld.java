@@ -6,19 +6,19 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The game API's view of a world: a map, or an instance of one. */
-record RuleWorld(WorldKey key, MapRegistry.GameMap gameMap, WorldInfo info) implements World {
+record RuleWorld(WorldKey key, MapRegistry.GameMap gameMap, WorldConfig config) implements World {
     private static final int MAX_NAME_CHARACTERS = 64;
 
     /** Limited because all zones of an instance start and stop together. */
     private static final int MAX_INSTANCE_ZONES = 64;
 
-    static RuleWorld of(WorldKey key, ZoneEnvironment environment) {
-        MapRegistry.GameMap gameMap = environment.gameMap(key.map());
-        return new RuleWorld(key, gameMap, environment.world().on(gameMap.terrain()));
+    RuleWorld(WorldKey key, WorldConfig config) {
+        this(key, config.maps().gameMap(key.map()), config);
     }
 
     @Override
@@ -36,13 +36,14 @@ record RuleWorld(WorldKey key, MapRegistry.GameMap gameMap, WorldInfo info) impl
         if (name.isEmpty() || name.length() > MAX_NAME_CHARACTERS) {
             throw new IllegalArgumentException("an instance's name has 1 to " + MAX_NAME_CHARACTERS + " characters");
         }
+        WorldInfo info = config.info(key);
         long zones = (info.lastZone().column() - info.firstZone().column() + 1L)
                 * (info.lastZone().row() - info.firstZone().row() + 1L);
         if (zones > MAX_INSTANCE_ZONES) {
             throw new IllegalArgumentException(
                     "the map " + map() + " covers " + zones + " zones, and an instance at most " + MAX_INSTANCE_ZONES);
         }
-        return new RuleWorld(new WorldKey(map(), name), gameMap, info);
+        return new RuleWorld(new WorldKey(map(), name), config);
     }
 
     @Override

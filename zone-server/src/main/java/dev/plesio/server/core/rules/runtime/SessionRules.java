@@ -23,18 +23,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the rules for a player's arrival and departure: {@code onJoin}, {@code onResume}, {@code onDisconnect} and {@code onLeave}. */
-final class SessionRules {
+record SessionRules(EventRules events, ZoneEnvironment environment, RuleExecutor executor) {
     private static final Duration MAX_LINGER = Duration.ofMinutes(10);
-
-    private final EventRules events;
-    private final ZoneEnvironment environment;
-    private final RuleExecutor executor;
-
-    SessionRules(ZoneEnvironment environment, RuleExecutor executor) {
-        this.events = environment.game().events();
-        this.environment = environment;
-        this.executor = executor;
-    }
 
     /**
      * Runs {@code onJoin}, and the rule for the login rule's message. A player who cannot join here is returned
@@ -46,7 +36,7 @@ final class SessionRules {
             return entity.in(GameplayState.Phase.MISPLACED);
         }
         List<Effects> held = new ArrayList<>();
-        RuleEntity after = new SessionRules(environment, executor.holding(held))
+        RuleEntity after = new SessionRules(events, environment, executor.holding(held))
                 .runJoinRules(entity.with(refs.placedAt(0)), nowMs);
         if (after == null) {
             return entity.in(GameplayState.Phase.REJECTED);
@@ -98,7 +88,7 @@ final class SessionRules {
     private @Nullable RuleEntity runLoginMessageRule(
             RuleEntity entity, EncodedMessage loginMessage, long cause, long nowMs) {
         Handlers.Step<EntityDraft> step =
-                executor.kindOf(entity).handlers().handle(entity.gameplay().timers(), loginMessage, 0, cause, null);
+                executor.kindOf(entity).handlers.handle(entity.gameplay().timers(), loginMessage, 0, cause, null);
         return step.rule() == null ? entity : executor.attempt(entity, step, nowMs);
     }
 

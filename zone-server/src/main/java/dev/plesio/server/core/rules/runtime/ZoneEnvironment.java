@@ -2,13 +2,12 @@ package dev.plesio.server.core.rules.runtime;
 
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.NpcIds;
-import dev.plesio.server.core.rules.definition.GameDefinition;
-import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.runtime.WorldConfig;
@@ -24,7 +23,7 @@ public final class ZoneEnvironment {
     static final int MAX_SEARCHED_TILES = 10_000;
 
     private final ZoneKey key;
-    private final WorldConfig config;
+    final WorldConfig config;
 
     /** Seeded anew on each node. */
     final transient RandomGenerator random;
@@ -50,7 +49,7 @@ public final class ZoneEnvironment {
         this.rangeM = config.game().rangeM(world);
 
         long historyMs = 2L * config.maxRewindMs()
-                + latencyTargetMs()
+                + config.latencyTargetMs()
                 + 2L * world.rules().smoothingTimeMs();
         this.index = new EntityIndex(key, queryAreaOf(key), historyMs);
         this.random = new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
@@ -63,22 +62,6 @@ public final class ZoneEnvironment {
     /** The zone that spawned an NPC, and has its tracker. */
     public ZoneKey trackerOf(long npc) {
         return ids.trackerOf(npc);
-    }
-
-    GameDefinition game() {
-        return config.game();
-    }
-
-    int latencyTargetMs() {
-        return config.latencyTargetMs();
-    }
-
-    MapRegistry.GameMap gameMap(String name) {
-        return config.maps().gameMap(name);
-    }
-
-    Vec3 spawnPointOf(long player) {
-        return config.spawnPoints().placeFor(player);
     }
 
     /** When the zone's game last started. */
@@ -123,11 +106,10 @@ public final class ZoneEnvironment {
 
     /** Finds paths from a position, which may be in a closed door. */
     Pathfinder pathfinderFrom(Vec3 start) {
+        Terrain terrain = world.terrain();
         if (pathfinder == null) {
-            pathfinder = new Pathfinder(world.terrain());
+            pathfinder = new Pathfinder(terrain);
         }
-        return world.terrain().isOpen(start)
-                ? pathfinder
-                : new Pathfinder(world.terrain().from(start));
+        return terrain.isOpen(start) ? pathfinder : new Pathfinder(terrain.from(start));
     }
 }

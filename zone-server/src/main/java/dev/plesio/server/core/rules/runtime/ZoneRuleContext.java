@@ -20,7 +20,6 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire;
-import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.NpcIds;
@@ -50,27 +49,24 @@ final class ZoneRuleContext extends RuleContext implements Zone {
     private static final double EDGE_M = 0.005;
 
     final ZoneEnvironment environment;
-    private List<NpcDraft> spawned = List.of();
+
+    /** The doors that this rule has opened or closed. */
     private List<Patch> newDoors = List.of();
 
     @Nullable
     EntityDraft subject;
 
     private @Nullable ClientAction clientAction;
-    private boolean starting;
+
+    /** Whether this is an {@code onZoneStart} rule. */
+    boolean starting;
 
     /** Whether a path search has given up at its limit. */
     boolean searchLimitHit;
 
     ZoneRuleContext(ZoneEnvironment environment, long causeId, long arrivalMs, long nowMs) {
-        super(environment.game(), environment.random, causeId, arrivalMs, nowMs);
+        super(environment.config.game(), environment.random, causeId, arrivalMs, nowMs);
         this.environment = environment;
-    }
-
-    /** Marks this as the context of an {@code onZoneStart} rule. */
-    ZoneRuleContext atStart() {
-        starting = true;
-        return this;
     }
 
     /** Makes the entity the rule's subject, and returns its draft. */
@@ -88,16 +84,6 @@ final class ZoneRuleContext extends RuleContext implements Zone {
         return player;
     }
 
-    /** Adds the NPCs that the rule has spawned to its effects, once it has returned. */
-    void finish() {
-        for (int i = 0; i < spawned.size(); i++) {
-            RuleEntity entity = spawned.get(i).finish();
-            if (!entity.gameplay().isRemoved()) {
-                effects().spawns.add(entity);
-            }
-        }
-    }
-
     /** Returns the waypoints to a goal, without the starting point. Empty if no path is found. */
     List<Vec3> findPath(Vec3 from, Vec3 goal) {
         Pathfinder finder = environment.pathfinderFrom(from);
@@ -108,12 +94,12 @@ final class ZoneRuleContext extends RuleContext implements Zone {
 
     @Override
     public World world() {
-        return RuleWorld.of(environment.key().world(), environment);
+        return new RuleWorld(worldKey(), environment.config);
     }
 
     @Override
     public World world(String map) {
-        return RuleWorld.of(new WorldKey(map, ""), environment);
+        return new RuleWorld(new WorldKey(map, ""), environment.config);
     }
 
     @Override
@@ -129,7 +115,7 @@ final class ZoneRuleContext extends RuleContext implements Zone {
         if (!terrain().contains(position)) {
             throw new IllegalArgumentException("cannot spawn at " + position + ", which is outside the world");
         }
-        if (spawned.size() == MAX_SPAWNS) {
+        if (effects().spawned.size() == MAX_SPAWNS) {
             throw new IllegalStateException("one rule may spawn at most " + MAX_SPAWNS + " NPCs");
         }
         Track standing =
@@ -142,9 +128,8 @@ final class ZoneRuleContext extends RuleContext implements Zone {
                 Visibility.EVERYONE,
                 PersistentRefs.of(game.manifest().version()));
         NpcDraft npc = new NpcDraft(
-                this,
-                new RuleEntity(environment.ids.next(nowMs()), environment.key().world(), standing, gameplay, false));
-        spawned = plus(spawned, npc);
+                this, new RuleEntity(environment.ids.next(nowMs()), worldKey(), standing, gameplay, false));
+        effects().spawned.add(npc);
         return npc;
     }
 
@@ -175,7 +160,7 @@ final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     public Surroundings asSeenBy(Player player) {
         long seenMs = clientAction == null ? nowMs() : clientAction.seenMs();
-        long lagMs = clientAction == null ? 0 : arrivalMs - seenMs + environment.latencyTargetMs() / 2;
+        long lagMs = clientAction == null ? 0 : arrivalMs - seenMs + environment.config.latencyTargetMs() / 2;
         return queries(new SpatialQueries.RewoundView(
                 player.id(), seenMs, lagMs, clientAction == null ? List.of() : clientAction.seenTargets()));
     }
@@ -215,7 +200,7 @@ final class ZoneRuleContext extends RuleContext implements Zone {
 
     @Override
     ActorMessage.@Nullable ReplyTo await(EncodedMessage question) {
-        if (subject == null || !subject.kind().handlers().awaits(question.type())) {
+        if (subject == null || !subject.kind().handlers.awaits(question.type())) {
             return null;
         }
         PendingTimers.Question asked = newQuestion(subject.timers, question, subject.command);
@@ -228,17 +213,12 @@ final class ZoneRuleContext extends RuleContext implements Zone {
         return subject == null ? new ActorAddress.OfZone(environment.key()) : trackerOf(subject.id());
     }
 
-    /** Derived from the command, so the key is the same if a zone runs the command again after a crash. */
     @Override
-    String idempotencyPrefix() {
-        return subject != null && clientAction != null
-                ? clientAction.idempotencyKey(subject.id(), subject.command)
-                : super.idempotencyPrefix();
-    }
-
-    @Override
-    long causeId() {
-        return subject != null && clientAction != null ? Cause.hash(idempotencyPrefix()) : super.causeId();
+    @Nullable
+    String actionKey() {
+        return subject == null || clientAction == null
+                ? null
+                : clientAction.idempotencyKey(subject.id(), subject.command);
     }
 
     @Override
@@ -260,12 +240,13 @@ final class ZoneRuleContext extends RuleContext implements Zone {
         }
     }
 
-    /** Returns the terrain with the doors that this rule has opened or closed so far. */
-    Terrain withNewDoors(WorldKey world, Terrain terrain) {
-        return newDoors.isEmpty() || !world.equals(environment.key().world())
-                ? terrain
-                : terrain.with(Stream.concat(terrain.patches().stream(), newDoors.stream())
-                        .toList());
+    /** The terrain with the doors that this rule has opened or closed so far. */
+    Terrain terrainWithNewDoors() {
+        return newDoors.isEmpty()
+                ? terrain()
+                : terrain()
+                        .with(Stream.concat(terrain().patches().stream(), newDoors.stream())
+                                .toList());
     }
 
     private SpatialQueries queries(SpatialQueries.@Nullable RewoundView rewoundView) {
@@ -292,7 +273,15 @@ final class ZoneRuleContext extends RuleContext implements Zone {
                 : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT;
         ZoneKey owner = ownerOf(terrain.centreOf(low).towards(terrain.centreOf(high), 0.5));
         addEnvelope(new ActorAddress.OfZone(owner), new ActorMessage.TerrainChange(patch, persistence, rule));
-        newDoors = plus(newDoors, patch);
+        if (newDoors.isEmpty()) {
+            newDoors = new ArrayList<>();
+        }
+        newDoors.add(patch);
+    }
+
+    /** The world of the zone that runs the rule. A teleport does not change it. */
+    WorldKey worldKey() {
+        return environment.key().world();
     }
 
     /** The zone's terrain, with its doors. */
@@ -301,13 +290,6 @@ final class ZoneRuleContext extends RuleContext implements Zone {
     }
 
     private ZoneKey ownerOf(Vec3 position) {
-        return environment.world().grid().zoneAt(position).in(environment.key().world());
-    }
-
-    /** Most rules add nothing, so a list is made only for the first element. */
-    private static <T> List<T> plus(List<T> list, T element) {
-        List<T> longer = list.isEmpty() ? new ArrayList<>() : list;
-        longer.add(element);
-        return longer;
+        return environment.world().grid().zoneAt(position).in(worldKey());
     }
 }

@@ -34,8 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class GameBuilderTest {
-    private static final MotionRules DEFAULT_MOTION =
-            new MotionRules(Model.FPW, 6, 6, 100, 0.25, 5_000, 50, 200, 300, 4_000);
+    static final MotionRules DEFAULT_MOTION = new MotionRules(Model.FPW, 6, 6, 100, 0.25, 5_000, 50, 200, 300, 4_000);
     private static final String VALID_ROUTE = "id: 7 scope: LOCAL importance: MINOR ";
 
     @ParameterizedTest

@@ -3,13 +3,14 @@ package dev.plesio.server.core.rules.definition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.sample.Samples.Plain;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ManifestBuilderTest {
-    private final ManifestBuilder game = new ManifestBuilder(defaults -> defaults);
+class ManifestTest {
+    private final GameBuilder game = new GameBuilder(GameBuilderTest.DEFAULT_MOTION, defaults -> defaults);
 
     @ParameterizedTest
     @ValueSource(strings = {"", "Crypt", "old_town", "a/b", "abcdefghijklmnopqrstuvwxyz0123456"})
@@ -21,7 +22,7 @@ class ManifestBuilderTest {
     void oldestCompatibleVersionIsFromOneToTheVersion() {
         assertThatThrownBy(() -> game.version(2, 3)).hasMessageContaining("from 1 to the version");
         assertThatThrownBy(() -> game.version(2, 0)).hasMessageContaining("from 1 to the version");
-        assertThat(game.manifest().version()).isEqualTo(1);
+        assertThat(game.build("test", new FaultLog()).manifest().version()).isEqualTo(1);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.plesio.server.admin;
 
 import dev.plesio.server.cluster.ClusterNode;
 import dev.plesio.server.cluster.actors.ActorInspector;
+import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.cluster.transport.AdminRpc;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
@@ -34,7 +35,7 @@ public record AdminContext(
         Gateway gateway,
         ClusterNode cluster,
         BatchingStore store,
-        Endpoint admin,
+        Supplier<Endpoint> admin,
         long startedMs,
         Supplier<NodeStatus> status,
         BooleanSupplier stopping,
@@ -55,6 +56,10 @@ public record AdminContext(
 
     public AccountQueries accounts() {
         return store.accountQueries();
+    }
+
+    public Members members() {
+        return cluster.members();
     }
 
     public ActorInspector actors() {

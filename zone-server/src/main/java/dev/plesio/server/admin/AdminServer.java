@@ -17,9 +17,7 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The admin port's HTTP server. It answers health probes and serves the console's files itself, and passes authorised
@@ -28,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class AdminServer implements AutoCloseable {
     private static final String HINT = "Try /, /health, /ready, /metrics or /api/nodes.";
 
+    private final AdminContext node;
     private final NetworkSettings settings;
+    private final RouteTable routes;
 
     private final EventLoopGroup thread = Listeners.threads(1, "plesio-admin");
     private final Workers workers = new Workers("plesio-admin-route");
@@ -38,12 +38,12 @@ public final class AdminServer implements AutoCloseable {
 
     private final Channel listener;
 
-    private volatile @Nullable RouteTable routeTable;
-
-    /** Starts serving at once. The node counts as not ready until its routes are attached. */
-    public AdminServer(NetworkSettings settings) throws IOException {
-        this.settings = settings;
-
+    /** Starts serving at once, and answering the queries of other nodes' admin ports. */
+    public AdminServer(AdminContext node) throws IOException {
+        this.node = node;
+        this.settings = node.settings().network();
+        this.routes = new RouteTable(node);
+        node.rpc().setHandler((question, reply) -> answerers.start(() -> ScatterGather.answer(node, question, reply)));
         try {
             this.listener = Listeners.bind(thread, settings.admin(), channel -> new Exchange().serve(channel));
         } catch (IOException e) {
@@ -51,12 +51,6 @@ public final class AdminServer implements AutoCloseable {
             throw e;
         }
         listener.config().setAutoRead(true);
-    }
-
-    /** Attaches the routes to a node. From now on this also answers the queries of other nodes' admin ports. */
-    public void represent(AdminContext node) {
-        node.rpc().setHandler((question, reply) -> answerers.start(() -> ScatterGather.answer(node, question, reply)));
-        routeTable = new RouteTable(node);
     }
 
     public Endpoint endpoint() {
@@ -67,7 +61,7 @@ public final class AdminServer implements AutoCloseable {
     public void close() {
         workers.stop();
         answerers.stop();
-        Optional.ofNullable(routeTable).ifPresent(RouteTable::close);
+        routes.close();
         Listeners.stop(thread);
     }
 
@@ -77,7 +71,10 @@ public final class AdminServer implements AutoCloseable {
             if (path.startsWith("/api/") || path.equals("/metrics")) {
                 try {
                     AdminAuth.check(request, settings.adminToken(), settings.admin());
-                    enqueue(context, ApiRequest.of(request, context.channel()));
+                    ApiRequest copy = ApiRequest.of(request, context.channel());
+                    if (!workers.start(() -> answerIfConnected(context, copy))) {
+                        throw ApiException.unavailable("too many requests are waiting");
+                    }
                 } catch (ApiException error) {
                     error.reply().send(context);
                 }
@@ -90,7 +87,7 @@ public final class AdminServer implements AutoCloseable {
             return switch (path) {
                 case "/health" -> Reply.line(HttpResponseStatus.OK, "alive");
                 case "/ready" ->
-                    Optional.ofNullable(routeTable).filter(RouteTable::isReady).isPresent()
+                    node.status().get().ready()
                             ? Reply.line(HttpResponseStatus.OK, "ready")
                             : Reply.line(HttpResponseStatus.SERVICE_UNAVAILABLE, "not ready");
                 default ->
@@ -100,18 +97,8 @@ public final class AdminServer implements AutoCloseable {
             };
         }
 
-        private void enqueue(ChannelHandlerContext context, ApiRequest request) {
-            RouteTable routes = routeTable;
-            if (routes == null) {
-                throw ApiException.unavailable("the node is starting");
-            }
-            if (!workers.start(() -> answerIfConnected(context, routes, request))) {
-                throw ApiException.unavailable("too many requests are waiting");
-            }
-        }
-
         /** Skips a request whose caller has disconnected while it was queued. */
-        private void answerIfConnected(ChannelHandlerContext context, RouteTable routes, ApiRequest request) {
+        private void answerIfConnected(ChannelHandlerContext context, ApiRequest request) {
             if (context.channel().isActive()) {
                 Reply reply = routes.answer(request);
                 try {

@@ -98,10 +98,6 @@ final class RouteTable implements AutoCloseable {
                 post("/api/drain", nodes::drain));
     }
 
-    boolean isReady() {
-        return node.status().get().ready();
-    }
-
     /** Blocks while the handler queries other nodes or the store. */
     Reply answer(ApiRequest request) {
         for (Route route : routes) {

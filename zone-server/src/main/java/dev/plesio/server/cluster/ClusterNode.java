@@ -24,7 +24,6 @@ import dev.plesio.server.cluster.transport.SaveRelay;
 import dev.plesio.server.cluster.transport.TlsEngines;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.rules.runtime.Supervisor;
-import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.WorldConfig;
@@ -34,6 +33,9 @@ import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.sql.BatchingStore;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.fencing.FencingTable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -81,7 +83,10 @@ public final class ClusterNode {
     private volatile boolean fenced;
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
-    public ClusterNode(Settings settings, Counters counters) {
+    public ClusterNode(Settings settings, Counters counters) throws IOException {
+        // Pekko reports a taken port with a page of stack traces, so the port is tried first.
+        Endpoint listener = settings.clusterListener();
+        new ServerSocket(listener.port(), 1, InetAddress.getByName(listener.host())).close();
         Endpoint own = settings.network().cluster();
         Config config = ConfigFactory.parseMap(Map.of(
                         "pekko.remote.artery.canonical.hostname", own.hostInUrl(),
@@ -114,11 +119,11 @@ public final class ClusterNode {
 
     /** Joins the cluster, sets the world clock, and starts to host shards. Blocks until all of that is done. */
     public MessageBus join(GatewayLoops loops, BatchingStore store, @Nullable URI playUrl)
-            throws JoinException, StoreException, InterruptedException {
+            throws StoreException, InterruptedException {
         hasBegunToJoin = true;
         try {
             return joinOrFail(loops, store, playUrl);
-        } catch (JoinException | RuntimeException e) {
+        } catch (RuntimeException e) {
             // If Pekko stops during a join, the next step fails with an error that hides the real cause.
             Optional<CoordinatedShutdown.Reason> reason = shutdown.getShutdownReason();
             if (fenced || reason.equals(Optional.of(CoordinatedShutdown.clusterDowningReason()))) {
@@ -133,16 +138,17 @@ public final class ClusterNode {
     }
 
     private MessageBus joinOrFail(GatewayLoops loops, BatchingStore store, @Nullable URI playUrl)
-            throws JoinException, StoreException, InterruptedException {
+            throws StoreException, InterruptedException {
         WorldConfig config = settings.worldConfig();
+        long uid = members.selfUid();
         FencingTable fencingTable =
-                FencingTable.register(settings.store(), uid(), endpoint().toString());
-        FencingAgent agent = new FencingAgent(fencingTable, uid(), () -> {
+                FencingTable.register(settings.store(), uid, endpoint().toString());
+        FencingAgent agent = new FencingAgent(fencingTable, uid, () -> {
             fenced = true;
             halt();
         });
         fencingAgent = agent;
-        store.writeAs(uid());
+        store.writeAs(uid);
 
         ClusterJoin join = new ClusterJoin(settings.network(), cluster, members, fencingTable, clock::localMs);
         join.begin(ClusterFingerprint.of(config, store.secret()), links);
@@ -153,7 +159,7 @@ public final class ClusterNode {
 
         Workers workers = new Workers("plesio-work");
         system.registerOnTermination((Runnable) workers::stop);
-        MessageBus bus = new ClusterBus(uid(), actors, links, loops, store, workers);
+        MessageBus bus = new ClusterBus(uid, actors, links, loops, store, workers);
         counters.logTo(config.game().log());
         shareSuspensions(config.game().log().supervisor());
         new SaveRelay(members, links, timers).start(store.finalSaves());
@@ -202,33 +208,14 @@ public final class ClusterNode {
         return clock;
     }
 
-    /** An id that differs from every other node's, and from those of this node's earlier runs. */
-    public long uid() {
-        return members.selfUid();
-    }
-
     public Endpoint endpoint() {
         return settings.network()
                 .cluster()
                 .withPort(cluster.selfAddress().getPort().orElseThrow());
     }
 
-    public boolean isUp() {
-        return Members.isUp(members.self());
-    }
-
-    /** The addresses of the nodes that are up. */
-    public List<String> members() {
-        return members.all().filter(Members::isUp).map(Members::hostAndPort).toList();
-    }
-
-    public boolean othersStay() {
-        return members.othersStay();
-    }
-
-    /** The URLs at which the remaining nodes accept clients. */
-    public List<URI> otherPlayUrls() {
-        return members.playUrls();
+    public Members members() {
+        return members;
     }
 
     public AdminRpc adminRpc() {
@@ -237,14 +224,6 @@ public final class ClusterNode {
 
     public ActorInspector inspector() {
         return new ActorInspector(actors, settings.network().allowedPauseMs());
-    }
-
-    public int zoneCount() {
-        return (int) actors.runningHere(ActorAddress.OfZone.class).count();
-    }
-
-    public int playerCount() {
-        return (int) actors.runningHere(ActorAddress.OfPlayer.class).count();
     }
 
     /** Completes when Pekko has stopped: after {@link #leave}, or because the cluster downed this node. */
@@ -256,7 +235,7 @@ public final class ClusterNode {
     public void drain() throws InterruptedException {
         actors.withdraw();
         long deadlineMs = clock.localMs() + DRAIN_MS;
-        while (!actors.isEmpty() && othersStay() && !whenEnded().isDone() && clock.localMs() < deadlineMs) {
+        while (!actors.isEmpty() && members.othersStay() && !whenEnded().isDone() && clock.localMs() < deadlineMs) {
             Thread.sleep(POLL_MS);
         }
     }
@@ -278,10 +257,11 @@ public final class ClusterNode {
                 "settle",
                 "pause",
                 () -> new CompletableFuture<Done>()
-                        .completeOnTimeout(Done.done(), othersStay() ? PLACEMENT_PAUSE_MS : 0, TimeUnit.MILLISECONDS));
+                        .completeOnTimeout(
+                                Done.done(), members.othersStay() ? PLACEMENT_PAUSE_MS : 0, TimeUnit.MILLISECONDS));
         system.terminate();
         while (!ended.isDone() && clock.localMs() < deadlineMs) {
-            switch (shutdownPolicy.next(clock.localMs(), !Members.stays(members.self()), othersStay())) {
+            switch (shutdownPolicy.next(clock.localMs(), !Members.stays(members.self()), members.othersStay())) {
                 case STOP_REGIONS -> actors.stopRegions();
                 case STOP_PEKKO -> system.stop(system.guardian());
                 case WAIT -> {}
@@ -294,6 +274,12 @@ public final class ClusterNode {
     /** Removes this node from the fencing table. Call it after the node has left and has written its last save. */
     public void unregister() {
         Optional.ofNullable(fencingAgent).ifPresent(FencingAgent::close);
+    }
+
+    /** Stops a node that has not joined. Blocks until its port is free, even on an interrupted thread. */
+    public void abandon() {
+        halt();
+        whenEnded().join();
     }
 
     /** Stops Pekko at once. The other nodes take over, so there is nothing to hand off and nobody to tell. */

@@ -7,7 +7,9 @@ import dev.plesio.server.admin.AdminServer;
 import dev.plesio.server.admin.NodeStatus;
 import dev.plesio.server.cluster.ClusterNode;
 import dev.plesio.server.cluster.Workers;
+import dev.plesio.server.cluster.actors.ActorInspector;
 import dev.plesio.server.cluster.membership.JoinException;
+import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -22,11 +24,7 @@ import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.sql.BatchingStore;
 import dev.plesio.server.sql.StoreException;
 import dev.plesio.server.sql.StoredGame;
-import dev.plesio.server.tls.Identity;
-import dev.plesio.server.tls.Renewable;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -34,9 +32,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,52 +55,59 @@ public final class Node implements AutoCloseable {
     private final AdminServer admin;
     private final Gateway gateway;
     private final ClusterNode cluster;
+    private final Members members;
+    private final ActorInspector actors;
     private final Hooks hooks;
     private final BatchingStore store;
     private final Workers logins = new Workers("plesio-login");
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile boolean closed;
     private volatile boolean open;
     private volatile @Nullable String loss;
 
-    private Node(Settings settings) throws StartException {
+    private Node(Settings settings) {
         NetworkSettings network = settings.network();
-
         this.settings = settings;
         this.game = settings.worldConfig().game();
+        this.hooks = new Hooks(game.manifest());
         // Pekko takes about as long to start as the rest.
-        FutureTask<ClusterNode> pekko = new FutureTask<>(
-                () -> listen("cluster", settings.clusterListener(), () -> startPekko(settings, counters)));
-        Workers.daemonThreads("plesio-start").newThread(pekko).start();
-        Deque<Runnable> undo = new ArrayDeque<>(List.of(() -> abandon(pekko)));
+        CompletableFuture<ClusterNode> pekko = CompletableFuture.supplyAsync(
+                () -> listen("cluster", settings.clusterListener(), () -> new ClusterNode(settings, counters)),
+                task -> Workers.daemonThreads("plesio-start").newThread(task).start());
+        Deque<Runnable> undo = new ArrayDeque<>();
+        undo.push(() -> pekko.thenAccept(ClusterNode::abandon)
+                .exceptionally(notStarted -> null)
+                .join());
         try {
             this.store = BatchingStore.open(settings.store(), storedGame());
             undo.push(store::close);
-            this.admin = listen("admin", network.admin(), () -> new AdminServer(network));
-            undo.push(admin::close);
-            Optional<Renewable<Identity>> tls = settings.tls().gateway();
-            this.gateway = listen("gateway", network.gateway(), () -> new Gateway(network, tls, counters));
+            this.gateway = listen(
+                    "gateway",
+                    network.gateway(),
+                    () -> new Gateway(network, settings.tls().gateway(), counters));
             undo.push(gateway::close);
             this.cluster = started(pekko);
+            this.members = cluster.members();
+            this.actors = cluster.inspector();
+            gateway.advertise(members::playUrls);
+            AdminContext context = new AdminContext(
+                    settings,
+                    counters,
+                    gateway,
+                    cluster,
+                    store,
+                    this::adminAddress,
+                    System.currentTimeMillis(),
+                    this::status,
+                    () -> closed,
+                    this::close);
+            this.admin = listen("admin", network.admin(), () -> new AdminServer(context));
         } catch (StoreException e) {
             undo.forEach(Runnable::run);
             throw new StartException(String.valueOf(e.getMessage()), e);
-        } catch (StartException | RuntimeException e) {
+        } catch (RuntimeException e) {
             undo.forEach(Runnable::run);
             throw e;
         }
-        this.hooks = new Hooks(game.manifest());
-        gateway.advertise(cluster::otherPlayUrls);
-        admin.represent(new AdminContext(
-                settings,
-                counters,
-                gateway,
-                cluster,
-                store,
-                admin.endpoint(),
-                System.currentTimeMillis(),
-                this::status,
-                closed::get,
-                this::close));
     }
 
     /** Opens the store and takes the node's three ports. It serves clients after {@link #join}. */
@@ -124,7 +127,7 @@ public final class Node implements AutoCloseable {
             WorldConfig world = settings.worldConfig();
             Authenticator authenticator = new Authenticator(
                     world, settings.rulesFingerprint(), settings.credentials(), store, logins::start, counters);
-            gateway.open(world, cluster.uid(), bus, cluster.actorThreads(), authenticator, cluster.clock());
+            gateway.open(world, members.selfUid(), bus, cluster.actorThreads(), authenticator, cluster.clock());
             open = true;
         } catch (JoinException | StoreException e) {
             close();
@@ -176,6 +179,10 @@ public final class Node implements AutoCloseable {
         return URI.create("http://" + admin.endpoint());
     }
 
+    private Endpoint adminAddress() {
+        return admin.endpoint();
+    }
+
     /** The address at which other nodes join this one. */
     public Endpoint clusterAddress() {
         return cluster.endpoint();
@@ -183,11 +190,11 @@ public final class Node implements AutoCloseable {
 
     public NodeStatus status() {
         return new NodeStatus(
-                open && !closed.get() && cluster.isUp() && store.isAvailable(),
+                open && !closed && members.isUp() && store.isAvailable(),
                 new NodeStatus.Game(game.name(), game.manifest().version()),
-                cluster.members(),
-                cluster.zoneCount(),
-                cluster.playerCount(),
+                members.addresses(),
+                actors.zoneKeys().size(),
+                actors.playerIds().size(),
                 gateway.socketCount(),
                 counters.byName());
     }
@@ -195,7 +202,7 @@ public final class Node implements AutoCloseable {
     /** Blocks until the node has left the cluster, and returns whether it was asked to. */
     public boolean awaitEnd() {
         cluster.whenEnded().join();
-        return closed.get();
+        return closed;
     }
 
     /**
@@ -203,9 +210,10 @@ public final class Node implements AutoCloseable {
      */
     @Override
     public synchronized void close() {
-        if (closed.getAndSet(true)) {
+        if (closed) {
             return;
         }
+        closed = true;
         boolean removed = cluster.whenEnded().isDone();
         long lostBefore = store.finalSaves().lost();
         boolean othersStay = false;
@@ -213,11 +221,11 @@ public final class Node implements AutoCloseable {
             // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
             if (!removed) {
                 cluster.drain();
-                if (open && cluster.othersStay()) {
-                    relocateClients(cluster.otherPlayUrls()).join();
+                if (open && members.othersStay()) {
+                    relocateClients(members.playUrls()).join();
                 }
                 gateway.dismissClients();
-                othersStay = cluster.othersStay();
+                othersStay = members.othersStay();
             }
             if (!cluster.leave(LEAVE_TIMEOUT)) {
                 LOG.warn("The cluster did not confirm this node's leaving within {} s", LEAVE_TIMEOUT.toSeconds());
@@ -239,7 +247,7 @@ public final class Node implements AutoCloseable {
     }
 
     private Optional<String> closeStore(long lostBefore, boolean othersStay) {
-        int running = cluster.zoneCount() + cluster.playerCount();
+        int running = actors.zoneKeys().size() + actors.playerIds().size();
         Optional<String> lost = store.closeKeepingSaves(settings.store().data());
         long late = store.finalSaves().lost() - lostBefore;
         if (lost.isPresent()) {
@@ -273,7 +281,7 @@ public final class Node implements AutoCloseable {
         T open() throws IOException;
     }
 
-    private static <T> T listen(String section, Endpoint endpoint, Opener<T> opener) throws StartException {
+    private static <T> T listen(String section, Endpoint endpoint, Opener<T> opener) {
         try {
             return opener.open();
         } catch (IOException e) {
@@ -284,38 +292,13 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    /** Pekko reports a taken port with a page of stack traces, so the port is tried first. */
-    private static ClusterNode startPekko(Settings settings, Counters counters) throws IOException {
-        Endpoint endpoint = settings.clusterListener();
-        new ServerSocket(endpoint.port(), 1, InetAddress.getByName(endpoint.host())).close();
-        return new ClusterNode(settings, counters);
-    }
-
-    private static ClusterNode started(FutureTask<ClusterNode> pekko) throws StartException {
+    private static ClusterNode started(CompletableFuture<ClusterNode> pekko) {
         try {
-            return pekko.get();
-        } catch (ExecutionException e) {
+            return pekko.join();
+        } catch (CompletionException e) {
             throw e.getCause() instanceof StartException refusal
                     ? refusal
                     : new StartException("Pekko did not start: " + e.getCause(), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new StartException("the node stopped before it had started", e);
-        }
-    }
-
-    /** Waits for Pekko's start even on an interrupted thread, and stops it. */
-    private static void abandon(FutureTask<ClusterNode> pekko) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            pekko.get().leave(LEAVE_TIMEOUT);
-        } catch (ExecutionException e) {
-            LOG.debug("Pekko has not started", e);
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.Json;
-import dev.plesio.server.cluster.ClusterNode;
+import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.core.rules.definition.GameMetrics;
 import dev.plesio.server.core.rules.definition.HistogramBuckets;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
@@ -92,7 +92,7 @@ public final class MetricsEndpoint implements AutoCloseable {
     }
 
     private void addGauges() {
-        ClusterNode cluster = node.cluster();
+        Members members = node.members();
         BatchingStore store = node.store();
         gauge(
                 "plesio.ready",
@@ -101,14 +101,15 @@ public final class MetricsEndpoint implements AutoCloseable {
         gauge(
                 "plesio.members",
                 "The nodes that this node considers to be up.",
-                () -> cluster.members().size());
+                () -> members.addresses().size());
         gauge(
                 "plesio.unreachable.members",
                 "The nodes of the cluster that do not answer this node.",
-                () -> node.rpc().peers().stream()
-                        .filter(peer -> !peer.reachable())
-                        .count());
-        gauge("plesio.zones", "The zones that are awake on this node.", cluster::zoneCount);
+                members::countUnreachable);
+        gauge(
+                "plesio.zones",
+                "The zones that are awake on this node.",
+                () -> node.actors().zoneKeys().size());
         gauge(
                 "plesio.stalled.zones",
                 "The zones on this node that are over a second behind.",

@@ -149,6 +149,6 @@ public record EntityRoutes(AdminContext node) {
         if (copies.rows().isEmpty() && !copies.silent().isEmpty()) {
             throw ApiException.unavailable("the entity may be on a node that does not answer: " + copies.silent());
         }
-        return copies.stream().max(Comparator.comparingLong(Copy::epoch));
+        return copies.rows().stream().max(Comparator.comparingLong(Copy::epoch));
     }
 }

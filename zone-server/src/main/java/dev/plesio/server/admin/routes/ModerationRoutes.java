@@ -112,7 +112,8 @@ public record ModerationRoutes(AdminContext node) {
     private boolean endSession(Kick kick) throws StoreException {
         long deadlineMs = node.nowMs() + node.rpc().waitMs() + FAILOVER_MS;
         do {
-            Optional<Boolean> hadLogin = ScatterGather.ask(node, kick).stream().reduce(Boolean::logicalOr);
+            Optional<Boolean> hadLogin =
+                    ScatterGather.ask(node, kick).rows().stream().reduce(Boolean::logicalOr);
             if (hadLogin.isEmpty()) {
                 node.actors().send(new ActorAddress.OfPlayer(kick.id), new ToAnyActor.Start());
             } else if (hadLogin.get() || (isOffline(kick) && endStoredLogin(kick.id))) {

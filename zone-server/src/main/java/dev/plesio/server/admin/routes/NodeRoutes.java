@@ -29,12 +29,14 @@ public record NodeRoutes(AdminContext node) {
         @Override
         public List<ObjectNode> answer(AdminContext node) {
             NodeStatus status = node.status().get();
-            // If the admin port listens on every address, the node's cluster address is the best guess.
-            Endpoint admin = node.admin().host().matches("[0.:]+")
-                    ? node.cluster().endpoint().withPort(node.admin().port())
-                    : node.admin();
+            Endpoint admin = node.admin().get();
+            if (admin.host().matches("[0.:]+")) {
+                // The admin port listens on every address, so the node's cluster address is the best guess.
+                admin = node.cluster().endpoint().withPort(admin.port());
+            }
+            Runtime jvm = Runtime.getRuntime();
             boolean started =
-                    status.ready() || (node.cluster().isUp() && !node.store().isAvailable());
+                    status.ready() || (node.members().isUp() && !node.store().isAvailable());
             ObjectNode json = Json.object()
                     .put("address", node.address())
                     .put("status", node.stopping().getAsBoolean() ? "draining" : started ? "up" : "starting")
@@ -47,10 +49,7 @@ public record NodeRoutes(AdminContext node) {
                     .put("players_connected", node.gateway().playerCount())
                     .put("connections", status.connections())
                     .put("cpu_ms", AdminContext.cpuMs())
-                    .put(
-                            "heap_bytes",
-                            Runtime.getRuntime().totalMemory()
-                                    - Runtime.getRuntime().freeMemory())
+                    .put("heap_bytes", jvm.totalMemory() - jvm.freeMemory())
                     .putPOJO("counters", status.counters());
             ObjectNode timings = json.putObject("timings");
             for (Counters.Timing what : Counters.Timing.values()) {
@@ -78,7 +77,7 @@ public record NodeRoutes(AdminContext node) {
             if (node.stopping().getAsBoolean()) {
                 return List.of(true);
             }
-            boolean othersStay = node.cluster().othersStay();
+            boolean othersStay = node.members().othersStay();
             if (othersStay) {
                 LOG.info("This node is being drained through an admin port");
                 new Thread(node.stop(), "plesio-drain").start();
@@ -105,7 +104,7 @@ public record NodeRoutes(AdminContext node) {
         List<Zone> zones = node.actors().zoneKeys().stream()
                 .map(key -> new Zone(key.world().toString(), key.column(), key.row()))
                 .toList();
-        return Json.ok(new Placement(zones, node.actors().playerIds()));
+        return Json.ok(new Placement(zones, Json.ids(node.actors().playerIds())));
     }
 
     public Reply announce(ApiRequest request) {
@@ -114,7 +113,7 @@ public record NodeRoutes(AdminContext node) {
         String text = request.text("text", MAX_ANNOUNCEMENT_CHARACTERS);
         LOG.info("{} announces: {}", request.source(), text);
         Answers<Integer> clients = ScatterGather.ask(node, new Announce(text));
-        return Json.ok(new Announced(clients.stream().reduce(0, Integer::sum), clients.silent()));
+        return Json.ok(new Announced(clients.rows().stream().reduce(0, Integer::sum), clients.silent()));
     }
 
     public Reply drain(ApiRequest request) {

@@ -97,12 +97,12 @@ public record PlayerRoutes(AdminContext node) {
         AccountQueries.Listing character = find(node.accounts(), request.subject());
         Answers<NodeDetails> parts = ScatterGather.ask(node, new GetDetails(character.id()));
         Optional<InWorld> player =
-                parts.stream().flatMap(part -> part.players.stream()).findFirst();
-        Optional<ConnectionJson> connection = parts.stream()
+                parts.rows().stream().flatMap(part -> part.players.stream()).findFirst();
+        Optional<ConnectionJson> connection = parts.rows().stream()
                 .flatMap(part -> part.connections.stream())
                 .max(Comparator.comparingLong(ConnectionJson::sinceMs));
         List<Presence.Report> reports =
-                parts.stream().map(NodeDetails::presence).toList();
+                parts.rows().stream().map(NodeDetails::presence).toList();
         Stream<String> mentioned = player.stream().flatMap(InWorld::mentioned);
         return Json.ok(describe(character, new Presence(node, reports, parts.silent()))
                 .putPOJO("silent", parts.silent())

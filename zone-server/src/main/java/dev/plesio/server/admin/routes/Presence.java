@@ -69,7 +69,7 @@ record Presence(AdminContext node, List<Report> reports, List<String> silent) {
     boolean mayBeReconnecting(long id) throws StoreException {
         boolean changing = !silent.isEmpty()
                 || reports.stream().anyMatch(Report::draining)
-                || node.rpc().isLosingANode();
+                || node.members().isLosingANode();
         return changing && node.accounts().hasLogin(id);
     }
 }

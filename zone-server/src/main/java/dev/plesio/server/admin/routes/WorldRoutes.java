@@ -113,7 +113,7 @@ public record WorldRoutes(AdminContext node) {
         Answers<WorldCount> counts = ScatterGather.ask(node, new CountWorlds());
         List<MapRegistry.GameMap> maps = config.maps().gameMaps();
         Stream<WorldCount> shared = maps.stream().map(map -> WorldCount.of(new WorldKey(map.name(), ""), 0, List.of()));
-        List<WorldCount> worlds = WorldCount.total(Stream.concat(shared, counts.stream()), config);
+        List<WorldCount> worlds = WorldCount.total(Stream.concat(shared, counts.rows().stream()), config);
         int shown = Math.min(worlds.size(), maps.size() + MAX_INSTANCES);
         return Json.ok(new Worlds(
                 config.info().grid().zoneSizeM(),
@@ -150,7 +150,7 @@ public record WorldRoutes(AdminContext node) {
 
         Answers<ZoneCount> zones = ScatterGather.ask(node, new ListZones(worldOf(request, node.worldConfig())));
         List<ZoneCount> shown =
-                zones.stream().sorted(ZoneCount.ORDER).limit(MAX_ZONES).toList();
+                zones.rows().stream().sorted(ZoneCount.ORDER).limit(MAX_ZONES).toList();
         return Json.ok(new Zones(zones.rows().size() > MAX_ZONES, zones.silent(), shown));
     }
 

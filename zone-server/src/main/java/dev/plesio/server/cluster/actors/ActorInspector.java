@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * Inspects the zones and players that run on this node, for the admin port, and starts none. Any thread may use it, and
  * each call blocks.
  */
-public final class ActorInspector {
+public record ActorInspector(ShardedActors actors, long allowedPauseMs) {
     /**
      * On top of the pause that a node is allowed. Other nodes wait longer for this one, so they still get the answers
      * of the actors that are not stalled.
@@ -32,14 +32,6 @@ public final class ActorInspector {
      * @param stalled whether it was too far behind to answer
      */
     public record Inspected(ZoneKey key, List<EntityState> ownedEntities, OptionalDouble load, boolean stalled) {}
-
-    private final ShardedActors actors;
-    private final long waitMs;
-
-    public ActorInspector(ShardedActors actors, long allowedPauseMs) {
-        this.actors = actors;
-        this.waitMs = allowedPauseMs + WAIT_MS;
-    }
 
     /** With {@code timed}, their load is measured for a while. */
     public List<Inspected> zones(Predicate<ZoneKey> which, boolean timed) {
@@ -63,9 +55,9 @@ public final class ActorInspector {
     }
 
     /** The same for the ids of players. */
-    public List<String> playerIds() {
+    public List<Long> playerIds() {
         return actors.runningHere(ActorAddress.OfPlayer.class)
-                .map(player -> Long.toString(player.id()))
+                .map(ActorAddress.OfPlayer::id)
                 .toList();
     }
 
@@ -87,7 +79,8 @@ public final class ActorInspector {
     private <T> Stream<CompletableFuture<Optional<T>>> inspect(
             ActorAddress address, ActorAdapter.Inspection<T> inspection, Optional<T> whenLate) {
         return actors.find(address).stream()
-                .map(actor -> actor.inspect(inspection).completeOnTimeout(whenLate, waitMs, TimeUnit.MILLISECONDS));
+                .map(actor -> actor.inspect(inspection)
+                        .completeOnTimeout(whenLate, allowedPauseMs + WAIT_MS, TimeUnit.MILLISECONDS));
     }
 
     /** Starts all inspections before it waits for any. */

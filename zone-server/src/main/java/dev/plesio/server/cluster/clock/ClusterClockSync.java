@@ -39,7 +39,7 @@ public final class ClusterClockSync {
     }
 
     private void pingOldest() {
-        if (Members.isUp(members.self())) {
+        if (members.isUp()) {
             members.older().stream()
                     .findFirst()
                     .ifPresentOrElse(

@@ -34,7 +34,7 @@ public final class ClusterJoin {
     private static final long SLOW_POLL_MS = 100;
 
     public interface Condition {
-        boolean holds() throws JoinException, StoreException;
+        boolean holds() throws StoreException;
     }
 
     private final NetworkSettings settings;
@@ -68,10 +68,9 @@ public final class ClusterJoin {
     }
 
     /** Returns once this node is up, and is known to be compatible with the others. */
-    public void begin(ClusterFingerprint fingerprint, NodeLinks links)
-            throws JoinException, StoreException, InterruptedException {
+    public void begin(ClusterFingerprint fingerprint, NodeLinks links) throws StoreException, InterruptedException {
         findCluster();
-        await(() -> Members.isUp(members.self()));
+        await(members::isUp);
         await(new JoinCheck(fingerprint, members, links)::hasPassed, SLOW_POLL_MS);
     }
 
@@ -81,7 +80,7 @@ public final class ClusterJoin {
      * <p>This also proves that the node shares its store with the cluster. A restored copy has the same secret and
      * lists the same nodes, but no member answers a probe in it.
      */
-    public void finish() throws StoreException, JoinException, InterruptedException {
+    public void finish() throws StoreException, InterruptedException {
         if (!poll(this::tryToFinish, SLOW_POLL_MS, probeDeadlineMs())) {
             throw new JoinException("cannot join: no node of the cluster answers through this node's store. That"
                     + " is a copy of the cluster's store, such as a restored backup, or those nodes are no longer in"
@@ -90,11 +89,11 @@ public final class ClusterJoin {
     }
 
     /** Waits for a further step of the join, while that can still succeed. */
-    public void await(Condition done) throws JoinException, StoreException, InterruptedException {
+    public void await(Condition done) throws StoreException, InterruptedException {
         await(done, POLL_MS);
     }
 
-    private void await(Condition done, long pollMs) throws JoinException, StoreException, InterruptedException {
+    private void await(Condition done, long pollMs) throws StoreException, InterruptedException {
         lastContactMs = clockMs.getAsLong();
         if (!poll(() -> done.holds() || failIfHopeless(), pollMs, deadlineMs)) {
             throw new JoinException("could not join " + settings.join() + " within cluster.join-timeout."
@@ -103,7 +102,7 @@ public final class ClusterJoin {
         }
     }
 
-    private boolean failIfHopeless() throws JoinException {
+    private boolean failIfHopeless() {
         if (members.others().isEmpty() || members.allButSelf().anyMatch(members::isReachable)) {
             lastContactMs = clockMs.getAsLong();
         } else if (clockMs.getAsLong() - lastContactMs > LOST_CONTACT_MS) {
@@ -116,7 +115,7 @@ public final class ClusterJoin {
     }
 
     /** Returns once Pekko has been told whom to join, or has stopped, or at the deadline. */
-    private void findCluster() throws JoinException, StoreException, InterruptedException {
+    private void findCluster() throws StoreException, InterruptedException {
         List<String> seeds = settings.join().stream().map(Object::toString).toList();
         String self = Members.hostAndPort(members.self());
         if (!seeds.isEmpty() && !seeds.get(0).equals(self)) {
@@ -150,7 +149,7 @@ public final class ClusterJoin {
         }
     }
 
-    private boolean tryToFinish() throws JoinException, StoreException {
+    private boolean tryToFinish() throws StoreException {
         List<Member> others = members.allButSelf().filter(members::isReachable).toList();
         Optional<Member> oldest = others.stream()
                 .filter(member -> member.isOlderThan(members.self()))
@@ -168,8 +167,7 @@ public final class ClusterJoin {
     }
 
     /** Gives up only after a check that began at the end or later, so a pause of this node cannot make it fail. */
-    private boolean poll(Condition done, long intervalMs, long endMs)
-            throws JoinException, StoreException, InterruptedException {
+    private boolean poll(Condition done, long intervalMs, long endMs) throws StoreException, InterruptedException {
         while (clockMs.getAsLong() < endMs) {
             if (done.holds()) {
                 return true;

@@ -27,7 +27,7 @@ final class JoinCheck {
     }
 
     /** Asks the nodes that have not replied yet. Poll this once the node is up. Throws at the first difference. */
-    boolean hasPassed() throws JoinException {
+    boolean hasPassed() {
         List<Long> silent = members.older().stream()
                 .filter(node -> !replies.containsKey(node))
                 .toList();

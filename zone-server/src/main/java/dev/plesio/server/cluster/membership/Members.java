@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -30,13 +31,19 @@ public final class Members {
     private static final Set<MemberStatus> GONE =
             Set.of(MemberStatus.exiting(), MemberStatus.down(), MemberStatus.removed());
 
+    /** How long after a node's removal its clients and players may still be arriving on the other nodes. */
+    private static final long RECOVERY_NS = TimeUnit.SECONDS.toNanos(10);
+
     private final Cluster cluster;
 
     /** The latest of each member, including this node. */
     private final Map<Long, Announcement> announcements = new ConcurrentHashMap<>();
 
+    private volatile long recoveredNs = System.nanoTime();
+
     public Members(Cluster cluster) {
         this.cluster = cluster;
+        onRemoved(removed -> recoveredNs = System.nanoTime() + RECOVERY_NS);
     }
 
     public static long uid(Member member) {
@@ -48,7 +55,7 @@ public final class Members {
                 + member.address().getPort().orElseThrow();
     }
 
-    public static boolean isUp(Member member) {
+    private static boolean isUp(Member member) {
         return member.status().equals(MemberStatus.up());
     }
 
@@ -66,8 +73,13 @@ public final class Members {
         return cluster.selfMember();
     }
 
+    /** An id that differs from every other node's, and from those of this node's earlier runs. */
     public long selfUid() {
         return cluster.selfUniqueAddress().longUid();
+    }
+
+    public boolean isUp() {
+        return isUp(self());
     }
 
     /** False until this node has been admitted, and once it has been removed. */
@@ -81,6 +93,25 @@ public final class Members {
 
     public Stream<Member> allButSelf() {
         return all().filter(member -> uid(member) != selfUid());
+    }
+
+    /** The members that are not gone. Empty until this node has joined. */
+    public List<Member> present() {
+        return all().filter(member -> !isGone(member)).toList();
+    }
+
+    /** The addresses of the nodes that are up. */
+    public List<String> addresses() {
+        return all().filter(member -> isUp(member)).map(Members::hostAndPort).toList();
+    }
+
+    public long countUnreachable() {
+        return present().stream().filter(member -> !isReachable(member)).count();
+    }
+
+    /** Whether a node is exiting or down, or was removed so recently that its players may not have been found yet. */
+    public boolean isLosingANode() {
+        return System.nanoTime() - recoveredNs < 0 || all().anyMatch(Members::isGone);
     }
 
     public Optional<Member> find(long node) {

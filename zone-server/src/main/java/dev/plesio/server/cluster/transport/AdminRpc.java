@@ -4,15 +4,19 @@ import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.cluster.transport.NodeMessage.AdminAnswer;
 import dev.plesio.server.cluster.transport.NodeMessage.AdminQuestion;
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.pekko.cluster.Member;
 
 /**
  * Sends the admin port's requests to other nodes, and collects their answers. A request is sent once, and not retried.
@@ -25,18 +29,12 @@ public final class AdminRpc {
     /** A longer answer is split into parts, so that each fits in one message. */
     private static final int PART_BYTES = 100_000;
 
-    /** How long after a node's removal its clients and players may still be arriving on the other nodes. */
-    private static final long RECOVERY_NS = TimeUnit.SECONDS.toNanos(10);
-
-    /** A member of the cluster. */
-    public record Peer(long uid, String address, boolean reachable) {}
-
     /** Handles a request. It must not block: it replies later from another thread, or not at all. */
     public interface Handler {
         void answer(byte[] question, Consumer<byte[]> reply);
     }
 
-    private record Call(ByteArrayOutputStream received, CompletableFuture<Optional<byte[]>> outcome) {}
+    private record Call(ByteArrayOutputStream received, CompletableFuture<byte[]> outcome) {}
 
     private final Members members;
     private final NodeLinks links;
@@ -45,7 +43,6 @@ public final class AdminRpc {
     private final Map<Long, Call> calls = new ConcurrentHashMap<>();
 
     private volatile Handler handler = (question, reply) -> {};
-    private volatile long recoveredNs = System.nanoTime();
 
     public AdminRpc(Members members, NodeLinks links, long allowedPauseMs) {
         this.members = members;
@@ -53,24 +50,10 @@ public final class AdminRpc {
         this.waitMs = allowedPauseMs + WAIT_MS;
         links.on(AdminQuestion.class, question -> handler.answer(question.body(), answer -> reply(question, answer)));
         links.on(AdminAnswer.class, this::receive);
-        members.onRemoved(removed -> recoveredNs = System.nanoTime() + RECOVERY_NS);
     }
 
     public void setHandler(Handler given) {
         handler = given;
-    }
-
-    /** The members that can be asked. Empty until this node has joined. */
-    public List<Peer> peers() {
-        return members.all()
-                .filter(member -> !Members.isGone(member))
-                .map(member -> new Peer(Members.uid(member), Members.hostAndPort(member), members.isReachable(member)))
-                .toList();
-    }
-
-    /** Whether a node is exiting or down, or was removed so recently that answers may lack its players. */
-    public boolean isLosingANode() {
-        return System.nanoTime() - recoveredNs < 0 || members.all().anyMatch(Members::isGone);
     }
 
     /** How long a node has to answer. */
@@ -78,19 +61,36 @@ public final class AdminRpc {
         return waitMs;
     }
 
-    /** Completes with nothing if the node is silent. */
-    public CompletableFuture<Optional<byte[]>> ask(Peer node, byte[] question) {
+    /**
+     * Asks the members that have these addresses, all at once, and blocks until they answer or the time is up.
+     *
+     * @param silent is given the address of each that does not answer
+     * @return the answers, in the order of the addresses
+     */
+    public List<byte[]> ask(Predicate<String> addresses, byte[] question, Consumer<String> silent) {
+        Map<String, CompletableFuture<byte[]>> outcomes = new TreeMap<>();
+        members.present().stream()
+                .filter(member -> addresses.test(Members.hostAndPort(member)))
+                .forEach(member -> outcomes.put(Members.hostAndPort(member), call(member, question)));
+        List<byte[]> answers = new ArrayList<>();
+        outcomes.forEach((address, outcome) ->
+                Optional.ofNullable(outcome.join()).ifPresentOrElse(answers::add, () -> silent.accept(address)));
+        return answers;
+    }
+
+    /** Completes with null if the node is silent. */
+    private CompletableFuture<byte[]> call(Member node, byte[] question) {
         long requestId = requestIds.incrementAndGet();
-        CompletableFuture<Optional<byte[]>> outcome = new CompletableFuture<>();
-        if (node.uid == members.selfUid()) {
-            handler.answer(question, answer -> outcome.complete(Optional.of(answer)));
-        } else if (node.reachable) {
+        CompletableFuture<byte[]> outcome = new CompletableFuture<>();
+        if (Members.uid(node) == members.selfUid()) {
+            handler.answer(question, outcome::complete);
+        } else if (members.isReachable(node)) {
             calls.put(requestId, new Call(new ByteArrayOutputStream(), outcome));
-            links.send(node.uid, new AdminQuestion(members.selfUid(), requestId, question));
+            links.send(Members.uid(node), new AdminQuestion(members.selfUid(), requestId, question));
         } else {
-            outcome.complete(Optional.empty());
+            outcome.complete(null);
         }
-        return outcome.completeOnTimeout(Optional.empty(), waitMs, TimeUnit.MILLISECONDS)
+        return outcome.completeOnTimeout(null, waitMs, TimeUnit.MILLISECONDS)
                 .whenComplete((answer, failure) -> calls.remove(requestId));
     }
 
@@ -107,7 +107,7 @@ public final class AdminRpc {
         if (call != null && call.received.size() == answer.offset()) {
             call.received.writeBytes(answer.part());
             if (call.received.size() == answer.length()) {
-                call.outcome.complete(Optional.of(call.received.toByteArray()));
+                call.outcome.complete(call.received.toByteArray());
             }
         }
     }

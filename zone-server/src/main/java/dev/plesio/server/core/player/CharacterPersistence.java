@@ -119,20 +119,20 @@ final class CharacterPersistence extends SaveWriter {
         saveNow(nowMs);
     }
 
-    long onlineMs() {
-        return state.saved == null ? 0 : state.saved.getOnlineMs();
+    /** Empty until the save has been read. */
+    Saves.Character saved() {
+        return Objects.requireNonNullElse(state.saved, Saves.Character.getDefaultInstance());
     }
 
     /** Asks the zones around the saved place to report the avatar, in case it is still in the world. */
     void locateAvatar() {
-        if (state.saved == null || !state.saved.hasPose()) {
-            return;
-        }
-        ZoneGrid grid = config.info().grid();
-        Vec3 place = Vec3.of(state.saved.getPose().getX(), state.saved.getPose().getY());
-        Vec3 margin = Vec3.of(ZoneGrid.HANDOFF_MARGIN_M, ZoneGrid.HANDOFF_MARGIN_M);
-        WorldKey world = new WorldKey(state.saved.getMap(), state.saved.getInstance());
-        if (config.maps().gameMaps().stream().anyMatch(gameMap -> gameMap.name().equals(world.map()))) {
+        Saves.Character saved = saved();
+        if (saved.hasPose()
+                && config.maps().gameMaps().stream().anyMatch(map -> map.name().equals(saved.getMap()))) {
+            ZoneGrid grid = config.info().grid();
+            Vec3 place = Vec3.of(saved.getPose().getX(), saved.getPose().getY());
+            Vec3 margin = Vec3.of(ZoneGrid.HANDOFF_MARGIN_M, ZoneGrid.HANDOFF_MARGIN_M);
+            WorldKey world = new WorldKey(saved.getMap(), saved.getInstance());
             new ZoneRange(
                             grid.zoneAt(place.minus(margin)).in(world),
                             grid.zoneAt(place.plus(margin)).in(world))
@@ -158,20 +158,13 @@ final class CharacterPersistence extends SaveWriter {
                 : new PlayerSpawner(config).spawn(login, now, gameplay, tracker.entity(), nowMs);
     }
 
-    /** For an avatar whose zone has found that it cannot join where it is. */
-    EntityState placeElsewhere(EntityState misplaced, long nowMs) {
-        return new PlayerSpawner(config).elsewhere(misplaced, state.saved, nowMs);
-    }
-
     /**
      * Sends the inventory and the state patches to an avatar that was not loaded just now. It ignores what it has
      * already.
      */
     void catchUp(long nowMs) {
         tracker.forward(new ActorMessage.InventoryUpdate(id, tracker.inventory()), nowMs);
-        if (state.saved != null) {
-            state.saved.getAmendmentsList().forEach(statePatch -> forward(statePatch, nowMs));
-        }
+        saved().getAmendmentsList().forEach(statePatch -> forward(statePatch, nowMs));
     }
 
     void sendInventory(long nowMs) {

@@ -97,13 +97,13 @@ record PlayerLifecycle(
 
     /** Ends the login for good, and its live session if it has one. */
     void endLogin(Farewell reason, String detail, long nowMs) {
-        sessions.dismiss(reason, detail);
-        disconnect(Parting.LOGOUT, nowMs);
+        disconnect(Parting.LOGOUT, reason, detail, nowMs);
     }
 
-    /** Follows the end of a session, and with {@link Parting#LOGOUT} of its login. */
-    private void disconnect(Parting how, long nowMs) {
-        messaging.suspend();
+    /** Ends the live session if there is one, and with {@link Parting#LOGOUT} its login. */
+    private void disconnect(Parting how, Farewell reason, String detail, long nowMs) {
+        sessions.dismiss(reason, detail);
+        messaging.connect(null);
         if (how == Parting.LOGOUT) {
             sessions.close();
             messaging.close();
@@ -133,8 +133,7 @@ record PlayerLifecycle(
         if (how == Parting.LOGOUT && hasAvatar()) {
             sessions.endSilently(Farewell.FAREWELL_LOGGED_OUT);
         }
-        sessions.dismiss(Farewell.FAREWELL_LOGGED_OUT, "");
-        disconnect(how, nowMs);
+        disconnect(how, Farewell.FAREWELL_LOGGED_OUT, "", nowMs);
     }
 
     boolean isLoggingOut(Session session) {
@@ -174,8 +173,7 @@ record PlayerLifecycle(
     /** Makes every transition that is due. */
     void advance(long nowMs) {
         if (sessions.leaseEndMs() <= nowMs || messaging.isClientBehind()) {
-            sessions.dismiss(Farewell.FAREWELL_UNAVAILABLE, "");
-            disconnect(Parting.LOST, nowMs);
+            disconnect(Parting.LOST, Farewell.FAREWELL_UNAVAILABLE, "", nowMs);
         }
         followZone(nowMs);
         if (departureMs() <= nowMs) {
@@ -228,7 +226,7 @@ record PlayerLifecycle(
             return;
         }
         if (entity.gameplay().phase() == GameplayState.Phase.MISPLACED) {
-            tracker.place(persistence.placeElsewhere(entity, nowMs), nowMs);
+            tracker.place(new PlayerSpawner(config).elsewhere(entity, persistence.saved(), nowMs), nowMs);
             persistence.catchUp(nowMs);
         } else if (entity.gameplay().phase() == GameplayState.Phase.REJECTED) {
             goOffline(AvatarPhase.OFFLINE);

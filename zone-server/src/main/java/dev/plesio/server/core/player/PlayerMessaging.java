@@ -18,7 +18,6 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
-import dev.plesio.server.core.runtime.StateMachine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +49,10 @@ record PlayerMessaging(
         private final ReliableReceiver fromAvatar = new ReliableReceiver();
 
         /** Null while the client has no connection. */
-        private @Nullable ClientStream toClient;
+        private @Nullable Session session;
+
+        /** The stream to that session, and empty without one. */
+        private ReliableSender<ClientMessage> toClient = new ReliableSender<>(TO_CLIENT);
 
         /**
          * The messages that the client is not known to have read. The connection's acknowledgement does not prove that
@@ -62,22 +64,16 @@ record PlayerMessaging(
         private long lastToClient;
     }
 
-    private record ClientStream(Session session, ReliableSender<ClientMessage> sender) {
-        ClientStream(Session session) {
-            this(session, new ReliableSender<>(TO_CLIENT));
-        }
-    }
-
     /** From now on, messages for the client go to this session. It gets no earlier ones. */
     void open(Session session) {
-        state.toClient = new ClientStream(session);
+        connect(session);
         state.resumeBuffer = new ReplayBuffer<>(RESUME_BYTES, 0);
     }
 
     /** Like {@link #open}, for a session whose earlier messages were lost in a crash of this actor. */
     void reopen(Session session, long nowMs) {
         state.lastToClient = Math.max(state.lastToClient, SequenceNumbers.before(nowMs));
-        state.toClient = new ClientStream(session);
+        connect(session);
         state.resumeBuffer = new ReplayBuffer<>(RESUME_BYTES, state.lastToClient);
     }
 
@@ -89,20 +85,21 @@ record PlayerMessaging(
             return false;
         }
         buffer.acknowledge(lastRead);
-        state.toClient = new ClientStream(session);
-        buffer.after(lastRead).forEach(state.toClient.sender::add);
+        connect(session);
+        buffer.after(lastRead).forEach(state.toClient::add);
         flushToClient(nowMs);
         return buffer.isCompleteAfter(lastRead);
     }
 
-    /** From now on, messages for the client wait for it to resume. */
-    void suspend() {
-        state.toClient = null;
+    /** From now on, messages for the client go to this session, or with null wait for it to resume. */
+    void connect(@Nullable Session session) {
+        state.session = session;
+        state.toClient = new ReliableSender<>(TO_CLIENT);
     }
 
     /** From now on, messages for the client are dropped: the player is offline. */
     void close() {
-        state.toClient = null;
+        connect(null);
         state.resumeBuffer = null;
     }
 
@@ -138,8 +135,7 @@ record PlayerMessaging(
 
     /** Whether these are another player's messages for the client, which its connection has no room for now. */
     boolean isTooBusyFor(ToAnyActor message) {
-        return state.toClient != null
-                && state.toClient.sender.bytes() > BUSY_BYTES
+        return state.toClient.bytes() > BUSY_BYTES
                 && message instanceof ToAnyActor.Messages batch
                 && batch.from() instanceof ActorAddress.OfPlayer
                 && batch.actorMessages().stream().anyMatch(sent -> sent.content() instanceof ActorMessage.ForClient);
@@ -147,7 +143,7 @@ record PlayerMessaging(
 
     /** The connection has the messages up to this number, so they need not be repeated to it. */
     void acknowledgeByConnection(long number, long nowMs) {
-        if (state.toClient != null && state.toClient.sender.acknowledge(number, nowMs)) {
+        if (state.toClient.acknowledge(number, nowMs)) {
             flushToClient(nowMs);
         }
     }
@@ -161,16 +157,16 @@ record PlayerMessaging(
 
     /** Whether so much waits for the connection that the session must end, since none of it may be dropped. */
     boolean isClientBehind() {
-        return state.toClient != null && state.toClient.sender.isFull();
+        return state.toClient.isFull();
     }
 
     /** When to call {@link #retryIfDue}. */
     long retryMs() {
-        return state.toClient == null ? StateMachine.NEVER : state.toClient.sender.retryMs();
+        return state.toClient.retryMs();
     }
 
     void retryIfDue(long nowMs) {
-        if (state.toClient != null && state.toClient.sender.checkTimeout(nowMs)) {
+        if (state.toClient.checkTimeout(nowMs)) {
             counters.count(Counters.Event.RETRIES);
             flushToClient(nowMs);
         }
@@ -178,10 +174,8 @@ record PlayerMessaging(
 
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
     void resume(long nowMs) {
-        if (state.toClient != null) {
-            state.toClient.sender.resend(nowMs);
-            flushToClient(nowMs);
-        }
+        state.toClient.resend(nowMs);
+        flushToClient(nowMs);
     }
 
     private static boolean areVerdicts(List<PendingClientMessage> messages) {
@@ -216,18 +210,16 @@ record PlayerMessaging(
             ClientMessage numbered = message.after(state.lastToClient, nowMs);
             state.lastToClient = numbered.number();
             state.resumeBuffer.add(numbered);
-            if (state.toClient != null) {
-                state.toClient.sender.add(numbered);
+            if (state.session != null) {
+                state.toClient.add(numbered);
             }
         }
     }
 
     private void flushToClient(long nowMs) {
-        if (state.toClient != null) {
-            List<ClientMessage> batch = state.toClient.sender.poll(nowMs);
-            if (!batch.isEmpty()) {
-                bus.toConnection(state.toClient.session, new ToConnection.Messages(batch));
-            }
+        List<ClientMessage> batch = state.toClient.poll(nowMs);
+        if (state.session != null && !batch.isEmpty()) {
+            bus.toConnection(state.session, new ToConnection.Messages(batch));
         }
     }
 }

@@ -59,11 +59,11 @@ record PlayerSpawner(WorldConfig config) {
      * The next place to try for an avatar that cannot join where it is: the entrance of its instance, and then a spawn
      * point.
      */
-    EntityState elsewhere(EntityState misplaced, Saves.@Nullable Character saved, long nowMs) {
+    EntityState elsewhere(EntityState misplaced, Saves.Character saved, long nowMs) {
         WorldKey world = misplaced.zone().world();
         EntityState avatar = misplaced.with(misplaced.gameplay().in(GameplayState.Phase.JOINING));
         if (world.isInstance() && avatar.gameplay().refs().placedMs() != ANY_TIME) {
-            Motion entrance = saved != null && saved.hasEntrance()
+            Motion entrance = saved.hasEntrance()
                     ? SaveCodec.standing(saved.getEntrance(), nowMs)
                     : entranceOf(world.map(), nowMs);
             if (entrance != null && isOnMap(world.map(), entrance)) {

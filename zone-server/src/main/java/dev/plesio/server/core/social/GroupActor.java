@@ -66,7 +66,7 @@ public final class GroupActor implements Migratable<ToAnyActor> {
 
     private final ReliableEndpoint endpoint;
     private final GroupState group;
-    private final SaveWriter saveWriter;
+    private final GroupSaveWriter saveWriter;
 
     /** The group's place in this node's quota. A successor takes its own. */
     private transient Quotas.@Nullable Permit permit;
@@ -173,10 +173,6 @@ public final class GroupActor implements Migratable<ToAnyActor> {
         return saveWriter.awaitsStore();
     }
 
-    private void updateInventory(Inventory inventory, long nowMs) {
-        group.updateInventory(inventory, nowMs).forEach(update -> endpoint.send(update, nowMs));
-    }
-
     public GroupState group() {
         return group;
     }
@@ -246,7 +242,7 @@ public final class GroupActor implements Migratable<ToAnyActor> {
 
     /** Timers that fell due while it slept come before the message that woke it. */
     private void load(Result.Opened opened, long nowMs) {
-        updateInventory(opened.inventory(), nowMs);
+        saveWriter.onInventory(opened.inventory(), nowMs);
         state.stage = opened.data() == null || group.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
         state.sleepMs = nowMs + SLEEP_AFTER_MS;
         if (state.waiting.stream().anyMatch(ActorMessage.InventoryUpdate.class::isInstance)) {
@@ -267,7 +263,7 @@ public final class GroupActor implements Migratable<ToAnyActor> {
         } else if (state.stage == Stage.BROKEN) {
             endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
         } else if (content instanceof ActorMessage.InventoryUpdate inventoryUpdate) {
-            updateInventory(inventoryUpdate.inventory(), nowMs);
+            saveWriter.onInventory(inventoryUpdate.inventory(), nowMs);
         } else if (content instanceof ActorMessage.RequestGroupUpdate requestGroupUpdate) {
             group.updateFor(requestGroupUpdate.player(), nowMs).forEach(update -> endpoint.send(update, nowMs));
         } else if (content instanceof ActorMessage.Transact transact) {
@@ -320,7 +316,7 @@ public final class GroupActor implements Migratable<ToAnyActor> {
 
         @Override
         protected void onInventory(Inventory inventory, long nowMs) {
-            updateInventory(inventory, nowMs);
+            group.updateInventory(inventory, nowMs).forEach(update -> endpoint.send(update, nowMs));
         }
     }
 }

@@ -9,8 +9,8 @@ import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.Migratable;
 import dev.plesio.server.core.runtime.Migration;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.social.ChannelActor;
 import dev.plesio.server.core.social.GroupActor;
@@ -54,7 +54,7 @@ public record ActorFactory(
                 (state, nowMs) -> new GroupActor((GroupActor.State) state, key, config, bus, counters, nowMs));
     }
 
-    private <M, T extends Migratable<M>> Migration<M, T> migration(
+    private <M, T extends StateMachine<M>> Migration<M, T> migration(
             ActorAddress address, Object emptyState, BiFunction<Object, Long, T> builder) {
         return new Migration<>(address, emptyState, builder, bus, codec, counters, clock.getAsLong());
     }

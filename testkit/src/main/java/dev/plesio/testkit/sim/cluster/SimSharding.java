@@ -1,6 +1,5 @@
 package dev.plesio.testkit.sim.cluster;
 
-import dev.plesio.server.core.runtime.Migratable;
 import dev.plesio.server.core.runtime.Migration;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.testkit.sim.SimScheduler;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Stands in for Cluster Sharding: starts an actor at its first message, wakes it, migrates it, and drops it once it has
  * finished.
  */
-public final class SimSharding<K, M, T extends Migratable<M>> {
+public final class SimSharding<K, M, T extends StateMachine<M>> {
     private final class Host {
         final SimNode home;
         final Migration<M, T> migration;

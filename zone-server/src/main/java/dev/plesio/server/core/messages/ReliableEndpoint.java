@@ -130,7 +130,7 @@ public record ReliableEndpoint(ReliableEndpoint.State state, ActorAddress self, 
     /** Returns null if the message is queued, and otherwise why it is dropped. */
     private @Nullable String offer(Envelope envelope, long nowMs) {
         ActorAddress to = envelope.to();
-        if (state.senders.size() >= MAX_RECIPIENTS && !state.senders.contains(to)) {
+        if (!state.senders.hasRoomFor(to, MAX_RECIPIENTS)) {
             return drop(MAX_RECIPIENTS + " recipients have yet to answer");
         }
         state.lastNumber = SequenceNumbers.next(state.lastNumber, nowMs);

@@ -72,10 +72,11 @@ record ForgottenLogins(
     }
 
     private void answer(ToPlayer.Logout logout, long nowMs) {
+        boolean isLeaving = lifecycle.hasAvatar() && sessions.isOver() && sessions.hasLoggedOut(logout.session());
         if (sessions.isLive(logout.session())) {
             persistence.catchUp(nowMs);
             lifecycle.logOut(logout.parting(), nowMs);
-        } else if (!lifecycle.isLoggingOut(logout.session())) {
+        } else if (!isLeaving) {
             sessions.acknowledgeOtherLogout(logout.session());
         }
     }

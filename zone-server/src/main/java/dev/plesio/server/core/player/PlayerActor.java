@@ -15,8 +15,8 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.Migratable;
 import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.social.GroupViewCache;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * <p>After each change it sends the connection a status: the avatar's state, and its local list, which is the zones
  * that the client subscribes to.
  */
-public final class PlayerActor implements Migratable<ToPlayer> {
+public final class PlayerActor implements StateMachine<ToPlayer> {
 
     /** How long the actor stays after the avatar has left, so that a late message cannot bring that back. */
     private static final long IDLE_MS = 10_000;

@@ -7,7 +7,6 @@ import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.LoginGrant;
-import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.social.PresenceSubscriber;
@@ -134,10 +133,6 @@ record PlayerLifecycle(
             sessions.endSilently(Farewell.FAREWELL_LOGGED_OUT);
         }
         disconnect(how, Farewell.FAREWELL_LOGGED_OUT, "", nowMs);
-    }
-
-    boolean isLoggingOut(Session session) {
-        return hasAvatar() && sessions.isOver() && sessions.hasLoggedOut(session);
     }
 
     /** Ends the login, since a rule that was to let its client in has failed. */

@@ -67,13 +67,9 @@ public final class SenderTable<K, T extends Sequenced> {
         return retryMs;
     }
 
-    public boolean contains(K recipient) {
-        return byRecipient.containsKey(recipient);
-    }
-
-    /** How many recipients have unacknowledged messages. */
-    public int size() {
-        return byRecipient.size();
+    /** Whether a message for this recipient would keep the table within so many recipients. */
+    public boolean hasRoomFor(K recipient, int maxRecipients) {
+        return byRecipient.size() < maxRecipients || byRecipient.containsKey(recipient);
     }
 
     public boolean isEmpty() {

@@ -10,13 +10,14 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one actor, and carries its state to another node when its shard migrates.
+ * Runs one actor, and carries its state to another node when its shard migrates. Its methods are called as those of
+ * the {@link StateMachine} would be.
  *
  * <p>Pekko starts the successor only after the predecessor has stopped, so the two cannot talk. The predecessor writes
  * a snapshot of its state to the store, and the successor reads it before it handles any message. If the store is too
  * slow, the successor starts empty and recovers as after a crash.
  */
-public final class Migration<M, T extends Migratable<M>> implements StateMachine<M> {
+public final class Migration<M, T extends StateMachine<M>> {
     /** Turns an actor's {@code State} into a snapshot, and back. */
     public interface Codec {
         byte[] encode(Object state);
@@ -58,7 +59,7 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     private T actor;
     private Stage stage = Stage.LOADING;
     private boolean leaving;
-    private long deadlineMs = NEVER;
+    private long deadlineMs = StateMachine.NEVER;
 
     /** @param builder builds the actor from a state, at a time */
     public Migration(
@@ -109,7 +110,6 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
         return actor;
     }
 
-    @Override
     public void receive(M message, long nowMs) {
         if (message instanceof ToAnyActor.StoreReply storeReply && storeReply.number() < 0) {
             if (stage == Stage.LOADING && storeReply.number() == TAKE_SNAPSHOT) {
@@ -127,7 +127,6 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
         advance(nowMs);
     }
 
-    @Override
     public void wake(long nowMs) {
         if (stage == Stage.RUNNING) {
             actor.wake(nowMs);
@@ -139,19 +138,16 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
         advance(nowMs);
     }
 
-    @Override
     public void recheck(long nowMs) {
         if (stage == Stage.RUNNING) {
             actor.recheck(nowMs);
         }
     }
 
-    @Override
     public long nextWakeMs() {
         return stage == Stage.RUNNING ? actor.nextWakeMs() : deadlineMs;
     }
 
-    @Override
     public boolean isFinished() {
         return stage == Stage.MIGRATED || stage == Stage.FAILED || (stage == Stage.RUNNING && actor.isFinished());
     }
@@ -159,7 +155,6 @@ public final class Migration<M, T extends Migratable<M>> implements StateMachine
     /**
      * Makes no final save once the snapshot is taken: all is saved by then, and it would conflict with the successor's.
      */
-    @Override
     public void stop(long nowMs) {
         if (leaving && stage != Stage.MIGRATED) {
             counters.count(Counters.Event.BROKEN_MOVES);

@@ -15,7 +15,7 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.StateMachine;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * one copy to each node that has a member. A channel has no state to take a snapshot of, so a gateway loop that has
  * missed messages gets them from its history.
  */
-public final class ChannelActor implements Migratable<ToChannel> {
+public final class ChannelActor implements StateMachine<ToChannel> {
     private static final long HISTORY_MS = 30_000;
     private static final int HISTORY_BYTES = 4 << 20;
     private static final long TRIM_EVERY_MS = 5_000;

@@ -15,7 +15,7 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.ArrayDeque;
 import java.util.Objects;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * The actor of one group, such as a party or a guild: state and rules without a position. Once it has been read from
  * the store, it runs a rule for each actor message as that arrives.
  */
-public final class GroupActor implements Migratable<ToAnyActor> {
+public final class GroupActor implements StateMachine<ToAnyActor> {
     /** A persistent group without timers sleeps after this long without a message. */
     private static final long SLEEP_AFTER_MS = 600_000;
 

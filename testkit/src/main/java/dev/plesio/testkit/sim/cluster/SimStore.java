@@ -39,9 +39,7 @@ public final class SimStore implements Store, AutoCloseable {
 
     @Override
     public void submit(Request request, Consumer<Result> then) {
-        boolean ofLogin = request instanceof Request.Identify
-                || request instanceof Request.FindAccount
-                || request instanceof Request.ListCharacters;
+        boolean ofLogin = request instanceof Request.Identify || request instanceof Request.ListCharacters;
         scheduler.at(scheduler.nowMs() + random.nextInt(1, MAX_DELAY_MS), () -> {
             Result result = unavailable ? new Result.Unavailable() : database.execute(request);
             Result reply = !ofLogin && random.nextDouble() < replyLossRate ? new Result.Unavailable() : result;

@@ -25,41 +25,36 @@ public record EncodedState(int kind, CachedMessage message, byte[] forOwner, byt
     public static final int MAX_BYTES = 4_096;
 
     public static EncodedState of(int kind, Message state) {
-        return of(kind, state, encode(state));
+        return BLANK.then(kind, state);
     }
 
     /** The state that follows this one, or this same object if it is no different. */
     public EncodedState then(int newKind, Message state) {
-        CachedMessage next = encode(state);
-        return newKind == kind && Arrays.equals(next.bytes(), whole()) ? this : of(newKind, state, next);
+        if (state.getSerializedSize() > MAX_BYTES) {
+            throw new IllegalArgumentException(
+                    "a state has at most " + MAX_BYTES + " bytes, and this one has " + state.getSerializedSize());
+        }
+        CachedMessage next = new CachedMessage(state);
+        if (newKind == kind && Arrays.equals(next.bytes(), whole())) {
+            return this;
+        }
+        // Drop unknown fields: after a game changes a field's type, an old secret value can have the number of a field
+        // that is now public.
+        byte[] known = state.getUnknownFields().isEmpty()
+                ? next.bytes()
+                : state.toBuilder()
+                        .setUnknownFields(UnknownFieldSet.getDefaultInstance())
+                        .buildPartial()
+                        .toByteArray();
+        FieldVisibility fields = FieldVisibility.BY_TYPE.get(state.getClass());
+        byte[] toAll = wrap(newKind, fields.filter(known, Audience.ALL));
+        byte[] toOwner = fields.hasOwnerFields() ? wrap(newKind, fields.filter(known, Audience.OWNER)) : toAll;
+        return new EncodedState(newKind, next, toOwner, toAll);
     }
 
     /** The encoded message with all its fields. */
     public byte[] whole() {
         return message.bytes();
-    }
-
-    private static CachedMessage encode(Message state) {
-        if (state.getSerializedSize() > MAX_BYTES) {
-            throw new IllegalArgumentException(
-                    "a state has at most " + MAX_BYTES + " bytes, and this one has " + state.getSerializedSize());
-        }
-        return new CachedMessage(state);
-    }
-
-    private static EncodedState of(int kind, Message state, CachedMessage message) {
-        // Drop unknown fields: after a game changes a field's type, an old secret value can have the number of a field
-        // that is now public.
-        byte[] known = state.getUnknownFields().isEmpty()
-                ? message.bytes()
-                : state.toBuilder()
-                        .setUnknownFields(UnknownFieldSet.getDefaultInstance())
-                        .buildPartial()
-                        .toByteArray();
-        FieldVisibility fields = FieldVisibility.ofType(state.getClass());
-        byte[] forAll = wrap(kind, fields.filter(known, Audience.ALL));
-        byte[] forOwner = fields.hasOwnerFields() ? wrap(kind, fields.filter(known, Audience.OWNER)) : forAll;
-        return new EncodedState(kind, message, forOwner, forAll);
     }
 
     public boolean isSameAs(EncodedState other) {

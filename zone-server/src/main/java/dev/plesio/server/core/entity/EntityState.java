@@ -131,6 +131,11 @@ public record EntityState(
                 : with(gameplay.with(gameplay.refs().with(inventory)));
     }
 
+    /** With a higher revision, for a change outside its {@link #gameplay} that its tracker must not miss. */
+    public EntityState revised() {
+        return with(gameplay.with(gameplay.timers()));
+    }
+
     public EntityState after(long command) {
         return new EntityState(id, epoch, zone, verifierState, constraintHistory, command, correction, gameplay);
     }

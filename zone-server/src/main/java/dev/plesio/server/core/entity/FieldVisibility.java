@@ -16,7 +16,7 @@ import java.io.IOException;
 
 /** Applies the {@code seen_by} option, which says who may see each field of a game's state. */
 public final class FieldVisibility {
-    private static final ClassValue<FieldVisibility> BY_TYPE = new ClassValue<>() {
+    static final ClassValue<FieldVisibility> BY_TYPE = new ClassValue<>() {
         @Override
         protected FieldVisibility computeValue(Class<?> type) {
             return new FieldVisibility(
@@ -37,10 +37,6 @@ public final class FieldVisibility {
                 forOwner.add(field.getNumber());
             }
         }
-    }
-
-    static FieldVisibility ofType(Class<? extends Message> type) {
-        return BY_TYPE.get(type);
     }
 
     /** Whether the owner sees more than others do. */

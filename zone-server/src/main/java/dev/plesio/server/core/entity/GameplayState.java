@@ -184,21 +184,11 @@ public record GameplayState(
      * avatar could become too large to send.
      */
     public boolean isFull() {
-        return pendingBytes() >= MAX_PENDING_BYTES;
-    }
-
-    /** The size of the messages that the player actor has not acknowledged. */
-    public int pendingBytes() {
         int bytes = 0;
         for (int i = 0; i < sent.pendingMessages.size(); i++) {
             bytes += sent.pendingMessages.get(i).bytes();
         }
-        return bytes;
-    }
-
-    /** With a higher revision, for a change to another part of the entity. */
-    public GameplayState revised() {
-        return with(timers);
+        return bytes >= MAX_PENDING_BYTES;
     }
 
     public GameplayState with(PendingTimers newTimers) {

@@ -1,20 +1,19 @@
 package dev.plesio.server.core.replication;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.runtime.StateMachine;
 import org.jspecify.annotations.Nullable;
 
 /** A copy of one entity in a {@link ReplicaTable}. A subclass adds what is replicated. */
-public abstract class Replica {
+public abstract class Replica extends Schedule.Item {
     public final long id;
     long epoch;
     long expiryMs = StateMachine.NEVER;
 
+    /** Null while it is new, or is held for another zone to report. */
     @Nullable
     ZoneKey source;
-
-    /** Its place in {@link ReplicaTable#all}, or -1 before it has one. */
-    int index = -1;
 
     protected Replica(long id) {
         this.id = id;

@@ -2,10 +2,10 @@ package dev.plesio.server.core.replication;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.reliable.ExpiringMap;
+import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.runtime.StateMachine;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +23,8 @@ public final class ReplicaTable<R extends Replica> {
     /** The epoch that each entity had when it was removed. */
     private final ExpiringMap<Long, Long> tombstones;
 
-    /** The same replicas, since a list is quicker to run through than a hash table. */
-    private final List<R> all = new ArrayList<>();
-
-    /** No replica expires before this. */
-    private long firstExpiryMs = StateMachine.NEVER;
+    /** The same replicas, with the time at which each expires. It is quicker to run through than a hash table. */
+    private final Schedule<R> schedule = new Schedule<>();
 
     /**
      * @param tombstoneMs for how long late reports of a removed entity are refused; 0 if it may return with its epoch
@@ -47,14 +44,12 @@ public final class ReplicaTable<R extends Replica> {
 
     /** Records that a zone has reported an entity. The replica is the one that {@link #find} gave, or else new. */
     public void put(R replica, long epoch, ZoneKey source) {
-        if (replica.index < 0) {
-            replica.index = all.size();
-            all.add(replica);
+        if (replica.source == null) {
             byId.put(replica.id, replica);
+            setExpiry(replica, StateMachine.NEVER);
         }
         replica.epoch = epoch;
         replica.source = source;
-        replica.expiryMs = StateMachine.NEVER;
     }
 
     /** Removes an entity, unless it has a higher epoch by now. One that was handed over is held for {@code holdMs}. */
@@ -69,15 +64,15 @@ public final class ReplicaTable<R extends Replica> {
         if (!departure.handedOver()) {
             remove(replica, nowMs);
         } else if (replica.source != null) {
-            hold(replica, nowMs + holdMs);
+            setExpiry(replica, nowMs + holdMs);
         }
     }
 
     /** Lets all of a zone's entities expire at a time, except those that are reported again before then. */
     public void holdAllFrom(ZoneKey source, long expiryMs) {
-        for (R replica : all) {
+        for (R replica : all()) {
             if (replica.isFrom(source)) {
-                hold(replica, expiryMs);
+                setExpiry(replica, expiryMs);
             }
         }
     }
@@ -85,18 +80,7 @@ public final class ReplicaTable<R extends Replica> {
     /** Removes the replicas and tombstones that have expired. */
     public void expire(long nowMs) {
         tombstones.expire(nowMs, epoch -> {});
-        if (firstExpiryMs > nowMs) {
-            return;
-        }
-        firstExpiryMs = StateMachine.NEVER;
-        for (int index = all.size() - 1; index >= 0; index--) {
-            R replica = all.get(index);
-            if (replica.hasExpired(nowMs)) {
-                remove(replica, nowMs);
-            } else {
-                firstExpiryMs = Math.min(firstExpiryMs, replica.expiryMs);
-            }
-        }
+        schedule.forEachDue(nowMs, replica -> remove(replica, nowMs));
     }
 
     public @Nullable R find(long id) {
@@ -105,11 +89,11 @@ public final class ReplicaTable<R extends Replica> {
 
     /** The table's own list, for reading only. */
     public List<R> all() {
-        return all;
+        return schedule.items();
     }
 
     public boolean isEmpty() {
-        return all.isEmpty() && tombstones.isEmpty();
+        return byId.isEmpty() && tombstones.isEmpty();
     }
 
     private boolean isAboveTombstone(long id, long epoch) {
@@ -117,19 +101,16 @@ public final class ReplicaTable<R extends Replica> {
         return removedEpoch == null || epoch > removedEpoch;
     }
 
-    private void hold(R replica, long expiryMs) {
+    /** The replica then has no source, until a zone reports it. */
+    private void setExpiry(R replica, long expiryMs) {
         replica.source = null;
         replica.expiryMs = expiryMs;
-        firstExpiryMs = Math.min(firstExpiryMs, expiryMs);
+        schedule.set(replica, expiryMs);
     }
 
     private void remove(R replica, long nowMs) {
         byId.remove(replica.id);
-        R last = all.remove(all.size() - 1);
-        if (replica.index < all.size()) {
-            last.index = replica.index;
-            all.set(last.index, last);
-        }
+        schedule.remove(replica);
         onRemoved.accept(replica, nowMs);
     }
 }

@@ -45,9 +45,9 @@ final class CommandProcessor extends ZonePart {
     private final MotionRules rules = world().rules();
     private final Verifier verifier = new Verifier(config.game().kinds().loosestMotionRules(), world().terrain());
 
-    CommandProcessor(ZoneServices services, EntityUpdater updater) {
+    CommandProcessor(ZoneServices services) {
         super(services);
-        this.updater = updater;
+        this.updater = new EntityUpdater(services);
     }
 
     /** Returns the avatar as it is after the command. */

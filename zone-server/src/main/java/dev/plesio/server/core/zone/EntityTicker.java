@@ -69,7 +69,9 @@ final class EntityTicker extends ZonePart {
         }
         owned.tickDueMs = Math.min(owned.eventsDueMs, periodicMs);
         owned.changedAtLastTick = owned.entity.gameplay().revision() != revision;
-        if (owned.changedAtLastTick && isSaved(owned)) {
+        // The tracker of a saved entity must be told of each change.
+        if (owned.changedAtLastTick
+                && (!owned.entity.isNpc() || config.game().persistence().has(owned.kind))) {
             entities.report(owned, nowMs);
         }
     }
@@ -83,7 +85,7 @@ final class EntityTicker extends ZonePart {
             entities.apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
             arrived = !owned.entity.gameplay().locomotion().hasPath();
         }
-        triggers.run(owned, kindOf(owned), nowMs);
+        triggers.run(owned, nowMs);
         if (arrived && !owned.entity.gameplay().locomotion().hasPath()) {
             entities.apply(owned, entity -> ruleRunner.runArrivalRules(entity, nowMs), nowMs);
         }
@@ -97,8 +99,8 @@ final class EntityTicker extends ZonePart {
      * make the next one skip a rule. The count is stored first, since a rule may send the entity to another zone.
      */
     private long runPeriodicRules(OwnedEntity owned, long tickMs, long nowMs) {
-        int kind = owned.kind;
-        List<KindRules.Periodic> periodic = kindOf(owned).periodic();
+        KindRules kind = owned.kind;
+        List<KindRules.Periodic> periodic = kind.periodic();
         long sinceMs = owned.periodsMs;
         owned.periodsMs = Math.max(sinceMs, tickMs);
         long nextMs = StateMachine.NEVER;
@@ -133,20 +135,11 @@ final class EntityTicker extends ZonePart {
         }
         long timerMs = owned.entity.gameplay().timers().dueMs();
         long motionMs = Math.min(locomotionDueMs(owned), LinkSilence.dueMs(owned.entity, owned.track, nowMs));
-        return Math.min(Math.min(timerMs, motionMs), triggers.dueMs(owned, kindOf(owned), nowMs));
+        return Math.min(Math.min(timerMs, motionMs), triggers.dueMs(owned, nowMs));
     }
 
     private static long locomotionDueMs(OwnedEntity owned) {
         return owned.entity.gameplay().locomotion().dueMs(owned.track.motion(), owned.track.rules());
-    }
-
-    /** Whether its tracker must be told of each change. */
-    private boolean isSaved(OwnedEntity owned) {
-        return !owned.entity.isNpc() || config.game().persistence().has(kindOf(owned));
-    }
-
-    private KindRules kindOf(OwnedEntity owned) {
-        return config.game().kinds().get(owned.kind);
     }
 
     /**

@@ -48,15 +48,6 @@ final class EntityUpdater extends ZonePart {
         return origin == null ? offered : applyNewestConstraints(offered);
     }
 
-    /** Runs the game's leave rule for an avatar that has joined. */
-    EntityState onLeave(EntityState entity, long nowMs) {
-        if (entity.isNpc() || entity.gameplay().joining()) {
-            return entity;
-        }
-        RuleEntity left = ruleRunner.leave(toRuleEntity(entity, entity.track(world())), nowMs);
-        return entity.with(left.gameplay());
-    }
-
     /**
      * Takes a rule's changes. If the rule has put the entity outside this zone, the result names the zone to hand it
      * to.
@@ -105,21 +96,22 @@ final class EntityUpdater extends ZonePart {
     /**
      * Records any change in the avatar's speed limit or the doors around it. The client is told with the next status.
      */
-    EntityState offerConstraints(EntityState entity, long nowMs) {
+    private EntityState offerConstraints(EntityState entity, long nowMs) {
         MovementConstraintHistory history = offer(entity, world().terrain().patches(), nowMs);
         return history.newest().number() == entity.constraintHistory().newest().number()
                 ? entity
-                : entity.with(entity.gameplay().revised()).with(entity.verifierState(), history);
+                : entity.revised().with(entity.verifierState(), history);
     }
 
     /**
-     * The same, but the change applies at once, unless the client is still within the grace period of an earlier one.
+     * A door that was there all along, and has only now been discovered, applies at once, unless the client is still
+     * within the grace period of an earlier change.
      */
-    EntityState imposeConstraints(EntityState entity, long nowMs) {
+    EntityState onPatchesChanged(EntityState entity, boolean discovered, long nowMs) {
         EntityState offered = offerConstraints(entity, nowMs);
-        return entity.constraintHistory().offers().isEmpty()
-                ? offered.with(
-                        offered.verifierState(), offered.constraintHistory().applyAll())
+        MovementConstraintHistory history = offered.constraintHistory();
+        return discovered && entity.constraintHistory().offers().isEmpty()
+                ? offered.with(offered.verifierState(), history.applyAll())
                 : offered;
     }
 
@@ -145,7 +137,7 @@ final class EntityUpdater extends ZonePart {
         Motion back = InstantMotion.at(Math.max(nowMs, entity.motion().timeMs()), origin.position())
                 .withOrientation(entity.motion().orientation())
                 .withMaxSpeed(entity.motion().maxSpeed());
-        GameplayState gameplay = entity.gameplay().revised();
+        GameplayState gameplay = entity.revised().gameplay();
         RuleEntity returned = new RuleEntity(entity.id(), origin.world(), world().track(back), gameplay, true);
         return apply(entity, returned, nowMs).with(Correction.BY_GAME);
     }

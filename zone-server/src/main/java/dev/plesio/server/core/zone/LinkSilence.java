@@ -52,7 +52,9 @@ final class LinkSilence {
     static EntityState advance(EntityState entity, Track track, WorldInfo world, long nowMs) {
         VerifierState verifierState = entity.verifierState();
         if (verifierState.stopping() != null) {
-            return isSilent(entity) ? finish(entity, world, nowMs) : revised(entity, verifierState.withStopping(null));
+            return isSilent(entity)
+                    ? finish(entity, world, nowMs)
+                    : entity.with(verifierState.withStopping(null)).revised();
         }
         long fromMs = Math.max(verifierState.motion().timeMs(), beginMs(entity, track));
         long lengthMs = Math.min(endMs(entity, track) - fromMs, track.rules().horizonMs());
@@ -61,7 +63,7 @@ final class LinkSilence {
                 .withMaxSpeed(verifierState.motion().maxSpeed())
                 .withWalkMs((int) lengthMs)
                 .rounded();
-        return revised(entity, verifierState.withStopping(stopping));
+        return entity.with(verifierState.withStopping(stopping)).revised();
     }
 
     /**
@@ -78,8 +80,7 @@ final class LinkSilence {
                 .withMaxSpeed(constraintHistory.applied().maxSpeed())
                 .rounded();
         VerifierState stopped = entity.verifierState().correctedTo(standing);
-        return revised(entity, stopped)
-                .moved(entity.zone(), stopped, constraintHistory, EntityState.Correction.BY_GAME);
+        return entity.revised().moved(entity.zone(), stopped, constraintHistory, EntityState.Correction.BY_GAME);
     }
 
     private static boolean isSilent(EntityState entity) {
@@ -94,9 +95,5 @@ final class LinkSilence {
     private static long endMs(EntityState entity, Track track) {
         return entity.gameplay().connectionInfo().silentSinceMs()
                 + track.rules().maxAgeMs();
-    }
-
-    private static EntityState revised(EntityState entity, VerifierState verifierState) {
-        return entity.with(entity.gameplay().revised()).with(verifierState);
     }
 }

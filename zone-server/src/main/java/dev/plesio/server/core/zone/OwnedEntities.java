@@ -10,6 +10,7 @@ import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.replication.Departure;
+import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.runtime.StateMachine;
@@ -34,7 +35,7 @@ public final class OwnedEntities extends ZonePart {
 
     private final EntityUpdater updater;
     private final DeltaPublisher deltas;
-    private final GhostPublisher ghostPublisher;
+    private final GhostPublisher ghosts;
     private final OutgoingHandoffs handoffs;
 
     /** The entities migrate as they would cross a border, and are admitted again. */
@@ -46,16 +47,11 @@ public final class OwnedEntities extends ZonePart {
     /** A zone ticks right after a migration. */
     private transient long dueMs = StateMachine.NEVER;
 
-    OwnedEntities(
-            ZoneServices services,
-            EntityUpdater updater,
-            DeltaPublisher deltas,
-            GhostPublisher ghostPublisher,
-            OutgoingHandoffs handoffs) {
+    OwnedEntities(ZoneServices services, DeltaPublisher deltas, GhostPublisher ghosts, OutgoingHandoffs handoffs) {
         super(services);
-        this.updater = updater;
+        this.updater = new EntityUpdater(services);
         this.deltas = deltas;
-        this.ghostPublisher = ghostPublisher;
+        this.ghosts = ghosts;
         this.handoffs = handoffs;
     }
 
@@ -95,7 +91,7 @@ public final class OwnedEntities extends ZonePart {
     /** An entity that its first rule here has sent elsewhere is handed on without being published. */
     void admit(EntityState entity, long nowMs) {
         handoffs.forget(entity.id());
-        OwnedEntity owned = new OwnedEntity(entity, world(), nowMs);
+        OwnedEntity owned = new OwnedEntity(entity, kindOf(entity), world(), nowMs);
         OwnedEntity replaced = byId.put(entity.id(), owned);
         if (replaced != null) {
             schedule.remove(replaced);
@@ -128,6 +124,7 @@ public final class OwnedEntities extends ZonePart {
             return;
         }
         countDroppedEvents(owned, changed.gameplay().sent().events());
+        owned.kind = kindOf(changed);
         publish(owned, owned.update(changed, world(), sinceMs), nowMs);
         if (changed.gameplay().isRemoved()) {
             remove(changed.id(), changed.epoch(), changed, nowMs);
@@ -137,21 +134,15 @@ public final class OwnedEntities extends ZonePart {
         }
     }
 
-    /**
-     * Players are offered new movement constraints, and NPCs search for their paths again. A door that was there all
-     * along, and has only now been discovered, applies at once, without the usual grace period.
-     */
+    /** Players are offered new movement constraints, and NPCs search for their paths again. */
     void onPatchesChanged(boolean discovered, long nowMs) {
         deltas.patchesChanged();
         dueBy(nowMs + 1);
         for (OwnedEntity owned : List.copyOf(all())) {
-            EntityState entity = owned.entity;
-            if (entity.isNpc()) {
+            if (owned.entity.isNpc()) {
                 apply(owned, npc -> ruleRunner.repath(npc, nowMs), nowMs);
             } else {
-                EntityState told =
-                        discovered ? updater.imposeConstraints(entity, nowMs) : updater.offerConstraints(entity, nowMs);
-                change(owned, told, nowMs, nowMs);
+                change(owned, updater.onPatchesChanged(owned.entity, discovered, nowMs), nowMs, nowMs);
                 report(owned, nowMs);
             }
         }
@@ -235,7 +226,7 @@ public final class OwnedEntities extends ZonePart {
 
     /** Sends what has changed. */
     void endTick(long nowMs) {
-        dueMs = Math.min(handoffs.tick(nowMs), Math.min(deltas.tick(nowMs), ghostPublisher.tick(nowMs)));
+        dueMs = Math.min(handoffs.tick(nowMs), Math.min(deltas.tick(nowMs), ghosts.tick(nowMs)));
         dueMs = Math.max(Math.min(dueMs, schedule.dueMs()), nowMs + 1);
     }
 
@@ -275,7 +266,7 @@ public final class OwnedEntities extends ZonePart {
             schedule.remove(owned);
         }
         deltas.departed(departure);
-        ghostPublisher.departed(departure);
+        ghosts.departed(departure);
         environment.index().depart(departure, key, nowMs);
         dueBy(nowMs + 1);
     }
@@ -286,12 +277,16 @@ public final class OwnedEntities extends ZonePart {
         }
         if (change.forQueries() && environment.hasQueries()) {
             Ghost ghost = owned.ghost();
-            ghostPublisher.changed(ghost, change.moved() ? owned.track : null);
+            ghosts.changed(ghost, change.moved() ? owned.track : null);
             environment.index().put(ghost, key, world(), nowMs);
         }
         owned.tickDueMs = nowMs;
         owned.eventsDueMs = nowMs;
         reschedule(owned);
         dueBy(nowMs + 1);
+    }
+
+    private KindRules kindOf(EntityState entity) {
+        return config.game().kinds().get(entity.gameplay().encodedState().kind());
     }
 }

@@ -14,6 +14,7 @@ import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.reliable.RetryTimer;
+import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.runtime.Schedule;
 import java.util.Arrays;
 import java.util.List;
@@ -64,8 +65,8 @@ public final class OwnedEntity extends Schedule.Item {
     /** The same, leaving out periodic rules. */
     long eventsDueMs;
 
-    /** A copy of the number of its kind, which saves a tick two cache misses. */
-    int kind;
+    /** Looked up at each change, which saves a tick two cache misses. */
+    KindRules kind;
 
     /** A guess at whether its next tick will change it too. It decides only how much is prefetched. */
     boolean changedAtLastTick;
@@ -76,9 +77,9 @@ public final class OwnedEntity extends Schedule.Item {
     /** Whether it has been removed or handed over. */
     boolean gone;
 
-    OwnedEntity(EntityState entity, WorldInfo world, long nowMs) {
+    OwnedEntity(EntityState entity, KindRules kind, WorldInfo world, long nowMs) {
         this.entity = entity;
-        this.kind = entity.gameplay().encodedState().kind();
+        this.kind = kind;
         this.track = entity.track(world);
         this.entry = toEntry(bodyOf(entity.motion(), world), nowMs);
         this.lastBroadcast = entity.gameplay().sent().lastNumber();
@@ -104,7 +105,7 @@ public final class OwnedEntity extends Schedule.Item {
 
     /** Whether the Player actor has yet to acknowledge some of the avatar's client messages. */
     boolean hasPendingMessages() {
-        return entity.gameplay().pendingBytes() > 0;
+        return !entity.gameplay().sent().pendingMessages().isEmpty();
     }
 
     Change update(EntityState changed, WorldInfo world, long sinceMs) {
@@ -124,7 +125,7 @@ public final class OwnedEntity extends Schedule.Item {
             teleported = true;
         }
         entity = changed;
-        kind = is.encodedState().kind();
+
         if (moved) {
             track = changed.track(world);
             borderCheckMs = 0;
@@ -149,7 +150,7 @@ public final class OwnedEntity extends Schedule.Item {
     public Ghost ghost() {
         GameplayState gameplay = entity.gameplay();
         CachedMessage state = gameplay.encodedState().message();
-        return new Ghost(entity.id(), entity.epoch(), entity.motion(), kind, state, gameplay.shownTo());
+        return new Ghost(entity.id(), entity.epoch(), entity.motion(), kind.number(), state, gameplay.shownTo());
     }
 
     private ToReplica.Entry toEntry(byte[] body, long arrivalMs) {

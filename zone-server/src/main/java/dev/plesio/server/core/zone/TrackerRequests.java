@@ -18,14 +18,13 @@ import java.util.List;
  */
 final class TrackerRequests extends ZonePart {
     private final CommandProcessor processor;
-    private final EntityUpdater updater;
+
     private final OwnedEntities entities;
     private final DeltaPublisher deltas;
 
-    TrackerRequests(ZoneServices services, EntityUpdater updater, OwnedEntities entities, DeltaPublisher deltas) {
+    TrackerRequests(ZoneServices services, OwnedEntities entities, DeltaPublisher deltas) {
         super(services);
-        this.processor = new CommandProcessor(services, updater);
-        this.updater = updater;
+        this.processor = new CommandProcessor(services);
         this.entities = entities;
         this.deltas = deltas;
     }
@@ -119,12 +118,18 @@ final class TrackerRequests extends ZonePart {
         }
     }
 
+    /** The game's leave rule runs for an avatar that has joined, unless this copy is a stray one. */
     void remove(ToZone.Remove remove, long nowMs) {
         OwnedEntity owned = entities.find(remove.id());
         if (owned == null ? !entities.knows(remove.id(), remove.epoch()) : owned.entity.epoch() <= remove.epoch()) {
             EntityState last = owned == null ? remove.leaving() : owned.entity;
-            if (last != null && remove.leaving() != null) {
-                last = updater.onLeave(last, nowMs);
+            if (last != null
+                    && remove.leaving() != null
+                    && !last.isNpc()
+                    && !last.gameplay().joining()) {
+                last = last.with(ruleRunner
+                        .leave(toRuleEntity(last, last.track(world())), nowMs)
+                        .gameplay());
             }
             entities.remove(remove.id(), remove.epoch(), last, nowMs);
         }

@@ -3,7 +3,7 @@ package dev.plesio.server.core.zone;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.server.core.entity.TriggerState;
+import dev.plesio.server.core.entity.TriggerState.Inside;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.runtime.StateMachine;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
@@ -25,7 +25,7 @@ final class Triggers extends ZonePart {
     private final OwnedEntities entities;
 
     /** A cache. */
-    private final transient Map<KindRules, List<TriggerState.Inside>> placesByKind = new HashMap<>();
+    private final transient Map<KindRules, List<Inside>> placesByKind = new HashMap<>();
 
     Triggers(ZoneServices services, OwnedEntities entities) {
         super(services);
@@ -33,7 +33,8 @@ final class Triggers extends ZonePart {
     }
 
     /** Checks the path that the entity has taken since the last call. */
-    void run(OwnedEntity owned, KindRules kind, long nowMs) {
+    void run(OwnedEntity owned, long nowMs) {
+        KindRules kind = owned.kind;
         if (!owned.isReady() || (kind.touchRadiusM() == 0 && !kind.hasPlaceRules() && owned.sensedAt == null)) {
             return;
         }
@@ -57,7 +58,7 @@ final class Triggers extends ZonePart {
      * Arriving by teleport enters no place, or two portals that lead to each other would bounce the entity for ever.
      */
     private void land(OwnedEntity owned, KindRules kind, Vec3 position) {
-        Stream<TriggerState.Inside> around = placesByKind.computeIfAbsent(kind, this::placesNear).stream()
+        Stream<Inside> around = placesByKind.computeIfAbsent(kind, this::placesNear).stream()
                 .filter(place -> placeOf(place).contains(position));
         owned.places = Stream.concat(owned.places.stream(), around).distinct().toList();
     }
@@ -88,11 +89,11 @@ final class Triggers extends ZonePart {
 
     /** A place that lies across the path is entered and left, however thin it is. A teleport ends the path. */
     private void crossPlaces(OwnedEntity owned, KindRules kind, Vec3 from, Vec3 to, long nowMs) {
-        List<TriggerState.Inside> before = owned.places;
-        for (TriggerState.Inside inside : before) {
+        List<Inside> before = owned.places;
+        for (Inside inside : before) {
             leaveIfOutside(owned, inside, to, nowMs);
         }
-        for (TriggerState.Inside place : placesByKind.computeIfAbsent(kind, this::placesNear)) {
+        for (Inside place : placesByKind.computeIfAbsent(kind, this::placesNear)) {
             if (!before.contains(place) && placeOf(place).isCrossedBy(from, to)) {
                 cross(owned, place, true, nowMs);
                 leaveIfOutside(owned, place, to, nowMs);
@@ -100,15 +101,15 @@ final class Triggers extends ZonePart {
         }
     }
 
-    private void leaveIfOutside(OwnedEntity owned, TriggerState.Inside inside, Vec3 position, long nowMs) {
+    private void leaveIfOutside(OwnedEntity owned, Inside inside, Vec3 position, long nowMs) {
         if (!inside.map().equals(key.world().map()) || !placeOf(inside).contains(position)) {
             cross(owned, inside, false, nowMs);
         }
     }
 
-    private void cross(OwnedEntity owned, TriggerState.Inside place, boolean entering, long nowMs) {
+    private void cross(OwnedEntity owned, Inside place, boolean entering, long nowMs) {
         if (owned.isReady() && !owned.teleported) {
-            Stream<TriggerState.Inside> others = owned.places.stream().filter(other -> !other.equals(place));
+            Stream<Inside> others = owned.places.stream().filter(other -> !other.equals(place));
             owned.places = (entering ? Stream.concat(others, Stream.of(place)) : others).toList();
             entities.apply(owned, entity -> ruleRunner.runPlaceRules(entity, placeOf(place), entering, nowMs), nowMs);
         }
@@ -118,7 +119,8 @@ final class Triggers extends ZonePart {
      * When to {@link #run} next. Touches are checked at every tick, and places once the entity could have reached the
      * nearest. A new motion is checked at once.
      */
-    long dueMs(OwnedEntity owned, KindRules kind, long nowMs) {
+    long dueMs(OwnedEntity owned, long nowMs) {
+        KindRules kind = owned.kind;
         if (kind.touchRadiusM() == 0 && !kind.hasPlaceRules()) {
             return StateMachine.NEVER;
         }
@@ -130,7 +132,7 @@ final class Triggers extends ZonePart {
             return StateMachine.NEVER;
         }
         double nearestM = Double.POSITIVE_INFINITY;
-        for (TriggerState.Inside near : placesByKind.computeIfAbsent(kind, this::placesNear)) {
+        for (Inside near : placesByKind.computeIfAbsent(kind, this::placesNear)) {
             Place place = placeOf(near);
             double gapX = Math.abs(position.x() - place.centre().x()) - place.widthM() / 2;
             double gapY = Math.abs(position.y() - place.centre().y()) - place.heightM() / 2;
@@ -140,14 +142,14 @@ final class Triggers extends ZonePart {
         return nowMs + (long) Math.max(1, Math.min(MAX_PLACE_CHECK_MS, soonestMs));
     }
 
-    private Place placeOf(TriggerState.Inside place) {
+    private Place placeOf(Inside place) {
         return config.maps().gameMap(place.map()).places().get(place.index());
     }
 
-    private List<TriggerState.Inside> placesNear(KindRules kind) {
+    private List<Inside> placesNear(KindRules kind) {
         String map = key.world().map();
         return IntStream.range(0, config.maps().gameMap(map).places().size())
-                .mapToObj(index -> new TriggerState.Inside(map, index))
+                .mapToObj(index -> new Inside(map, index))
                 .filter(inside -> kind.hasRuleFor(placeOf(inside)) && isNear(placeOf(inside)))
                 .toList();
     }

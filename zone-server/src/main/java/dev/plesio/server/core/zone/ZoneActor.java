@@ -101,13 +101,13 @@ public final class ZoneActor implements Migratable<ToZone> {
         this.endpoint = new ReliableEndpoint(state.endpoint, self, bus, counters);
         ZoneServices services = new ZoneServices(
                 new ActorServices(self, config, bus, endpoint, counters), environment, ruleRunner, nowMs);
-        EntityUpdater updater = new EntityUpdater(services);
+
         this.handoffs = new OutgoingHandoffs(state.handoffs, services);
         this.deltas = new DeltaPublisher(state.loops, services, handoffs);
         this.ghostPublisher = new GhostPublisher(state.neighbours, services);
-        this.entities = new OwnedEntities(services, updater, deltas, ghostPublisher, handoffs);
+        this.entities = new OwnedEntities(services, deltas, ghostPublisher, handoffs);
         this.ticker = new EntityTicker(services, entities);
-        this.trackerRequests = new TrackerRequests(services, updater, entities, deltas);
+        this.trackerRequests = new TrackerRequests(services, entities, deltas);
         this.spawnedNpcs = new SpawnedNpcs(state.spawnedNpcs, services);
         this.terrainPatches = new TerrainPatches(state.terrainPatches, services, ghostPublisher, entities);
         this.ghostSubscriber = new GhostSubscriber(services, terrainPatches);

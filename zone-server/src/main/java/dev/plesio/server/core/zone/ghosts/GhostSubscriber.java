@@ -21,7 +21,7 @@ public final class GhostSubscriber extends ZonePart {
     /** How long a ghost that is missing from a snapshot waits for another zone to report it. */
     private static final long MISSING_HOLD_MS = 200;
 
-    private final EntityIndex index;
+    private final EntityIndex index = environment.index();
     private final TerrainPatches terrainPatches;
 
     /** After a migration the zone subscribes again, and takes snapshots. */
@@ -32,7 +32,7 @@ public final class GhostSubscriber extends ZonePart {
 
     public GhostSubscriber(ZoneServices services, TerrainPatches terrainPatches) {
         super(services);
-        this.index = environment.index();
+
         this.terrainPatches = terrainPatches;
     }
 

@@ -419,11 +419,8 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
         }
         state.requestTimer.start(nowMs);
         EntityState whole = state.entity.withInventory(inventory());
-        ToZone request = switch (state.removal) {
-            case NONE -> new ToZone.Admit(whole, null);
-            case LEAVING -> new ToZone.Remove(id, whole.epoch(), whole);
-            case STRAY -> new ToZone.Remove(id, whole.epoch(), null);
-        };
+        EntityState leaving = state.removal == Removal.LEAVING ? whole : null;
+        ToZone request = isLeaving() ? new ToZone.Remove(id, whole.epoch(), leaving) : new ToZone.Admit(whole, null);
         bus.toZone(whole.zone(), request);
     }
 

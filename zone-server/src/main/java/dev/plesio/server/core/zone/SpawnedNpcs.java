@@ -34,7 +34,6 @@ final class SpawnedNpcs extends ZonePart {
         private final Long2ObjectMap<Npc> byId = new Long2ObjectLinkedOpenHashMap<>();
     }
 
-    /** Has only the default constructor, which Kryo then runs, so that it is in no schedule after a migration. */
     private static final class Npc extends Schedule.Item {
         final EntityTracker.State tracker = new EntityTracker.State();
         long id;

@@ -29,7 +29,10 @@ import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The actor of one square of a world. It hands each message to one of its parts, and runs them in order on a tick,
@@ -49,8 +52,8 @@ public final class ZoneActor implements Migratable<ToZone> {
     private static final int MAX_OWN_MESSAGES = 10_000;
 
     public static final class State {
-        /** Filled only for a migration. */
-        private final List<EntityState> entities = new ArrayList<>();
+        /** The zone's entities. Null except during a migration. */
+        private @Nullable List<EntityState> migrating;
 
         private final Queue<ToZone> toSelf = new ArrayDeque<>();
         private final LoopSubscribers loops = new LoopSubscribers();
@@ -120,6 +123,10 @@ public final class ZoneActor implements Migratable<ToZone> {
     public void receive(ToZone message, long nowMs) {
         handle(message, nowMs);
         handleOwn(nowMs);
+        if (state.migrating != null) {
+            // A reply of the store may have changed them.
+            copyEntitiesToState();
+        }
     }
 
     @Override
@@ -180,13 +187,6 @@ public final class ZoneActor implements Migratable<ToZone> {
         persistence.stop(nowMs);
     }
 
-    @Override
-    public Object state() {
-        state.entities.clear();
-        entities.all().forEach(owned -> state.entities.add(owned.toTransferState()));
-        return state;
-    }
-
     /** Subscribers and neighbours see a new incarnation of the zone, and ask for a snapshot. */
     @Override
     public void resume(long nowMs) {
@@ -194,8 +194,8 @@ public final class ZoneActor implements Migratable<ToZone> {
         if (activation.isStarted()) {
             terrainPatches.startLoading(nowMs);
         }
-        state.entities.forEach(entity -> entities.admit(entity, nowMs));
-        state.entities.clear();
+        Objects.requireNonNull(state.migrating).forEach(entity -> entities.admit(entity, nowMs));
+        state.migrating = null;
         entities.dueBy(nowMs + 1);
         spawnedNpcs.forEachTracker(tracker -> tracker.resume(nowMs));
         endpoint.resume(nowMs);
@@ -213,6 +213,13 @@ public final class ZoneActor implements Migratable<ToZone> {
     @Override
     public void prepareToMigrate(long nowMs) {
         persistence.saveIfDirty(nowMs);
+        copyEntitiesToState();
+    }
+
+    private void copyEntitiesToState() {
+        state.migrating = entities.all().stream()
+                .map(OwnedEntity::toTransferState)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     @Override

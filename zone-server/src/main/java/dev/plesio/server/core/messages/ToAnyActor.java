@@ -6,9 +6,9 @@ import java.util.List;
 
 /**
  * The messages that every actor accepts, mostly through its {@link ReliableEndpoint}. Receiving any of them twice does
- * no harm.
+ * no harm. A group accepts no others.
  */
-public sealed interface ToAnyActor extends ToZone, ToPlayer, ToGroup, ToChannel {
+public sealed interface ToAnyActor extends ToZone, ToPlayer, ToChannel {
     /** A batch of a reliable stream, starting at the oldest message that is unacknowledged. */
     record Messages(ActorAddress from, List<ActorMessage> actorMessages) implements ToAnyActor {}
 

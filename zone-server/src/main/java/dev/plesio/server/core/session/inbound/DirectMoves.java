@@ -26,9 +26,6 @@ final class DirectMoves {
     /** The zone's latest acknowledgement, while it is newer than the player actor's. */
     private ToConnection.@Nullable Moved moved;
 
-    /** Kept up to date, since it is read far more often than it changes. */
-    private long dueMs = StateMachine.NEVER;
-
     /** Whether these commands are all moves, and there is room for them. */
     boolean canTake(List<Command> more) {
         for (int i = 0; i < more.size(); i++) {
@@ -42,8 +39,7 @@ final class DirectMoves {
     /** Returns the batch to send. It repeats what the zone has not acknowledged, and so makes up for a lost one. */
     List<Command> add(List<Command> more) {
         moves.addAll(more);
-        updateDueMs();
-        return List.copyOf(unacknowledged());
+        return List.copyOf(moved == null ? moves : ReliableReceiver.after(moves, moved.lastCommand()));
     }
 
     /** Takes the zone's acknowledgement, and returns whether it is newer than all that is known. */
@@ -52,7 +48,6 @@ final class DirectMoves {
                 && latest.lastCommand() > (moved == null ? reported.lastCommand() : moved.lastCommand());
         if (isNew) {
             moved = latest;
-            updateDueMs();
         }
         return isNew;
     }
@@ -63,7 +58,6 @@ final class DirectMoves {
         if (moved != null && (moved.epoch() != reported.epoch() || moved.lastCommand() <= reported.lastCommand())) {
             moved = null;
         }
-        updateDueMs();
     }
 
     /** The player actor's status, with the motion and the local list that the zone has acknowledged since. */
@@ -78,6 +72,12 @@ final class DirectMoves {
 
     /** When the zone should have sent the next acknowledgement or report, or {@link StateMachine#NEVER}. */
     long dueMs() {
+        long dueMs = StateMachine.NEVER;
+        for (int i = 0; i < moves.size(); i++) {
+            Command move = moves.get(i);
+            boolean isAcknowledged = moved != null && move.number() <= moved.lastCommand();
+            dueMs = Math.min(dueMs, move.arrivalMs() + (isAcknowledged ? ToZone.Moves.REPORT_DELAY_MS : 0));
+        }
         return dueMs;
     }
 
@@ -85,23 +85,10 @@ final class DirectMoves {
     List<Command> drain() {
         List<Command> all = List.copyOf(moves);
         moves.clear();
-        updateDueMs();
         return all;
     }
 
     int size() {
         return moves.size();
-    }
-
-    private List<Command> unacknowledged() {
-        return moved == null ? moves : ReliableReceiver.after(moves, moved.lastCommand());
-    }
-
-    private void updateDueMs() {
-        List<Command> open = unacknowledged();
-        dueMs = moves.isEmpty() ? StateMachine.NEVER : moves.get(0).arrivalMs() + ToZone.Moves.REPORT_DELAY_MS;
-        if (!open.isEmpty()) {
-            dueMs = Math.min(dueMs, open.get(0).arrivalMs());
-        }
     }
 }

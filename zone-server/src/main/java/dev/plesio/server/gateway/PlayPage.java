@@ -1,6 +1,5 @@
 package dev.plesio.server.gateway;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.server.http.Pages;
@@ -12,26 +11,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Serves the playable page, and the list of nodes through which it can resume. Thread-safe. */
-final class PlayPage {
+/**
+ * Serves the playable page, and the list of nodes through which it can resume. Thread-safe.
+ *
+ * @param isLocal whether all nodes and clients are on this host
+ */
+record PlayPage(Supplier<List<URI>> playUrls, boolean isLocal) {
     private static final String NODES = "/nodes";
-
-    private final Supplier<List<URI>> playUrls;
-    private final boolean isLocal;
-
-    /** {@code isLocal} says that all nodes and clients are on this host. */
-    PlayPage(Supplier<List<URI>> playUrls, boolean isLocal) {
-        this.playUrls = playUrls;
-        this.isLocal = isLocal;
-    }
 
     Optional<Reply> answer(String path, HttpHeaders request) {
         if (!path.equals(NODES)) {
             return Pages.PLAY.answer(path, request, connectSources());
         }
-        ObjectNode json = JsonNodeFactory.instance.objectNode();
-        ArrayNode list = json.putArray("play_urls");
-        playUrls.get().forEach(url -> list.add(url.toString()));
+        ObjectNode json = JsonNodeFactory.instance.objectNode().putPOJO("play_urls", playUrls.get());
         return Optional.of(Reply.json(HttpResponseStatus.OK, json));
     }
 

@@ -2,30 +2,24 @@ package dev.plesio.server.gateway;
 
 import dev.plesio.server.settings.network.Subnet;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelPipeline;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.haproxy.HAProxyMessage;
-import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
 import java.net.InetAddress;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * Reads HAProxy's PROXY header, version 1 or 2, from the start of a socket, and then removes itself from the pipeline.
+ * Takes HAProxy's PROXY header, version 1 or 2, from Netty's decoder, and then removes itself from the pipeline.
  * A header that names no client, such as that of a load balancer's health check, is accepted.
  */
 final class ProxyHeader extends SimpleChannelInboundHandler<HAProxyMessage> {
     private final Consumer<InetAddress> client;
     private final Runnable malformed;
 
-    private ProxyHeader(Consumer<InetAddress> client, Runnable malformed) {
+    ProxyHeader(Consumer<InetAddress> client, Runnable malformed) {
         this.client = client;
         this.malformed = malformed;
-    }
-
-    static void expect(ChannelPipeline pipeline, Consumer<InetAddress> client, Runnable malformed) {
-        pipeline.addLast(new HAProxyMessageDecoder(), new ProxyHeader(client, malformed));
     }
 
     @Override

@@ -46,14 +46,13 @@ final class TlsPipeline implements AutoCloseable {
     private final ScheduledExecutorService renewals =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("plesio-certificate", true));
 
-    private Identity identity;
     private volatile SslContext sslContext;
 
     @SuppressWarnings("FutureReturnValueIgnored") // A renewal logs its own failures.
     TlsPipeline(Renewable<Identity> files, int threads) {
         this.files = files;
-        this.identity = files.current();
-        this.sslContext = contextOf(identity);
+
+        this.sslContext = contextOf(files.current());
         this.handshakes = new ThreadPoolExecutor(
                 threads,
                 threads,
@@ -109,11 +108,10 @@ final class TlsPipeline implements AutoCloseable {
     }
 
     private void renew() {
-        Identity newest = files.renew();
-        if (!newest.equals(identity)) {
-            identity = newest;
+        Identity before = files.current();
+        if (!files.renew().equals(before)) {
             try {
-                sslContext = contextOf(newest);
+                sslContext = contextOf(files.current());
             } catch (UncheckedIOException e) {
                 LOG.warn("The new certificate cannot be used. What was read before stays in use", e);
             }

@@ -7,6 +7,7 @@ import dev.plesio.server.http.Reply;
 import dev.plesio.server.settings.network.Proxies;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.haproxy.HAProxyMessageDecoder;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
@@ -69,10 +70,9 @@ final class Upgrade extends OneRequest {
         }
         Proxies proxies = port.settings().proxies();
         if (proxies.header() == Proxies.Header.PROXY_PROTOCOL && proxies.trusts(source)) {
-            ProxyHeader.expect(
-                    channel.pipeline(),
-                    client -> source = client,
-                    () -> refused(Event.PROXY_HEADERS_REFUSED, "a trusted proxy must send a PROXY header"));
+            Runnable malformed = () -> refused(Event.PROXY_HEADERS_REFUSED, "a trusted proxy must send a PROXY header");
+            channel.pipeline()
+                    .addLast(new HAProxyMessageDecoder(), new ProxyHeader(client -> source = client, malformed));
         }
         port.tls()
                 .ifPresent(tls -> channel.pipeline()

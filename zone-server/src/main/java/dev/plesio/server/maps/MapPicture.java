@@ -18,7 +18,7 @@ import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Draws a map as the server sees it. It sets pixels only, so it needs no display and no fonts. */
-public final class MapPicture {
+public record MapPicture(Terrain terrain, int tilePx, BufferedImage image) {
     private static final int[] PALETTE = {0xF2EFE6, 0x39424E, 0x2F7FD1, 0x1FA25A, 0xE0432F};
     private static final int BLOCKED = 1;
     private static final int PLACE = 2;
@@ -29,33 +29,25 @@ public final class MapPicture {
     private static final int MAX_TILE_PX = 32;
     private static final int MIN_MARK_PX = 7;
 
-    private final Terrain terrain;
-    private final int tilePx;
-    private final BufferedImage image;
-
-    private MapPicture(Terrain terrain) {
-        this.terrain = terrain;
-        tilePx = Math.max(1, Math.min(MAX_TILE_PX, WANTED_SIDE_PX / Math.max(terrain.width(), terrain.height())));
-        image = new BufferedImage(
-                terrain.width() * tilePx,
-                terrain.height() * tilePx,
-                BufferedImage.TYPE_BYTE_INDEXED,
-                new IndexColorModel(Byte.SIZE, PALETTE.length, PALETTE, 0, false, -1, DataBuffer.TYPE_BYTE));
-    }
-
     /**
      * Writes a PNG with open ground light, walls dark, places blue, spawn points green and the route red. The route is
      * in the terrain's tiles.
      */
     public static void write(WorldMap map, List<Tile> route, Path file) {
-        MapPicture picture = new MapPicture(map.terrain());
-        TileArea cells = TileArea.of(map.terrain());
-        map.terrain().blockedBits().stream().forEach(bit -> picture.square(cells.tile(bit), picture.tilePx, BLOCKED));
+        Terrain terrain = map.terrain();
+        int tilePx = Math.max(1, Math.min(MAX_TILE_PX, WANTED_SIDE_PX / Math.max(terrain.width(), terrain.height())));
+        IndexColorModel colours =
+                new IndexColorModel(Byte.SIZE, PALETTE.length, PALETTE, 0, false, -1, DataBuffer.TYPE_BYTE);
+        BufferedImage image = new BufferedImage(
+                terrain.width() * tilePx, terrain.height() * tilePx, BufferedImage.TYPE_BYTE_INDEXED, colours);
+        MapPicture picture = new MapPicture(terrain, tilePx, image);
+        TileArea cells = TileArea.of(terrain);
+        terrain.blockedBits().stream().forEach(bit -> picture.square(cells.tile(bit), tilePx, BLOCKED));
         map.places().forEach(place -> picture.mark(place, map.isSpawnPoint(place) ? SPAWN : PLACE));
-        route.forEach(tile -> picture.square(tile, picture.tilePx, ROUTE));
+        route.forEach(tile -> picture.square(tile, tilePx, ROUTE));
         try (OutputStream bytes = new BufferedOutputStream(Files.newOutputStream(file));
                 ImageOutputStream png = new MemoryCacheImageOutputStream(bytes)) {
-            ImageIO.write(picture.image, "png", png);
+            ImageIO.write(image, "png", png);
         } catch (IOException problem) {
             throw new MapException(file + ": cannot write the picture", problem);
         }

@@ -15,21 +15,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a Moving AI grid: a header that ends with the line {@code map}, then one character for each tile. */
-final class MovingAiReader {
+record MovingAiReader(SourceText text, LineNumberReader lines) {
     private static final String OPEN_GROUND = ".GS";
     private static final String NOTHING_BLOCKS = "nothing blocks in this map: every tile is one of " + OPEN_GROUND;
     private static final Pattern HEADER = Pattern.compile("(type|width|height)\\s+(\\S+)");
 
-    private final SourceText text;
-    private final LineNumberReader lines;
-
-    private MovingAiReader(SourceText text) {
-        this.text = text;
-        this.lines = new LineNumberReader(text);
-    }
-
     static WorldMap read(SourceText text, MapOptions options) throws IOException {
-        MovingAiReader reader = new MovingAiReader(text);
+        MovingAiReader reader = new MovingAiReader(text, new LineNumberReader(text));
         TileArea area = reader.readHeader();
         BitSet blocked = reader.readRows((int) area.width(), (int) area.height());
         Terrain terrain =

@@ -1,6 +1,5 @@
 package dev.plesio.server.tls;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -60,13 +59,8 @@ public record Identity(KeyManagerFactory keys, String keyAlgorithm) {
 
     /** JKS, because it does not validate the chain, and spends no time on strong encryption of the key. */
     static KeyStore emptyStore() throws GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance("JKS");
-        try {
-            store.load(null, null);
-        } catch (IOException e) {
-            throw new IllegalStateException("nothing was read", e);
-        }
-        return store;
+        return KeyStore.Builder.newInstance("JKS", null, new KeyStore.PasswordProtection(PASSWORD))
+                .getKeyStore();
     }
 
     private static void checkKeyPair(PrivateKey privateKey, PublicKey publicKey) throws GeneralSecurityException {

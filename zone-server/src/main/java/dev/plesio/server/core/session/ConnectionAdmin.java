@@ -22,11 +22,9 @@ public final class ConnectionAdmin {
                 .setAnnouncement(Wire.Announcement.newBuilder().setText(text));
         ClientMessage clientMessage =
                 ClientMessage.of(ClientMessage.Kind.OTHER, nowMs, notice).after(0, nowMs);
-        int recipients = 0;
-        for (Connection connection : loop.connections()) {
-            recipients += connection.announce(clientMessage) ? 1 : 0;
-        }
-        return recipients;
+        return (int) loop.connections().stream()
+                .filter(connection -> connection.announce(clientMessage))
+                .count();
     }
 
     /** Returns those of the characters that are connected to this loop. */

@@ -57,11 +57,7 @@ public sealed interface Outline {
     record Polygon(double[] points, boolean filled) implements Outline {
         @Override
         public boolean isBox() {
-            Rectangle2D bounds = bounds();
-            if (bounds.isEmpty()) {
-                return true;
-            }
-            return filled && points.length == 8 && (isAxisAligned(0) || isAxisAligned(1));
+            return bounds().isEmpty() || (filled && points.length == 8 && (isAxisAligned(0) || isAxisAligned(1)));
         }
 
         /** Whether its edges are alternately parallel to each axis, starting with this one, within rounding errors. */

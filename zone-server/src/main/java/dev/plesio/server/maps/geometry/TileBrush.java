@@ -6,25 +6,17 @@ import java.awt.geom.Point2D;
 /**
  * Blocks the terrain cells that the whole tiles of one layer cover, where Tiled draws them. A square tile is the one
  * cell whose centre it covers. A hexagon or a diamond is the cells whose centres are in it.
+ *
+ * @param origin the cells of tile 0,0
  */
-public final class TileBrush {
+public record TileBrush(Projection projection, Raster raster, Element source, TileArea origin) {
     /** A shift in pixels that moves cell centres off the tiles' edges, where two maps might round differently. */
     private static final double NUDGE_X = 1e-5;
 
     private static final double NUDGE_Y = Math.PI * NUDGE_X;
 
-    private final Projection projection;
-    private final Raster raster;
-    private final Element source;
-
-    /** The cells of tile 0,0. */
-    private final TileArea origin;
-
     public TileBrush(Projection projection, Raster raster, Element source) {
-        this.projection = projection;
-        this.raster = raster;
-        this.source = source;
-        this.origin = projection.cellsOf(TileArea.of(0, 0), raster.cellWidth());
+        this(projection, raster, source, projection.cellsOf(TileArea.of(0, 0), raster.cellWidth()));
     }
 
     /** Blocks the cells under a tile. Returns whether any lies within the terrain. */

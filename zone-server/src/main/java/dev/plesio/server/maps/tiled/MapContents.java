@@ -11,19 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Goes through the layers of maps, and decides what in them is a wall, and what is a place. */
-final class MapContents {
-    private final TiledContext context;
-    private final Tilesets.Loader tilesets;
-    private final Walls walls;
-    private final Places places;
-
-    MapContents(TiledContext context, Walls walls, Places places) {
-        this.context = context;
-        this.tilesets = new Tilesets.Loader(context);
-        this.walls = walls;
-        this.places = places;
-    }
-
+record MapContents(TiledContext context, Tilesets.Loader tilesets, Walls walls, Places places) {
     static TileArea header(Element map) {
         return new TileArea(0, 0, map.integer("width"), map.integer("height"));
     }

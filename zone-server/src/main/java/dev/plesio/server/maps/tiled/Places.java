@@ -12,22 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /** The places of a Tiled map or world, in metres. */
-final class Places {
+record Places(Projection projection, TiledContext context, List<Place> list) {
     /** In a layer with more cells than this, only every second, third or nth cell becomes a spawn point. */
     private static final int MAX_SPAWNS_IN_LAYER = 1024;
-
-    private final Projection projection;
-    private final TiledContext context;
-    private final List<Place> places = new ArrayList<>();
-
-    Places(Projection projection, TiledContext context) {
-        this.projection = projection;
-        this.context = context;
-    }
-
-    List<Place> list() {
-        return places;
-    }
 
     /** The usual names always count, so that a map has the same walls and places whatever the settings say. */
     boolean isSpawn(String nameOrClass) {
@@ -70,7 +57,7 @@ final class Places {
     private void add(String name, String type, Rectangle2D box, Map<String, String> properties, List<Vec3> corners) {
         Vec3 centre = inMetres(box.getCenterX(), box.getCenterY());
         Vec3 size = inMetres(box.getWidth(), box.getHeight());
-        places.add(new Place(name, type, centre, size.x(), size.y(), properties, corners));
+        list.add(new Place(name, type, centre, size.x(), size.y(), properties, corners));
     }
 
     private Vec3 inMetres(double x, double y) {

@@ -6,6 +6,7 @@ import dev.plesio.server.maps.geometry.TileImage;
 import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.MapLimits;
 import java.awt.geom.AffineTransform;
+import java.util.List;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
@@ -110,22 +111,19 @@ record TiledObject(
     }
 
     private @Nullable Element shape() {
-        Element shape = shapeOf(element);
-        return shape == null ? shapeOf(inherited) : shape;
+        for (Element object : List.of(element, inherited)) {
+            for (String tag : SHAPES) {
+                Element shape = object.child(tag);
+                if (shape != null) {
+                    return shape;
+                }
+            }
+        }
+        return null;
     }
 
     private Element sourceOf(String attribute) {
         return element.has(attribute) ? element : inherited;
-    }
-
-    private static @Nullable Element shapeOf(Element object) {
-        for (String tag : SHAPES) {
-            Element shape = object.child(tag);
-            if (shape != null) {
-                return shape;
-            }
-        }
-        return null;
     }
 
     private double[] points(Element shape, MapLimits limits) {

@@ -1,5 +1,6 @@
 package dev.plesio.server.maps.tiled;
 
+import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.server.maps.Convention;
 import dev.plesio.server.maps.MapOptions;
@@ -26,7 +27,7 @@ public final class TiledReader {
     private final TiledContext context;
     private final boolean isWorld;
     private final Walls walls;
-    private final Places places;
+    private final List<Place> places = new ArrayList<>();
     private final List<PlacedMap> maps = new ArrayList<>();
 
     /** That of the first map. */
@@ -40,8 +41,9 @@ public final class TiledReader {
                 isWorld ? new WorldFile(context).read(root) : List.of(new Layer(root, Projection.of(root), false));
         this.projection = roots.get(0).projection();
         this.walls = new Walls(context.options().firstTileWalkable());
-        this.places = new Places(projection, context);
-        MapContents contents = new MapContents(context, walls, places);
+
+        MapContents contents =
+                new MapContents(context, new Tilesets.Loader(context), walls, new Places(projection, context, places));
         roots.forEach(map -> maps.add(new PlacedMap(map.element(), map.projection(), contents.add(map))));
     }
 
@@ -70,13 +72,12 @@ public final class TiledReader {
                 ? TileLayout.squares(terrain)
                 : new TileLayout(terrain, staggeredTiles(), options.tileSizeCm() / 100.0, projection);
         warnings.checkLayers(options.collisionLayers(), conventions, terrain);
-        warnings.checkSpawnPoints(places.list(), options.spawnPlaces(), terrain, tiles);
+        warnings.checkSpawnPoints(places, options.spawnPlaces(), terrain, tiles);
         String format = isWorld
                 ? "Tiled world of " + maps.size() + (maps.size() == 1 ? " map, " : " maps, ") + projection.orientation()
                 : "Tiled " + syntax + ", " + projection.orientation() + (root.flag("infinite") ? ", infinite" : "");
         TileArea size = isWorld ? tiles.area() : MapContents.header(root);
-        return new WorldMap(
-                terrain, tiles, places.list(), options.spawnPlaces(), warnings.list(), format, size, conventions);
+        return new WorldMap(terrain, tiles, places, options.spawnPlaces(), warnings.list(), format, size, conventions);
     }
 
     /** The cells of the rectangle around all maps. */

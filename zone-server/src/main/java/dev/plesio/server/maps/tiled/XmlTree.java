@@ -13,15 +13,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
 /** Parses a TMX, TSX or TX file into elements. A DOCTYPE is accepted, and nothing in it is read or fetched. */
-final class XmlTree {
-    private final SourceText text;
-    private final XMLStreamReader xml;
-
-    private XmlTree(SourceText text, XMLStreamReader xml) {
-        this.text = text;
-        this.xml = xml;
-    }
-
+record XmlTree(SourceText text, XMLStreamReader xml) {
     static Element parse(SourceText text) throws IOException {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);

@@ -23,9 +23,7 @@ import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.ZoneRange;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -50,13 +48,9 @@ final class ViewWorkload {
     private long nowMs = 1_000_000;
 
     ViewWorkload(int players, int sideM) {
-        MessageBus nowhere = (MessageBus) Proxy.newProxyInstance(
-                MessageBus.class.getClassLoader(),
-                new Class<?>[] {MessageBus.class},
-                (proxy, method, arguments) -> null);
-        Counters counters = new Counters();
+
         world = FlatWorlds.of(sideM);
-        replica = new WorldReplica(world, 1, 0, nowhere, counters);
+        replica = new WorldReplica(world, 1, 0, (to, message) -> {}, new Counters());
         motions = new Motion[players];
         views = new View[players];
         List<ToReplica.Entry> entries = new ArrayList<>();

@@ -1,7 +1,7 @@
 package dev.plesio.server.gateway;
 
+import dev.plesio.server.core.runtime.ActorBus;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.session.Connection;
 import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
@@ -57,8 +57,8 @@ final class LoopThread {
     /** @param newLoop makes the loop, which is to use the bus that it is given */
     LoopThread(
             EventExecutor thread,
-            Function<MessageBus, GatewayLoop> newLoop,
-            MessageBus bus,
+            Function<ActorBus, GatewayLoop> newLoop,
+            ActorBus bus,
             Executor actorThreads,
             LongSupplier clock,
             Counters counters) {

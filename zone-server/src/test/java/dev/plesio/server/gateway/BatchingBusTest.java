@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
-import dev.plesio.server.core.runtime.MessageBus;
-import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +18,8 @@ class BatchingBusTest {
     private final List<Object> sent = new ArrayList<>();
     private final Queue<Runnable> actorTasks = new ArrayDeque<>();
     private final Queue<Runnable> gatewayTasks = new ArrayDeque<>();
-    private final BatchingBus bus = new BatchingBus(recordingBus(), actorTasks::add, gatewayTasks::add);
+    private final BatchingBus bus =
+            new BatchingBus((to, message) -> sent.add(message), actorTasks::add, gatewayTasks::add);
 
     @Test
     void eachBatchWakesTheActorsOnceAndKeepsItsOrder() {
@@ -49,12 +48,5 @@ class BatchingBusTest {
         gatewayTasks.remove().run();
         actorTasks.forEach(Runnable::run);
         assertThat(sent).containsExactly(FIRST);
-    }
-
-    private MessageBus recordingBus() {
-        return (MessageBus) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {MessageBus.class},
-                (proxy, method, arguments) -> sent.add(arguments[1]));
     }
 }

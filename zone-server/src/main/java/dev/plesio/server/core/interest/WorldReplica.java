@@ -16,8 +16,8 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.ReplicaTable;
 import dev.plesio.server.core.replication.StreamSubscriber;
 import dev.plesio.server.core.replication.Update;
+import dev.plesio.server.core.runtime.ActorBus;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.ZoneRange;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -56,7 +56,7 @@ public final class WorldReplica {
 
     private final long node;
     private final int loop;
-    private final MessageBus bus;
+    private final ActorBus bus;
 
     private final Map<ZoneKey, ZoneSubscription> subscriptions = new HashMap<>();
     private final ReplicaTable<ReplicatedEntity> entities = new ReplicaTable<>(TOMBSTONE_MS, this::removed);
@@ -76,7 +76,7 @@ public final class WorldReplica {
     final IntArrayList foundSlots = new IntArrayList();
     final IntArrayList changedHandles = new IntArrayList();
 
-    public WorldReplica(WorldInfo world, long node, int loop, MessageBus bus, Counters counters) {
+    public WorldReplica(WorldInfo world, long node, int loop, ActorBus bus, Counters counters) {
         this.world = world;
         this.node = node;
         this.loop = loop;

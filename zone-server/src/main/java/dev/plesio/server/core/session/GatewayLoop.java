@@ -9,8 +9,8 @@ import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToReplica;
+import dev.plesio.server.core.runtime.ActorBus;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
@@ -43,7 +43,7 @@ public final class GatewayLoop {
     final WorldConfig config;
     final long node;
     final int index;
-    final MessageBus bus;
+    final ActorBus bus;
     final Authenticator authenticator;
     final AdmissionControl admissionControl;
     final Counters counters;
@@ -69,7 +69,7 @@ public final class GatewayLoop {
             WorldConfig config,
             long node,
             int index,
-            MessageBus bus,
+            ActorBus bus,
             Authenticator authenticator,
             AdmissionControl admissionControl,
             Counters counters,

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Parses Tiled files, and finds those that they name. Each tileset and template is parsed once. */
@@ -74,7 +75,7 @@ final class TiledFiles {
     }
 
     /** The names of the files in a folder that end like this, sorted. Hidden ones are left out, as in Tiled. */
-    static List<String> list(Path folder, String ending) throws IOException {
+    static List<String> list(Path folder, String ending, String whereIfFailed) {
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.map(entry -> String.valueOf(entry.getFileName()))
                     .filter(name -> name.endsWith(ending) && !name.startsWith("."))
@@ -82,7 +83,9 @@ final class TiledFiles {
                     .sorted()
                     .toList();
         } catch (UncheckedIOException problem) {
-            throw problem.getCause();
+            throw new MapException(whereIfFailed, Objects.requireNonNull(problem.getCause()));
+        } catch (IOException problem) {
+            throw new MapException(whereIfFailed, problem);
         }
     }
 

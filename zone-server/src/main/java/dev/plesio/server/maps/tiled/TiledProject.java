@@ -1,8 +1,6 @@
 package dev.plesio.server.maps.tiled;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.input.Printable;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -50,18 +48,14 @@ final class TiledProject {
     private Optional<Path> find() {
         Path folder = map.file().toAbsolutePath().normalize().getParent();
         for (int i = 0; i < folders && folder != null && Files.isReadable(folder); i++, folder = folder.getParent()) {
-            try {
-                List<String> found = TiledFiles.list(folder, ".tiled-project");
-                if (found.size() > 1) {
-                    warnings.add(
-                            "there are " + found.size() + " Tiled projects in " + Printable.quote(folder.toString())
-                                    + "; classes' defaults come from " + Printable.quote(found.get(0)));
-                }
-                if (!found.isEmpty()) {
-                    return Optional.of(folder.resolve(found.get(0)));
-                }
-            } catch (IOException problem) {
-                throw new MapException(folder + ": cannot look for a Tiled project", problem);
+            List<String> found =
+                    TiledFiles.list(folder, ".tiled-project", folder + ": cannot look for a Tiled project");
+            if (found.size() > 1) {
+                warnings.add("there are " + found.size() + " Tiled projects in " + Printable.quote(folder.toString())
+                        + "; classes' defaults come from " + Printable.quote(found.get(0)));
+            }
+            if (!found.isEmpty()) {
+                return Optional.of(folder.resolve(found.get(0)));
             }
         }
         return Optional.empty();

@@ -1,11 +1,10 @@
 package dev.plesio.server.maps.tiled;
 
-import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.geometry.Projection;
 import dev.plesio.server.maps.input.Limit;
 import dev.plesio.server.maps.input.NamePattern;
 import dev.plesio.server.maps.input.Printable;
-import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -27,7 +26,10 @@ final class WorldFile {
             add(map, map.text("fileName"), map.number("x", 0), map.number("y", 0));
         }
         List<Element> patterns = world.children("pattern");
-        List<String> names = patterns.isEmpty() ? List.of() : namesBeside(world);
+        Path folder = world.file().toAbsolutePath().resolveSibling(".");
+        List<String> names = patterns.isEmpty()
+                ? List.of()
+                : TiledFiles.list(folder, "", world.where() + ": cannot list its folder");
         patterns.forEach(pattern -> addMatches(pattern, names));
         if (maps.isEmpty()) {
             throw world.refuse("this world has no maps"
@@ -78,13 +80,5 @@ final class WorldFile {
         // The first tile of an isometric map is drawn half a tile further right for each of its rows.
         double moreRows = own.isIsometric() ? (double) (map.integer("height") - first.integer("height")) : 0;
         maps.add(new Layer(map, own.moved(x + moreRows * own.tileWidth() / 2, y), false));
-    }
-
-    private static List<String> namesBeside(Element world) {
-        try {
-            return TiledFiles.list(world.file().toAbsolutePath().resolveSibling("."), "");
-        } catch (IOException problem) {
-            throw new MapException(world.where() + ": cannot list its folder", problem);
-        }
     }
 }

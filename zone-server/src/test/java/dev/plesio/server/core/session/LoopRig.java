@@ -33,9 +33,7 @@ import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.TriggerState;
 import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.LocalEvent;
-import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToConnection;
-import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
@@ -46,9 +44,8 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.ActorBus;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.session.login.AdmissionControl;
@@ -65,16 +62,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop with real clients on a fake clock. The test plays the zones and the players behind it. */
-final class LoopRig implements MessageBus {
+final class LoopRig implements ActorBus {
     static final WorldKey CAVE = new WorldKey("cave", "7");
     static final Vec3 START = Vec3.of(10, 10);
 
@@ -198,26 +193,6 @@ final class LoopRig implements MessageBus {
         } else if (to instanceof ActorAddress.OfChannel) {
             throw new AssertionError("this game has no channels");
         }
-    }
-
-    @Override
-    public boolean work(ActorAddress resultTo, Supplier<Optional<ToAnyActor>> task) {
-        return false;
-    }
-
-    @Override
-    public void toStore(ActorAddress resultTo, long number, Request request) {
-        throw new AssertionError("a loop has no save");
-    }
-
-    @Override
-    public void toConnection(Session session, ToConnection message) {
-        throw new AssertionError("a loop writes to no connection");
-    }
-
-    @Override
-    public void toLoops(long node, long loops, ToLoop message) {
-        throw new AssertionError("a loop writes to no loop");
     }
 
     /** A store in which every character is new. */

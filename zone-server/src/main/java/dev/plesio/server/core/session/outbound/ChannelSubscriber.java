@@ -5,7 +5,7 @@ import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.reliable.SequenceNumbers;
-import dev.plesio.server.core.runtime.MessageBus;
+import dev.plesio.server.core.runtime.ActorBus;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,12 +43,12 @@ public final class ChannelSubscriber {
 
     private final long node;
     private final int loop;
-    private final MessageBus bus;
+    private final ActorBus bus;
     private final Map<String, Subscription> byChannel = new LinkedHashMap<>();
     private final boolean hasGlobalRoutes;
     private long sweptMs;
 
-    public ChannelSubscriber(long node, int loop, MessageBus bus, List<Wire.Route> routes) {
+    public ChannelSubscriber(long node, int loop, ActorBus bus, List<Wire.Route> routes) {
         this.hasGlobalRoutes = routes.stream().anyMatch(route -> route.getScope() == Wire.Scope.SCOPE_GLOBAL);
         this.node = node;
         this.loop = loop;

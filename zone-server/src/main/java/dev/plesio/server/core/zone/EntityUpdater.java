@@ -11,6 +11,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.EntityState.Correction;
+import dev.plesio.server.core.entity.EntityState.Origin;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.InstantMotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
@@ -32,12 +33,12 @@ final class EntityUpdater extends ZonePart {
 
     /** For an entity that has come from another zone, or has just logged in. */
     EntityState onArrival(EntityState arriving, long nowMs) {
-        EntityState.Origin origin = arriving.teleportOrigin();
+        Origin origin = arriving.teleportOrigin();
         EntityState entity = origin == null ? arriving : arriving.with(Correction.BY_GAME);
-        RuleEntity ruleEntity = toRuleEntity(entity, entity.track(world()));
         if (origin != null && !world().terrain().isOpen(entity.motion().position())) {
             return undoTeleport(entity, origin, nowMs);
         }
+        RuleEntity ruleEntity = toRuleEntity(entity, entity.track(world()));
         if (entity.isNpc()) {
             return apply(entity, ruleRunner.repath(ruleEntity, nowMs), nowMs);
         }
@@ -89,7 +90,7 @@ final class EntityUpdater extends ZonePart {
             return entity.moved(zone, displaced, history, Correction.BY_GAME);
         }
         Vec3 from = Centimetres.roundPosition(entity.track(world()).positionAt(nowMs));
-        EntityState.Origin origin = new EntityState.Origin(key.world(), from);
+        Origin origin = new EntityState.Origin(key.world(), from);
         return entity.moved(zone, displaced, history, new Correction(0, Refusal.REFUSAL_UNSPECIFIED, origin));
     }
 
@@ -128,7 +129,7 @@ final class EntityUpdater extends ZonePart {
      * For a teleport into a closed door, which the rule could not see from its zone. The rule's other effects stand,
      * and it is logged as failed.
      */
-    private EntityState undoTeleport(EntityState entity, EntityState.Origin origin, long nowMs) {
+    private EntityState undoTeleport(EntityState entity, Origin origin, long nowMs) {
         counters.count(RuleSandbox.Fault.RULES_FAILED);
         Vec3 goal = entity.motion().position();
         String problem = "cannot teleport to " + goal + " in " + key.world() + ", which is in a closed door";

@@ -150,9 +150,7 @@ public final class OwnedEntities extends ZonePart {
 
     /** Also for an entity that never arrived, since subscribers hold it until this zone reports. */
     void remove(long id, long epoch, @Nullable EntityState last, long nowMs) {
-        Departure removal = new Departure(id, epoch, false);
-        handoffs.recordRemoval(removal, last, nowMs);
-        depart(removal, nowMs);
+        depart(handoffs.recordRemoval(id, epoch, last, nowMs), nowMs);
     }
 
     void handOver(OwnedEntity owned, ZoneKey to, long nowMs) {

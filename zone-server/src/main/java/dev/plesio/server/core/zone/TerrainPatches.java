@@ -33,7 +33,7 @@ public final class TerrainPatches extends ZonePart {
         static final ZonePatches UNKNOWN = new ZonePatches(List.of(), false, List.of());
     }
 
-    public static final class State {
+    static final class State {
         private final Map<ZoneKey, ZonePatches> byZone = new LinkedHashMap<>();
     }
 

@@ -38,13 +38,12 @@ final class ZoneActivation extends ZonePart {
 
     private final State state;
     private final OwnedEntities entities;
-    private final DeltaPublisher deltas;
 
-    ZoneActivation(State state, ZoneServices services, OwnedEntities entities, DeltaPublisher deltas) {
+    ZoneActivation(State state, ZoneServices services, OwnedEntities entities) {
         super(services);
         this.state = state;
         this.entities = entities;
-        this.deltas = deltas;
+
         environment.setStartedMs(state.startedMs);
     }
 
@@ -91,8 +90,8 @@ final class ZoneActivation extends ZonePart {
         state.pinned = newPinned;
     }
 
-    /** Returns whether the zone falls asleep now. */
-    boolean wake(long nowMs) {
+    /** Returns whether the zone falls asleep now. It is {@code watched} if any client can see into it. */
+    boolean wake(boolean watched, long nowMs) {
         if (state.retryMs <= nowMs) {
             runStartRules(nowMs);
         }
@@ -100,9 +99,7 @@ final class ZoneActivation extends ZonePart {
             return false;
         }
         state.checkMs = nowMs + CHECK_MS;
-        if (entities.hasPlayers()
-                || deltas.hasSubscribers()
-                || (state.pinned && !key.world().isInstance())) {
+        if (watched || entities.hasPlayers() || (state.pinned && !key.world().isInstance())) {
             state.neededMs = nowMs;
             keepOthersAwake();
         } else if (nowMs - state.neededMs >= SLEEP_AFTER_MS) {

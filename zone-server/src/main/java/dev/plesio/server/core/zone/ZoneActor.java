@@ -20,7 +20,7 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
-import dev.plesio.server.core.runtime.Migratable;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.ghosts.GhostSubscriber;
@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link ZoneActivation} starts the game and puts it to sleep, and {@link ZonePersistence} saves it.
  * </ul>
  */
-public final class ZoneActor implements Migratable<ToZone> {
+public final class ZoneActor implements StateMachine<ToZone> {
     /** Rules may answer each other for ever, so a zone takes no more than this many messages from itself in a tick. */
     private static final int MAX_OWN_MESSAGES = 10_000;
 
@@ -115,7 +115,7 @@ public final class ZoneActor implements Migratable<ToZone> {
         this.terrainPatches = new TerrainPatches(state.terrainPatches, services, ghostPublisher, entities);
         this.ghostSubscriber = new GhostSubscriber(services, terrainPatches);
         this.incoming = new IncomingEntities(services, terrainPatches, entities);
-        this.activation = new ZoneActivation(state.activation, services, entities, deltas);
+        this.activation = new ZoneActivation(state.activation, services, entities);
         this.persistence = new ZonePersistence(state.persistence, services, spawnedNpcs, terrainPatches);
     }
 
@@ -136,7 +136,7 @@ public final class ZoneActor implements Migratable<ToZone> {
             counters.count(Counters.Event.LATE_TICKS);
         }
         ownMessages = 0;
-        if (activation.wake(nowMs)) {
+        if (activation.wake(deltas.hasSubscribers(), nowMs)) {
             persistence.sleep(nowMs);
             spawnedNpcs.forEachTracker(tracker -> tracker.remove(nowMs));
             terrainPatches.sleep(nowMs);

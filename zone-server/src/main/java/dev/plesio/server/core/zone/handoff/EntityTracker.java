@@ -58,7 +58,6 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
 
     /** All that migrates with the tracker's actor. */
     public static final class State {
-
         private Location location = Location.NOWHERE;
         private Removal removal = Removal.NONE;
 
@@ -201,8 +200,7 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
 
     /** Whether the entity has taken the message that {@link #sendMarker} sent, or never will. */
     public boolean hasPassed(long marker) {
-        EntityState entity = state.entity;
-        return entity == null || entity.lastActorMessage() >= marker || state.actorMessages.isEmpty();
+        return state.entity == null || state.entity.lastActorMessage() >= marker || state.actorMessages.isEmpty();
     }
 
     /** Asks the zone for a report. A zone that has lost the entity says so, and then gets it back. */

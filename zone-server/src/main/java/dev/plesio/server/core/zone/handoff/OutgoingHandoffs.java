@@ -73,10 +73,12 @@ public final class OutgoingHandoffs extends ZonePart {
         }
     }
 
-    public void recordRemoval(Departure removal, @Nullable EntityState last, long nowMs) {
-        state.offers.remove(removal.id());
-        state.tombstones.put(
-                removal.id(), new Tombstone(removal, new ToPlayer.Gone(key, removal.epoch(), last)), nowMs);
+    /** Returns the departure to publish. */
+    public Departure recordRemoval(long id, long epoch, @Nullable EntityState last, long nowMs) {
+        Departure removal = new Departure(id, epoch, false);
+        state.offers.remove(id);
+        state.tombstones.put(id, new Tombstone(removal, new ToPlayer.Gone(key, epoch, last)), nowMs);
+        return removal;
     }
 
     /** For an entity that is back with a higher epoch, which proves that its hand-off is over. */

@@ -14,13 +14,10 @@ import com.nimbusds.jose.jwk.KeyUse;
 import com.nimbusds.jose.jwk.OctetKeyPair;
 import com.nimbusds.jose.jwk.OctetSequenceKey;
 import com.nimbusds.jose.jwk.RSAKey;
-import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
-import java.security.Signature;
-import java.security.spec.X509EncodedKeySpec;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
+import org.bouncycastle.crypto.params.Ed25519PublicKeyParameters;
+import org.bouncycastle.crypto.signers.Ed25519Signer;
 
 /** Verifies signatures. The key decides which algorithms are allowed, never the token. */
 final class Signatures {
@@ -31,9 +28,6 @@ final class Signatures {
             Curve.P_384, Set.of(JWSAlgorithm.ES384),
             Curve.P_521, Set.of(JWSAlgorithm.ES512),
             Curve.Ed25519, Set.of(JWSAlgorithm.EdDSA, JWSAlgorithm.Ed25519));
-
-    /** What comes before the point in the JDK's encoding of an Ed25519 key. */
-    private static final String ED25519_HEAD = "302a300506032b6570032100";
 
     private Signatures() {}
 
@@ -57,7 +51,7 @@ final class Signatures {
             return key instanceof ECKey ec
                     ? token.verify(new ECDSAVerifier(ec))
                     : verifyEd25519(key.toOctetKeyPair(), token);
-        } catch (JOSEException | GeneralSecurityException malformed) {
+        } catch (JOSEException | IllegalArgumentException malformed) {
             return false;
         }
     }
@@ -75,12 +69,11 @@ final class Signatures {
         return key instanceof CurveBasedJWK curved ? BY_CURVE.getOrDefault(curved.getCurve(), Set.of()) : Set.of();
     }
 
-    /** Uses the JDK, because Nimbus needs a further library for Ed25519. */
-    private static boolean verifyEd25519(OctetKeyPair key, JWSObject token) throws GeneralSecurityException {
-        byte[] encoded = HexFormat.of().parseHex(ED25519_HEAD + HexFormat.of().formatHex(key.getDecodedX()));
-        Signature check = Signature.getInstance("Ed25519");
-        check.initVerify(KeyFactory.getInstance("Ed25519").generatePublic(new X509EncodedKeySpec(encoded)));
-        check.update(token.getSigningInput());
-        return check.verify(token.getSignature().decode());
+    /** Uses Bouncy Castle, because Nimbus needs a further library for Ed25519. */
+    private static boolean verifyEd25519(OctetKeyPair key, JWSObject token) {
+        Ed25519Signer check = new Ed25519Signer();
+        check.init(/* forSigning= */ false, new Ed25519PublicKeyParameters(key.getDecodedX()));
+        check.update(token.getSigningInput(), 0, token.getSigningInput().length);
+        return check.verifySignature(token.getSignature().decode());
     }
 }

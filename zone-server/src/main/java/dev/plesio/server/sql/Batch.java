@@ -5,7 +5,6 @@ import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
-import dev.plesio.server.sql.accounts.AccountNames;
 import dev.plesio.server.sql.accounts.Accounts;
 import dev.plesio.server.sql.dialect.SqlSession;
 import dev.plesio.server.sql.inventory.InventoryCache;
@@ -46,36 +45,10 @@ public final class Batch {
     /** No request that was in flight for a deleted character may recreate it. */
     private final Set<Owner> deleted = new HashSet<>();
 
+    /** Locks and reads the rows. */
     private Batch(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
         this.session = session;
         accounts = new Accounts(session);
-        saves = new SaveTable(session);
-        inventories = new InventoryTable(session);
-        ledger = new Ledger(session);
-        lockAndRead(requests, cache);
-    }
-
-    /** Runs one request in the caller's transaction. The result is valid only once that has committed. */
-    public static Result run(SqlSession session, Request request) throws SQLException {
-        return run(session, List.of(request), InventoryCache.Lookup.NONE)
-                .results
-                .get(0);
-    }
-
-    static Outcome run(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
-        Batch batch = new Batch(session, requests, cache);
-        List<Result> results = new ArrayList<>();
-        for (Request request : requests) {
-            results.add(batch.execute(request));
-        }
-        batch.saves.flush();
-        List<Result.Held> written = batch.inventories.write();
-        batch.ledger.write();
-        session.flush();
-        return new Outcome(results, written);
-    }
-
-    private void lockAndRead(List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
         // For each owner, the oldest version of its inventory that a sender has. Most saves have the stored one.
         Map<String, Long> owners = new HashMap<>();
         Set<String> saved = new HashSet<>();
@@ -106,19 +79,38 @@ public final class Batch {
         locks.addAll(keys);
         session.lock(locks);
         Map<Owner, Long> newerInventories = new HashMap<>();
-        session.visitKeys(OWNERS, owners.keySet(), row -> {
-            Owner owner = new Owner(row.getString(1));
+        session.visitKeys(OWNERS, owners.keySet(), (key, row) -> {
             long version = row.getLong(2);
-            if (version > owners.getOrDefault(owner.key(), 0L)) {
-                newerInventories.put(owner, version);
+            if (version > owners.getOrDefault(key, 0L)) {
+                newerInventories.put(new Owner(key), version);
             }
             if (row.getBoolean(3)) {
-                deleted.add(owner);
+                deleted.add(new Owner(key));
             }
         });
-        inventories.load(newerInventories, cache);
-        saves.load(saved);
-        ledger.load(keys);
+        inventories = new InventoryTable(session, newerInventories, cache);
+        saves = new SaveTable(session, saved);
+        ledger = new Ledger(session, keys);
+    }
+
+    /** Runs one request in the caller's transaction. The result is valid only once that has committed. */
+    public static Result run(SqlSession session, Request request) throws SQLException {
+        return run(session, List.of(request), InventoryCache.Lookup.NONE)
+                .results
+                .get(0);
+    }
+
+    static Outcome run(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
+        Batch batch = new Batch(session, requests, cache);
+        List<Result> results = new ArrayList<>();
+        for (Request request : requests) {
+            results.add(batch.execute(request));
+        }
+        batch.saves.flush();
+        List<Result.Held> written = batch.inventories.write();
+        batch.ledger.write();
+        session.flush();
+        return new Outcome(results, written);
     }
 
     private static Request.@Nullable Save saveIn(Request request) {
@@ -145,8 +137,6 @@ public final class Batch {
             return open(open);
         } else if (request instanceof Request.Identify identify) {
             return accounts.identify(identify);
-        } else if (request instanceof Request.FindAccount find) {
-            return new Result.Account(AccountNames.find(session, find.account()).orElse(null));
         } else if (request instanceof Request.ListCharacters list) {
             return accounts.characters(list.account());
         } else if (request instanceof Request.ReadInventory read) {

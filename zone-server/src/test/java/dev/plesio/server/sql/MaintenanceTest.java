@@ -51,7 +51,7 @@ class MaintenanceTest extends OnBothStores {
 
         assertThat(store.secret()).isEqualTo(secret);
         assertThat(store.execute(new Request.ListCharacters("ann")))
-                .isEqualTo(new Result.Characters(List.of("O'Ann 🦉")));
+                .isEqualTo(new Result.Characters("ann", List.of("O'Ann 🦉")));
         assertThat(store.execute(new Request.Open(ANN, 4, 0))).isEqualTo(new Result.Stale(5));
         assertThat(saved(ANN, 6)).isEqualTo("before");
         assertThat(gold(ANN)).isEqualTo(7);

@@ -112,7 +112,7 @@ class StoreCompatibilityTest extends OnBothStores {
     private void assertAccounts() throws Exception {
         AccountQueries accountQueries = new AccountQueries(store);
         assertThat(store.execute(new Request.ListCharacters("token:ann")))
-                .isEqualTo(new Result.Characters(List.of("Éa🦉", "Alt")));
+                .isEqualTo(new Result.Characters("token:ann", List.of("Éa🦉", "Alt")));
         assertThat(accountQueries.character(1))
                 .contains(new AccountQueries.Listing(1, "Éa🦉", "account:ann", 100, null));
         assertThat(store.execute(new Request.Identify("token:ann", "Alt", 99, 0)))

@@ -20,11 +20,16 @@ import org.jspecify.annotations.Nullable;
  * {@code guest:NAME}, in any Unicode spelling unless a method says otherwise. Each call blocks, and uses an index.
  * Thread-safe.
  */
-public final class AccountQueries {
+public record AccountQueries(Database database) {
     private static final String CHARACTERS = """
             SELECT id, name, characters.account, created_ms, reason
             FROM characters LEFT JOIN bans ON bans.account = characters.account\s""";
 
+    private static final String BY_ID = "WHERE id = ?";
+    private static final String BY_ACCOUNT = "WHERE characters.account = ? ORDER BY name LIMIT ?";
+    private static final String BY_NAME = "WHERE lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?";
+    private static final String BY_TERM =
+            "JOIN search_terms ON id = character_id WHERE term >= ? AND term < ? ORDER BY term, character_id LIMIT ?";
     private static final String LAST_CHARACTER = Character.toString(Character.MAX_CODE_POINT);
 
     /** One character. {@code ban} is the reason of its account's ban, if it has one. */
@@ -52,14 +57,8 @@ public final class AccountQueries {
     /** The audit entry of one deleted character, whose id is in decimal. */
     public record Deletion(String character, String account, long timeMs, String source, String reason) {}
 
-    private final Database database;
-
-    public AccountQueries(Database database) {
-        this.database = database;
-    }
-
     public Optional<Listing> character(long id) throws StoreException {
-        return database.quickRead(session -> character(session, id));
+        return characters(List.of(id)).stream().findFirst();
     }
 
     /** The characters with these ids, leaving out any that do not exist. */
@@ -70,7 +69,7 @@ public final class AccountQueries {
         return database.quickRead(session -> {
             List<Listing> found = new ArrayList<>();
             for (long id : ids) {
-                character(session, id).ifPresent(found::add);
+                found.addAll(listings(session, BY_ID, id));
             }
             return found;
         });
@@ -78,7 +77,7 @@ public final class AccountQueries {
 
     /** An account's characters, sorted by name. The account's spelling must be exact. */
     public List<Listing> charactersOf(String account, int limit) throws StoreException {
-        return database.quickRead(session -> charactersOf(session, stored(account), limit));
+        return database.quickRead(session -> listings(session, BY_ACCOUNT, stored(account), limit));
     }
 
     /** Whether a login has begun and not ended. That stays true after a crash has cut the login off. */
@@ -95,13 +94,17 @@ public final class AccountQueries {
         return database.quickRead(session -> {
             List<Listing> found = new ArrayList<>();
             if (text.matches("[0-9]{1,19}")) {
-                character(session, Long.parseUnsignedLong(text)).ifPresent(found::add);
+                found.addAll(listings(session, BY_ID, Long.parseUnsignedLong(text)));
             }
             List<String> accounts = AccountNames.spellings(session, stored(text));
             for (String account : accounts) {
-                found.addAll(charactersOf(session, account, limit));
+                found.addAll(listings(session, BY_ACCOUNT, account, limit));
             }
-            found.addAll(byName(session, text, limit));
+            // Both databases' lower() changes only ASCII letters, given the column's collation.
+            String start = Pattern.compile("[A-Z]+")
+                    .matcher(text)
+                    .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
+            found.addAll(listings(session, BY_NAME, start, start + LAST_CHARACTER, limit));
             if (accounts.isEmpty()) {
                 found.addAll(byTerm(session, text, limit));
             }
@@ -185,16 +188,12 @@ public final class AccountQueries {
         return found;
     }
 
-    private static Optional<Listing> character(SqlSession session, long id) throws SQLException {
-        return session.first(CHARACTERS + "WHERE id = ?", AccountQueries::listing, id);
-    }
-
-    private static List<Listing> charactersOf(SqlSession session, String account, int limit) throws SQLException {
+    private static List<Listing> listings(SqlSession session, String condition, Object... values) throws SQLException {
         return session.list(
-                CHARACTERS + "WHERE characters.account = ? ORDER BY name LIMIT ?",
-                AccountQueries::listing,
-                account,
-                limit);
+                CHARACTERS + condition,
+                row -> new Listing(
+                        row.getLong(1), row.getString(2), shown(row.getString(3)), row.getLong(4), row.getString(5)),
+                values);
     }
 
     /**
@@ -206,35 +205,14 @@ public final class AccountQueries {
         if (start.isEmpty()) {
             return List.of();
         }
-        String select = CHARACTERS
-                + "JOIN search_terms ON id = character_id WHERE term >= ? AND term < ? ORDER BY term, character_id LIMIT ?";
-        return session
-                .list(select, AccountQueries::listing, start, start + LAST_CHARACTER, limit * SearchTerms.MAX_TERMS)
-                .stream()
+        return listings(session, BY_TERM, start, start + LAST_CHARACTER, limit * SearchTerms.MAX_TERMS).stream()
                 .filter(character -> character.account.startsWith(kind))
                 .toList();
     }
 
-    /** Both databases' {@code lower} changes only ASCII letters, given the column's collation. */
-    private static List<Listing> byName(SqlSession session, String text, int limit) throws SQLException {
-        String start = Pattern.compile("[A-Z]+")
-                .matcher(text)
-                .replaceAll(upper -> upper.group().toLowerCase(Locale.ROOT));
-        String select = CHARACTERS + "WHERE lower(name) >= ? AND lower(name) < ? ORDER BY lower(name), id LIMIT ?";
-        return session.list(select, AccountQueries::listing, start, start + LAST_CHARACTER, limit);
-    }
-
     private static Deletion deletion(ResultSet row) throws SQLException {
-        return new Deletion(
-                new Owner(row.getString(1)).name(),
-                shown(row.getString(2)),
-                row.getLong(3),
-                row.getString(4),
-                row.getString(5));
-    }
-
-    private static Listing listing(ResultSet row) throws SQLException {
-        return new Listing(row.getLong(1), row.getString(2), shown(row.getString(3)), row.getLong(4), row.getString(5));
+        String character = new Owner(row.getString(1)).name();
+        return new Deletion(character, shown(row.getString(2)), row.getLong(3), row.getString(4), row.getString(5));
     }
 
     private static String stored(String account) {

@@ -67,8 +67,12 @@ public record Accounts(SqlSession session) {
     }
 
     public Result characters(String account) throws SQLException {
+        String stored = AccountNames.find(session, account).orElse(null);
         return new Result.Characters(
-                session.texts("SELECT name FROM characters WHERE account = ? ORDER BY ordinal", account));
+                stored,
+                stored == null
+                        ? List.of()
+                        : session.texts("SELECT name FROM characters WHERE account = ? ORDER BY ordinal", stored));
     }
 
     /** Oldest first. */

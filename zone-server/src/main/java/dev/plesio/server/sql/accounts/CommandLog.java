@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Records the outcome of each operator's command under its idempotency key, so that a repeated command runs only once.
  * Each call blocks. Thread-safe.
  */
-public final class CommandLog {
+public record CommandLog(Database database) {
     private static final String OUTCOMES = "SELECT key, type, body, time_ms, source, refusal, reply FROM commands ";
 
     /** The body and the reply are JSON. Without a refusal, the command was accepted. */
@@ -39,12 +39,6 @@ public final class CommandLog {
      * @param inventories the inventories that this call has changed
      */
     public record Recorded(Outcome outcome, boolean repeated, List<Result.Held> inventories) {}
-
-    private final Database database;
-
-    public CommandLog(Database database) {
-        this.database = database;
-    }
 
     public Optional<Outcome> find(String key) throws StoreException {
         return database.quickRead(session -> find(session, key));

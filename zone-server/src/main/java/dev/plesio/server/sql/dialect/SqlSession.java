@@ -36,6 +36,10 @@ public abstract class SqlSession implements AutoCloseable {
         void visit(ResultSet row) throws SQLException;
     }
 
+    public interface KeyVisitor {
+        void visit(String key, ResultSet row) throws SQLException;
+    }
+
     /** {@code keysTable} is the SQL for {@code {keys}} in {@link #visitKeys}, given the keys as a JSON array. */
     SqlSession(Connection connection, String dialect, String keysTable) {
         this.connection = connection;
@@ -68,8 +72,9 @@ public abstract class SqlSession implements AutoCloseable {
     /**
      * Looks up many keys in one query, in which {@code {keys}} is a table with the one column {@code wanted}. Add other
      * tables by {@code LEFT JOIN}, which keeps the keys in the outer loop however small a table was when it was planned.
+     * The first column is the key. Rows in which it is null are skipped, so a joined table's key gives only the matches.
      */
-    public final void visitKeys(String select, Collection<String> keys, Visitor visitor) throws SQLException {
+    public final void visitKeys(String select, Collection<String> keys, KeyVisitor visitor) throws SQLException {
         StringBuilder json = new StringBuilder();
         for (String key : keys) {
             requireText(key);
@@ -77,7 +82,13 @@ public abstract class SqlSession implements AutoCloseable {
             JsonStringEncoder.getInstance().quoteAsString(key, json);
         }
         if (!keys.isEmpty()) {
-            visit(select, visitor, json.append("\"]").toString());
+            Visitor matches = row -> {
+                String key = row.getString(1);
+                if (key != null) {
+                    visitor.visit(key, row);
+                }
+            };
+            visit(select, matches, json.append("\"]").toString());
         }
     }
 

@@ -1,6 +1,10 @@
 package dev.plesio.server.sql.inventory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.persistence.store.Inventory.Item;
+import dev.plesio.server.core.persistence.store.Inventory.Stack;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.dialect.SqlSession;
@@ -12,15 +16,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The inventories that one batch touches. They are read together and changed in memory, and only the differences are
  * written. The table {@code purses} has their versions.
  */
 public final class InventoryTable {
-    private static final String STACKS = "SELECT wanted, name, count FROM {keys} LEFT JOIN stacks ON owner = wanted";
-    private static final String ITEMS = "SELECT wanted, type, id, data FROM {keys} LEFT JOIN items ON owner = wanted";
+    private static final String STACKS = "SELECT owner, name, count FROM {keys} LEFT JOIN stacks ON owner = wanted";
+    private static final String ITEMS = "SELECT owner, id, type, data FROM {keys} LEFT JOIN items ON owner = wanted";
     private static final String ADD_ITEM = "INSERT INTO items (id, owner, type, data) VALUES (?, ?, ?, ?)";
     private static final String SET_VERSION = """
             INSERT INTO purses (owner, version) VALUES (?, ?)
@@ -29,8 +32,7 @@ public final class InventoryTable {
             INSERT INTO stacks (owner, name, count) VALUES (?, ?, ?)
             ON CONFLICT (owner, name) DO UPDATE SET count = excluded.count""";
 
-    private static final Comparator<Inventory.Stack> BY_NAME_AND_COUNT =
-            Inventory.BY_NAME.thenComparingLong(Inventory.Stack::count);
+    private static final Comparator<Stack> BY_NAME_AND_COUNT = Inventory.BY_NAME.thenComparingLong(Stack::count);
 
     private final SqlSession session;
 
@@ -39,28 +41,34 @@ public final class InventoryTable {
 
     private final Map<Owner, Result.Held> changed = new LinkedHashMap<>();
 
-    public InventoryTable(SqlSession session) {
-        this.session = session;
-    }
-
     /** Loads the inventories of which the store has these versions. */
-    public void load(Map<Owner, Long> versions, InventoryCache.Lookup cache) throws SQLException {
-        List<String> unread = new ArrayList<>();
+    public InventoryTable(SqlSession session, Map<Owner, Long> versions, InventoryCache.Lookup cache)
+            throws SQLException {
+        this.session = session;
+        Map<String, Inventory> unread = new HashMap<>();
         versions.forEach((owner, version) -> {
             if (stored.computeIfAbsent(owner, absent -> cache.find(owner, version)) == null) {
-                unread.add(owner.key());
+                unread.put(owner.key(), new Inventory(version, new ArrayList<>(), new ArrayList<>()));
             }
         });
-        Map<String, List<Inventory.Stack>> stacks =
-                read(STACKS, unread, row -> new Inventory.Stack(row.getString(2), row.getLong(3)));
-        Map<String, List<Inventory.Item>> items =
-                read(ITEMS, unread, row -> new Inventory.Item(row.getLong(3), row.getString(2), row.getBytes(4)));
-        versions.forEach((owner, version) -> stored.computeIfAbsent(
-                owner,
-                absent -> new Inventory(
-                        version,
-                        sorted(stacks.get(owner.key()), Inventory.BY_NAME),
-                        sorted(items.get(owner.key()), Inventory.BY_ID))));
+        session.visitKeys(
+                STACKS,
+                unread.keySet(),
+                (owner, row) ->
+                        requireNonNull(unread.get(owner)).stacks().add(new Stack(row.getString(2), row.getLong(3))));
+        session.visitKeys(
+                ITEMS,
+                unread.keySet(),
+                (owner, row) -> requireNonNull(unread.get(owner))
+                        .items()
+                        .add(new Item(row.getLong(2), row.getString(3), row.getBytes(4))));
+        unread.forEach((owner, read) -> {
+            read.stacks().sort(Inventory.BY_NAME);
+            read.items().sort(Inventory.BY_ID);
+            stored.put(
+                    new Owner(owner),
+                    new Inventory(read.version(), List.copyOf(read.stacks()), List.copyOf(read.items())));
+        });
     }
 
     public Inventory get(Owner owner) {
@@ -78,7 +86,7 @@ public final class InventoryTable {
         List<Result.Held> written = List.copyOf(changed.values());
         // An item that moves must leave its giver before it reaches its taker.
         for (Result.Held held : written) {
-            for (Inventory.Item item :
+            for (Item item :
                     without(stored(held.owner()).items(), held.inventory().items(), Inventory.BY_ID)) {
                 session.defer("DELETE FROM items WHERE id = ?", item.id());
             }
@@ -91,36 +99,19 @@ public final class InventoryTable {
 
     private void write(String owner, Inventory before, Inventory after) throws SQLException {
         session.defer(SET_VERSION, owner, after.version());
-        for (Inventory.Stack stack : without(before.stacks(), after.stacks(), Inventory.BY_NAME)) {
+        for (Stack stack : without(before.stacks(), after.stacks(), Inventory.BY_NAME)) {
             session.defer("DELETE FROM stacks WHERE owner = ? AND name = ?", owner, stack.name());
         }
-        for (Inventory.Stack stack : without(after.stacks(), before.stacks(), BY_NAME_AND_COUNT)) {
+        for (Stack stack : without(after.stacks(), before.stacks(), BY_NAME_AND_COUNT)) {
             session.defer(SET_COUNT, owner, stack.name(), stack.count());
         }
-        for (Inventory.Item item : without(after.items(), before.items(), Inventory.BY_ID)) {
+        for (Item item : without(after.items(), before.items(), Inventory.BY_ID)) {
             session.defer(ADD_ITEM, item.id(), owner, item.type(), item.data());
         }
     }
 
     private Inventory stored(Owner owner) {
         return stored.getOrDefault(owner, Inventory.EMPTY);
-    }
-
-    /** Groups the rows by owner. One that has none gets a row of nulls from the join, which is skipped. */
-    private <T> Map<String, List<T>> read(String select, List<String> owners, SqlSession.Reader<T> reader)
-            throws SQLException {
-        Map<String, List<T>> byOwner = new HashMap<>();
-        session.visitKeys(select, owners, row -> {
-            if (row.getString(2) != null) {
-                byOwner.computeIfAbsent(row.getString(1), owner -> new ArrayList<>())
-                        .add(reader.read(row));
-            }
-        });
-        return byOwner;
-    }
-
-    private static <T> List<T> sorted(@Nullable List<T> list, Comparator<T> order) {
-        return list == null ? List.of() : list.stream().sorted(order).toList();
     }
 
     /** The elements of a list that a sorted one lacks. */

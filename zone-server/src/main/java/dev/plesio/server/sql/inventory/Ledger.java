@@ -51,17 +51,14 @@ public final class Ledger {
     private final List<Entry> unwritten = new ArrayList<>();
     private @Nullable Long sweepMs;
 
-    public Ledger(SqlSession session) {
-        this.session = session;
-    }
-
     /** Reads what has become of the transactions with these keys. */
-    public void load(Collection<String> keys) throws SQLException {
-        session.visitKeys(JUDGED, keys, row -> {
-            committed.put(row.getString(1), SqlSession.longOrNull(row, 2));
+    public Ledger(SqlSession session, Collection<String> keys) throws SQLException {
+        this.session = session;
+        session.visitKeys(JUDGED, keys, (key, row) -> {
+            committed.put(key, SqlSession.longOrNull(row, 2));
             if (row.getString(5) != null) {
                 Result.Refused refusal = new Result.Refused(row.getInt(4), Result.Shortfall.valueOf(row.getString(5)));
-                refused.put(new Attempt(row.getString(1), row.getLong(3)), refusal);
+                refused.put(new Attempt(key, row.getLong(3)), refusal);
             }
         });
     }

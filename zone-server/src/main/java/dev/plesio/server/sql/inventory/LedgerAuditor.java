@@ -43,22 +43,15 @@ public final class LedgerAuditor {
     private final SortedMap<String, Totals> items = new TreeMap<>();
     private final List<String> problems = new ArrayList<>();
     private long problemCount;
-    private Balance balance = new Balance("", "");
     private @Nullable ItemStep lastStep;
 
-    /** One holder's count of one stack. */
-    private static final class Balance {
-        final String name;
-        final String holder;
-        BigInteger explained = ZERO;
-        BigInteger held = ZERO;
-        boolean overdrawn;
+    /** The stack that is being replayed, and its count by the ledger so far. */
+    private @Nullable Holding holding;
 
-        Balance(String name, String holder) {
-            this.name = name;
-            this.holder = holder;
-        }
-    }
+    private BigInteger balance = ZERO;
+    private boolean overdrawn;
+
+    private record Holding(String name, String holder) {}
 
     /** Where an item is, by the ledger or {@link #NOW}. */
     private record ItemStep(
@@ -75,7 +68,7 @@ public final class LedgerAuditor {
 
     private LedgerAudit audit(SqlSession session) throws SQLException {
         session.visit(BALANCES, row -> replayStack(row.getString(1), row.getString(2), row.getLong(3), row.getLong(5)));
-        closeBalance();
+        closeBalance(ZERO);
         session.visit(ITEMS, this::replayItem);
         closeItem();
         session.visit(
@@ -92,29 +85,31 @@ public final class LedgerAuditor {
             stacks.merge(name, new Totals(ZERO, change.negate().max(ZERO), change.max(ZERO)), Totals::plus);
             return;
         }
-        if (!balance.name.equals(name) || !balance.holder.equals(holder)) {
-            closeBalance();
-            balance = new Balance(name, holder);
+        if (!new Holding(name, holder).equals(holding)) {
+            closeBalance(ZERO);
+            holding = new Holding(name, holder);
         }
         if (transaction == NOW) {
-            balance.held = change;
+            closeBalance(change);
             return;
         }
-        balance.explained = balance.explained.add(change);
-        if (balance.explained.signum() < 0 && !balance.overdrawn) {
-            balance.overdrawn = true;
+        balance = balance.add(change);
+        if (balance.signum() < 0 && !overdrawn) {
+            overdrawn = true;
             report("transaction " + transaction + " took more " + name + " from " + holder + " than it held");
         }
     }
 
-    private void closeBalance() {
-        if (!balance.holder.isEmpty()) {
-            stacks.merge(balance.name, new Totals(balance.held, ZERO, ZERO), Totals::plus);
+    private void closeBalance(BigInteger held) {
+        if (holding != null) {
+            stacks.merge(holding.name, new Totals(held, ZERO, ZERO), Totals::plus);
+            if (!held.equals(balance)) {
+                report(holding.holder + " holds " + held + " " + holding.name + ", but the ledger explains " + balance);
+            }
         }
-        if (!balance.held.equals(balance.explained)) {
-            report(balance.holder + " holds " + balance.held + " " + balance.name + ", but the ledger explains "
-                    + balance.explained);
-        }
+        holding = null;
+        balance = ZERO;
+        overdrawn = false;
     }
 
     private void replayItem(ResultSet row) throws SQLException {

@@ -25,16 +25,12 @@ import org.slf4j.LoggerFactory;
 /**
  * The files in {@code store.data} that hold the final saves of nodes that stopped while the database was unavailable.
  */
-public final class SaveFiles {
+public record SaveFiles(Path folder, Database database) {
     private static final Logger LOG = LoggerFactory.getLogger(SaveFiles.class);
     private static final String SUFFIX = ".saves";
 
-    private final Path folder;
-    private final Database database;
-
-    public SaveFiles(Path folder, Database database) {
-        this.folder = folder.toAbsolutePath();
-        this.database = database;
+    public SaveFiles {
+        folder = folder.toAbsolutePath();
     }
 
     /** Returns the new file once it is whole and on disk. */

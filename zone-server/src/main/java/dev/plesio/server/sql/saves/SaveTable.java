@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * write it.
  */
 public final class SaveTable {
+    private static final String FENCES = "SELECT owner, epoch, revision FROM {keys} LEFT JOIN saves ON owner = wanted";
+    private static final String MEMBERS = "SELECT owner, member FROM {keys} LEFT JOIN members ON owner = wanted";
     private static final String OPEN = """
             INSERT INTO saves (owner, epoch) VALUES (?, ?)
             ON CONFLICT (owner) DO UPDATE
@@ -32,19 +35,13 @@ public final class SaveTable {
     private final Map<Owner, Fence> fences = new HashMap<>();
     private final Map<Owner, Request.Save> unwritten = new LinkedHashMap<>();
 
-    public SaveTable(SqlSession session) {
-        this.session = session;
-    }
-
     /** Reads the epochs and revisions of the saves of these owners. */
-    public void load(Collection<String> owners) throws SQLException {
+    public SaveTable(SqlSession session, Collection<String> owners) throws SQLException {
+        this.session = session;
         session.visitKeys(
-                "SELECT owner, epoch, revision FROM {keys} LEFT JOIN saves ON owner = wanted", owners, row -> {
-                    String owner = row.getString(1);
-                    if (owner != null) {
-                        fences.put(new Owner(owner), new Fence(row.getLong(2), SqlSession.longOrNull(row, 3)));
-                    }
-                });
+                FENCES,
+                owners,
+                (owner, row) -> fences.put(new Owner(owner), new Fence(row.getLong(2), SqlSession.longOrNull(row, 3))));
     }
 
     /** Null if the save may be opened under this epoch. */
@@ -107,14 +104,11 @@ public final class SaveTable {
         }
         unwritten.clear();
         // A guild is saved far more often than anyone joins or leaves it, so only the difference is written.
-        session.visitKeys(
-                "SELECT owner, member FROM {keys} LEFT JOIN members ON owner = wanted", joining.keySet(), row -> {
-                    Set<Long> members = joining.get(row.getString(1));
-                    if (members != null && !members.remove(row.getLong(2))) {
-                        session.defer(
-                                "DELETE FROM members WHERE owner = ? AND member = ?", row.getString(1), row.getLong(2));
-                    }
-                });
+        session.visitKeys(MEMBERS, joining.keySet(), (group, row) -> {
+            if (!Objects.requireNonNull(joining.get(group)).remove(row.getLong(2))) {
+                session.defer("DELETE FROM members WHERE owner = ? AND member = ?", group, row.getLong(2));
+            }
+        });
         for (Map.Entry<String, Set<Long>> group : joining.entrySet()) {
             for (long member : group.getValue()) {
                 session.defer("INSERT INTO members (owner, member) VALUES (?, ?)", group.getKey(), member);

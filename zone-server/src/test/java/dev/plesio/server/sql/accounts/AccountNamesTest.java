@@ -43,15 +43,12 @@ class AccountNamesTest {
             AccountQueries accountQueries = new AccountQueries(store);
 
             assertThat(store.execute(List.of(
-                            new Request.FindAccount(ZOE),
-                            new Request.FindAccount(ZOE_DECOMPOSED),
-                            new Request.FindAccount(VIET),
-                            new Request.FindAccount("guest:Zoe"))))
-                    .containsExactly(
-                            new Result.Account(ZOE),
-                            new Result.Account(ZOE_DECOMPOSED),
-                            new Result.Account(VIET_HALF_COMPOSED),
-                            new Result.Account(null));
+                            new Request.ListCharacters(ZOE),
+                            new Request.ListCharacters(ZOE_DECOMPOSED),
+                            new Request.ListCharacters(VIET),
+                            new Request.ListCharacters("guest:Zoe"))))
+                    .extracting(result -> ((Result.Characters) result).account())
+                    .containsExactly(ZOE, ZOE_DECOMPOSED, VIET_HALF_COMPOSED, null);
             assertThat(accountQueries.search(ZOE, 9))
                     .extracting(AccountQueries.Listing::id)
                     .containsExactly(901L, 900L);

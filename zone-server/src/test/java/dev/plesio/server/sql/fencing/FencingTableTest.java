@@ -206,7 +206,7 @@ class FencingTableTest extends OnBothStores {
         store.writeAs(1);
         assertThat(saved(ANN, 2)).isEqualTo("before");
         assertThat(gold(ANN)).isEqualTo(7);
-        assertThat(store.execute(new Request.ListCharacters("bob"))).isEqualTo(new Result.Characters(List.of()));
+        assertThat(store.execute(new Request.ListCharacters("bob"))).isEqualTo(new Result.Characters(null, List.of()));
         assertThat(as(Result.SnapshotTaken.class, store.execute(new Request.TakeSnapshot("zone", 0)))
                         .data())
                 .containsExactly(1);

@@ -14,13 +14,12 @@ public sealed interface Request {
      */
     record Identify(String account, String name, long proposedId, long timeMs) implements Request {}
 
-    /**
-     * Finds the account of exactly this name, or else the oldest with another Unicode spelling of it. Answered with
-     * {@link Result.Account}. Changes nothing.
-     */
     record FindAccount(String account) implements Request {}
 
-    /** Answered with {@link Result.Characters}. Changes nothing. */
+    /**
+     * Finds the account of exactly this name, or else the oldest with another Unicode spelling of it. Answered with
+     * {@link Result.Characters}. Changes nothing.
+     */
     record ListCharacters(String account) implements Request {}
 
     /** Answered with a {@link Result.Opened} that has only the inventory. Changes nothing. */

@@ -10,11 +10,12 @@ public sealed interface Result {
     /** The account may not log in, and nothing was created for it. */
     record Banned(String reason) implements Result {}
 
-    /** An account's name as the store spells it; null if there is none. */
-    record Account(@Nullable String name) implements Result {}
-
-    /** The names of an account's characters, oldest first. */
-    record Characters(List<String> names) implements Result {}
+    /**
+     * The names of an account's characters, oldest first.
+     *
+     * @param account as the store spells it; null if there is none
+     */
+    record Characters(@Nullable String account, List<String> names) implements Result {}
 
     /**
      * An owner as the store has it.

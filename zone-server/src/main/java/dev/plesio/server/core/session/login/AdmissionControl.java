@@ -3,6 +3,7 @@ package dev.plesio.server.core.session.login;
 import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Goodbye;
+import java.math.BigInteger;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 
@@ -21,11 +22,6 @@ public final class AdmissionControl {
 
     /** A loop whose packets are this late takes no new player. */
     private static final int MAX_LAG_MS = 50;
-
-    /** The rate that each address and each character is guaranteed. An honest client needs less. */
-    private static final double GUARANTEED_PER_S = 1;
-
-    private static final int GUARANTEED_BURST = 20;
 
     /** Why a client is told to try again later. Each constant is also a counter. */
     public enum Rejection {
@@ -58,8 +54,8 @@ public final class AdmissionControl {
     private final double turnMs;
     private final boolean yieldsToLoad;
     private final TokenBucket logins;
-    private final KeyedRateLimiter addresses = new KeyedRateLimiter(GUARANTEED_PER_S, GUARANTEED_BURST);
-    private final KeyedRateLimiter characters = new KeyedRateLimiter(GUARANTEED_PER_S, GUARANTEED_BURST);
+    private final KeyedRateLimiter addresses = new KeyedRateLimiter();
+    private final KeyedRateLimiter characters = new KeyedRateLimiter();
     private int players;
     private boolean overloaded;
     private double lastTurnMs;
@@ -145,10 +141,6 @@ public final class AdmissionControl {
 
     /** The rate limit's key for an address. For IPv6 it is the /64 prefix, since one subscriber has all of that. */
     private static long networkOf(byte[] address) {
-        long network = 0;
-        for (int i = 0; i < Math.min(address.length, Long.BYTES); i++) {
-            network = network << Byte.SIZE | Byte.toUnsignedInt(address[i]);
-        }
-        return network;
+        return new BigInteger(1, address, 0, Math.min(address.length, Long.BYTES)).longValue();
     }
 }

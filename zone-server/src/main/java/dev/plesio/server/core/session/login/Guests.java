@@ -2,8 +2,7 @@ package dev.plesio.server.core.session.login;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import org.bouncycastle.jcajce.provider.digest.SHA256;
 
 /** Derives the character ids of guests, who log in with only a name. */
 public final class Guests {
@@ -14,12 +13,7 @@ public final class Guests {
      * every database.
      */
     public static long idOf(String name) {
-        try {
-            byte[] hash =
-                    MessageDigest.getInstance("SHA-256").digest(("guest:" + name).getBytes(StandardCharsets.UTF_8));
-            return ByteBuffer.wrap(hash).getLong() >>> 2;
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JVM has SHA-256", e);
-        }
+        byte[] hash = new SHA256.Digest().digest(("guest:" + name).getBytes(StandardCharsets.UTF_8));
+        return ByteBuffer.wrap(hash).getLong() >>> 2;
     }
 }

@@ -10,18 +10,16 @@ import java.util.Map;
 final class KeyedRateLimiter {
     private static final int MAX_KEYS = 16_384;
 
-    private final double perSecond;
-    private final int burst;
-    private final Map<Long, TokenBucket> byLastUse = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
+    /** The rate that each address and each character is guaranteed. An honest client needs less. */
+    private static final double PER_S = 1;
 
-    KeyedRateLimiter(double perSecond, int burst) {
-        this.perSecond = perSecond;
-        this.burst = burst;
-    }
+    private static final int BURST = 20;
+
+    private final Map<Long, TokenBucket> byLastUse = new LinkedHashMap<>(16, 0.75f, /* accessOrder= */ true);
 
     /** A refusal takes no token, so a client that waits as it was told is admitted. */
     boolean admits(long key, long nowMs) {
-        TokenBucket bucket = byLastUse.computeIfAbsent(key, unused -> new TokenBucket(perSecond, burst, nowMs));
+        TokenBucket bucket = byLastUse.computeIfAbsent(key, unused -> new TokenBucket(PER_S, BURST, nowMs));
         if (byLastUse.size() > MAX_KEYS) {
             byLastUse.remove(byLastUse.keySet().iterator().next());
         }

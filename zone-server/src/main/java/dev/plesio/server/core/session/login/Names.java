@@ -3,7 +3,6 @@ package dev.plesio.server.core.session.login;
 import dev.plesio.server.core.session.Limits;
 import java.text.Normalizer;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -56,21 +55,21 @@ public final class Names {
     }
 
     /**
-     * Says why a new account or character may not have this name, as the end of a sentence. Names that are already
-     * stored stay valid.
+     * Says why a new account or character may not have this name, in a sentence that begins with {@code what}. Names
+     * that are already stored stay valid.
      */
-    static Optional<String> flaw(String name, int maxCharacters) {
+    static Optional<String> flaw(String what, String name, int maxCharacters) {
         if (!isName(name, maxCharacters)) {
-            return Optional.of("has " + rule(maxCharacters));
+            return Optional.of(what + " has " + rule(maxCharacters));
         }
         Matcher invisible = INVISIBLE.matcher(name);
         if (invisible.find()) {
-            return Optional.of(String.format(
-                    Locale.ROOT,
-                    "may have no invisible or bidirectional character, and this has U+%04X",
-                    name.codePointAt(invisible.start())));
+            return Optional.of("%s may have no invisible or bidirectional character, and this has U+%04X"
+                    .formatted(what, name.codePointAt(invisible.start())));
         }
-        return OUTER_SPACE.matcher(name).find() ? Optional.of("may not begin or end with a space") : Optional.empty();
+        return OUTER_SPACE.matcher(name).find()
+                ? Optional.of(what + " may not begin or end with a space")
+                : Optional.empty();
     }
 
     /** The form in which new names are stored: Unicode NFC. */

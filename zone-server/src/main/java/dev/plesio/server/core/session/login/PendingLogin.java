@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.plesio.game.LoginRequest;
 import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.v1.Wire;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,19 @@ public record PendingLogin(
         List<String> characters,
         boolean isResume)
         implements LoginRequest {
+    static PendingLogin of(
+            String account, boolean isGuest, Map<String, Object> claims, Wire.Hello hello, String address) {
+        return new PendingLogin(
+                account,
+                isGuest,
+                claims,
+                hello.getClientVersion(),
+                hello.getPayload(),
+                address,
+                List.of(),
+                hello.hasResume());
+    }
+
     /** Formats an IPv4 or IPv6 address. */
     public static String formatAddress(byte[] address) {
         ByteBuffer bytes = ByteBuffer.wrap(address);
@@ -41,26 +55,18 @@ public record PendingLogin(
 
     /** The account's name in the database. The prefix keeps a guest from naming a token's account. */
     String key() {
-        return prefix() + account;
+        return (isGuest ? "guest:" : "token:") + account;
     }
 
-    /** Returns a copy whose account is spelt as in the given {@link #key}. */
-    PendingLogin withKey(String key) {
-        String spelling = key.substring(prefix().length());
-        return new PendingLogin(spelling, isGuest, claims, clientVersion, payloadBytes, address, characters, isResume);
-    }
-
-    PendingLogin with(List<String> names) {
-        return new PendingLogin(account, isGuest, claims, clientVersion, payloadBytes, address, names, isResume);
+    /** Returns a copy for the account with this {@link #key}, which has these characters. */
+    PendingLogin with(String key, List<String> names) {
+        String spelling = key.substring(key.indexOf(':') + 1);
+        return new PendingLogin(spelling, isGuest, claims, clientVersion, payloadBytes, address, names, isResume);
     }
 
     /** Leaves out the claims, because a game may log this. */
     @Override
     public String toString() {
         return key() + " from " + address;
-    }
-
-    private String prefix() {
-        return isGuest ? "guest:" : "token:";
     }
 }

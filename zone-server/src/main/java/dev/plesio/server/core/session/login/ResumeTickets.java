@@ -11,7 +11,6 @@ import dev.plesio.server.tickets.v1.Ticket;
 import java.security.MessageDigest;
 import java.text.ParseException;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 
 /** Signs and verifies the tickets with which clients resume. All nodes of a cluster have the same key. Thread-safe. */
@@ -74,10 +73,16 @@ final class ResumeTickets {
     }
 
     private Authenticator.Admitted admit(Ticket ticket, Wire.Hello hello, String address) throws ParseException {
-        String version = hello.getClientVersion().isEmpty() ? ticket.getClientVersion() : hello.getClientVersion();
+        Wire.Hello filled = Wire.Hello.newBuilder()
+                .setClientVersion(ticket.getClientVersion())
+                .setPayload(ticket.getPayload())
+                .mergeFrom(hello)
+                .build();
         Map<String, Object> claims = ticket.getClaims().isEmpty()
                 ? Map.of()
                 : Collections.unmodifiableMap(JSONObjectUtils.parse(ticket.getClaims()));
+        boolean skipsRule =
+                ticket.getRules().equals(rules) && filled.getClientVersion().equals(ticket.getClientVersion());
         return new Authenticator.Admitted(
                 new LoginGrant(
                         ticket.getCharacter(),
@@ -86,16 +91,8 @@ final class ResumeTickets {
                         ticket.getStay(),
                         0,
                         null,
-                        ticket.getRules().equals(rules) && version.equals(ticket.getClientVersion())),
-                new PendingLogin(
-                        ticket.getAccount(),
-                        ticket.getGuest(),
-                        claims,
-                        version,
-                        hello.getPayload().isEmpty() ? ticket.getPayload() : hello.getPayload(),
-                        address,
-                        List.of(),
-                        true));
+                        skipsRule),
+                PendingLogin.of(ticket.getAccount(), ticket.getGuest(), claims, filled, address));
     }
 
     private ByteString sign(ByteString body) {

@@ -54,6 +54,11 @@ public final class Json {
         }
     }
 
+    /** A list that is cut to a limit, under a key, and {@code more}, which says whether anything was left out. */
+    public static ObjectNode page(String key, List<?> found, int limit) {
+        return object().put("more", found.size() > limit).putPOJO(key, found.subList(0, Math.min(found.size(), limit)));
+    }
+
     /** A printer that gives equal messages the same text. */
     public static JsonFormat.Printer printer() {
         return JsonFormat.printer().preservingProtoFieldNames().sortingMapKeys().omittingInsignificantWhitespace();

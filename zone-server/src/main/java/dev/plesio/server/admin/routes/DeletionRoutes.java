@@ -40,10 +40,7 @@ public record DeletionRoutes(AdminContext node, ModerationRoutes moderation) {
     }
 
     public Reply list(ApiRequest request) throws StoreException {
-        record Deletions(boolean more, List<AccountQueries.Deletion> deletions) {}
-        List<AccountQueries.Deletion> found =
-                node.accounts().deletions(request.parameter("account", ""), MAX_LISTED + 1);
-        return Json.ok(new Deletions(
-                found.size() > MAX_LISTED, found.stream().limit(MAX_LISTED).toList()));
+        String account = request.parameter("account", "");
+        return Json.ok(Json.page("deletions", node.accounts().deletions(account, MAX_LISTED + 1), MAX_LISTED));
     }
 }

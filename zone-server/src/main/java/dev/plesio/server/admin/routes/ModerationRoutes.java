@@ -85,14 +85,13 @@ public record ModerationRoutes(AdminContext node) {
 
     public Reply list(ApiRequest request) throws StoreException {
         record Banned(String account, String reason, long timeMs, List<CharacterName> characters) {}
-        record Bans(boolean more, List<Banned> bans) {}
-        List<AccountQueries.Ban> bans = node.accounts().bans(request.parameter("after", ""), MAX_BANS + 1);
-        List<Banned> shown = new ArrayList<>();
-        for (AccountQueries.Ban ban : bans.subList(0, Math.min(bans.size(), MAX_BANS))) {
+
+        List<Banned> bans = new ArrayList<>();
+        for (AccountQueries.Ban ban : node.accounts().bans(request.parameter("after", ""), MAX_BANS + 1)) {
             List<AccountQueries.Listing> owned = node.accounts().charactersOf(ban.account(), MAX_CHARACTERS_OF_A_BAN);
-            shown.add(new Banned(ban.account(), ban.reason(), ban.timeMs(), CharacterName.of(owned)));
+            bans.add(new Banned(ban.account(), ban.reason(), ban.timeMs(), CharacterName.of(owned)));
         }
-        return Json.ok(new Bans(bans.size() > MAX_BANS, shown));
+        return Json.ok(Json.page("bans", bans, MAX_BANS));
     }
 
     /** Ends the sessions of these characters, and returns whether any had one. */

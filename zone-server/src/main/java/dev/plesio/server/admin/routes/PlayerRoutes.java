@@ -82,15 +82,15 @@ public record PlayerRoutes(AdminContext node) {
     }
 
     public Reply search(ApiRequest request) throws StoreException {
-        record Players(boolean more, List<String> silent, List<ObjectNode> players) {}
+
         List<AccountQueries.Listing> found = node.accounts().search(request.parameter("search", ""), MAX_FOUND + 1);
         Presence online = Presence.ask(
                 node, found.stream().map(AccountQueries.Listing::id).toList());
         List<ObjectNode> players = new ArrayList<>();
-        for (AccountQueries.Listing character : found.subList(0, Math.min(found.size(), MAX_FOUND))) {
+        for (AccountQueries.Listing character : found) {
             players.add(describe(character, online));
         }
-        return Json.ok(new Players(found.size() > MAX_FOUND, online.silent(), players));
+        return Json.ok(Json.page("players", players, MAX_FOUND).putPOJO("silent", online.silent()));
     }
 
     public Reply one(ApiRequest request) throws StoreException {

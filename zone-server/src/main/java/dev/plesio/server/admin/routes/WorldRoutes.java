@@ -108,19 +108,16 @@ public record WorldRoutes(AdminContext node) {
     }
 
     public Reply list() {
-        record Worlds(double zoneSize, double viewRadius, boolean more, List<String> silent, List<WorldCount> worlds) {}
+
         WorldConfig config = node.worldConfig();
         Answers<WorldCount> counts = ScatterGather.ask(node, new CountWorlds());
         List<MapRegistry.GameMap> maps = config.maps().gameMaps();
         Stream<WorldCount> shared = maps.stream().map(map -> WorldCount.of(new WorldKey(map.name(), ""), 0, List.of()));
         List<WorldCount> worlds = WorldCount.total(Stream.concat(shared, counts.rows().stream()), config);
-        int shown = Math.min(worlds.size(), maps.size() + MAX_INSTANCES);
-        return Json.ok(new Worlds(
-                config.info().grid().zoneSizeM(),
-                config.info().viewRadiusM(),
-                shown < worlds.size(),
-                counts.silent(),
-                worlds.subList(0, shown)));
+        return Json.ok(Json.page("worlds", worlds, maps.size() + MAX_INSTANCES)
+                .put("zone_size", config.info().grid().zoneSizeM())
+                .put("view_radius", config.info().viewRadiusM())
+                .putPOJO("silent", counts.silent()));
     }
 
     public Reply map(ApiRequest request) {
@@ -146,12 +143,9 @@ public record WorldRoutes(AdminContext node) {
     }
 
     public Reply zones(ApiRequest request) {
-        record Zones(boolean more, List<String> silent, List<ZoneCount> zones) {}
-
         Answers<ZoneCount> zones = ScatterGather.ask(node, new ListZones(worldOf(request, node.worldConfig())));
-        List<ZoneCount> shown =
-                zones.rows().stream().sorted(ZoneCount.ORDER).limit(MAX_ZONES).toList();
-        return Json.ok(new Zones(zones.rows().size() > MAX_ZONES, zones.silent(), shown));
+        zones.rows().sort(ZoneCount.ORDER);
+        return Json.ok(Json.page("zones", zones.rows(), MAX_ZONES).putPOJO("silent", zones.silent()));
     }
 
     private static MapRegistry.GameMap gameMap(String name, WorldConfig config) {

@@ -20,6 +20,7 @@ import dev.plesio.game.Holder;
 import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.node.Node;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SimulationOverrides;
@@ -205,7 +206,8 @@ class AdminCompatibilityTest {
                 "store.data=" + folder,
                 "world.map=" + SERVER.resolve("resources/dev/plesio/server/maps/saltmere.tmx")));
         settings.addAll(List.of(more));
-        Node started = Node.bind(Settings.readStaged(settings, new SimulationOverrides(GAME, List.of(), 256)));
+        Node started =
+                Node.bind(Settings.readStaged(settings, new SimulationOverrides(GAME, List.of(), 256, new FaultLog())));
         started.join();
         return started;
     }

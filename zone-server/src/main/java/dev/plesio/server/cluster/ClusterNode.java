@@ -79,7 +79,7 @@ public final class ClusterNode {
     private final ShardedActors actors;
     private final WorldClock clock = new WorldClock();
     private volatile @Nullable FencingAgent fencingAgent;
-    private volatile boolean hasBegunToJoin;
+
     private volatile boolean fenced;
 
     /** Starts Pekko and listens for other nodes, but joins none yet. */
@@ -120,7 +120,7 @@ public final class ClusterNode {
     /** Joins the cluster, sets the world clock, and starts to host shards. Blocks until all of that is done. */
     public MessageBus join(GatewayLoops loops, BatchingStore store, @Nullable URI playUrl)
             throws StoreException, InterruptedException {
-        hasBegunToJoin = true;
+
         try {
             return joinOrFail(loops, store, playUrl);
         } catch (RuntimeException e) {
@@ -249,7 +249,7 @@ public final class ClusterNode {
         if (!LoggerFactory.getLogger(ActorSystem.class).isInfoEnabled()) {
             // Pekko warns of each message that it buffers or drops, which is normal during a shutdown. Before a join
             // its own actors may still be starting, and they log errors when it stops.
-            setPekkoLogLevel(hasBegunToJoin ? "error" : "off");
+            setPekkoLogLevel(fencingAgent == null ? "off" : "error");
         }
         long deadlineMs = clock.localMs() + timeout.toMillis();
         ShutdownPolicy shutdownPolicy = new ShutdownPolicy(clock.localMs());

@@ -56,7 +56,6 @@ public final class Node implements AutoCloseable {
     private final Gateway gateway;
     private final ClusterNode cluster;
     private final Members members;
-    private final ActorInspector actors;
     private final Hooks hooks;
     private final BatchingStore store;
     private final Workers logins = new Workers("plesio-login");
@@ -87,7 +86,7 @@ public final class Node implements AutoCloseable {
             undo.push(gateway::close);
             this.cluster = started(pekko);
             this.members = cluster.members();
-            this.actors = cluster.inspector();
+
             gateway.advertise(members::playUrls);
             AdminContext context = new AdminContext(
                     settings,
@@ -132,7 +131,7 @@ public final class Node implements AutoCloseable {
         } catch (JoinException | StoreException e) {
             close();
             throw new StartException(String.valueOf(e.getMessage()), e);
-        } catch (StartException | InterruptedException e) {
+        } catch (RuntimeException | InterruptedException e) {
             close();
             throw e;
         }
@@ -189,6 +188,7 @@ public final class Node implements AutoCloseable {
     }
 
     public NodeStatus status() {
+        ActorInspector actors = cluster.inspector();
         return new NodeStatus(
                 open && !closed && members.isUp() && store.isAvailable(),
                 new NodeStatus.Game(game.name(), game.manifest().version()),
@@ -247,7 +247,7 @@ public final class Node implements AutoCloseable {
     }
 
     private Optional<String> closeStore(long lostBefore, boolean othersStay) {
-        int running = actors.zoneKeys().size() + actors.playerIds().size();
+        int running = status().zones() + status().players();
         Optional<String> lost = store.closeKeepingSaves(settings.store().data());
         long late = store.finalSaves().lost() - lostBefore;
         if (lost.isPresent()) {

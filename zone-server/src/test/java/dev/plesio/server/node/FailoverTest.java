@@ -28,7 +28,7 @@ class FailoverTest {
     void fencedNodeStopsByItself(@TempDir Path data) throws Exception {
         try (Node node = Nodes.start("store.data=" + data);
                 FencingTable usurper = FencingTable.register(
-                        new StoreSettings("", "", "", data, 1),
+                        new StoreSettings("", "", "", data, 1, new StoreSettings.Previous("", 0)),
                         1,
                         node.clusterAddress().toString())) {
             assertThat(node.awaitEnd()).isFalse();
@@ -40,7 +40,8 @@ class FailoverTest {
     void nodeThatIsEvictedWhileItJoinsSaysSo(@TempDir Path data) throws Exception {
         try (ServerSocket silentSeed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Node node = Nodes.bind("store.data=" + data, "cluster.join=127.0.0.1:" + silentSeed.getLocalPort());
-                FencingTable member = FencingTable.register(new StoreSettings("", "", "", data, 1), 1, "elsewhere:1")) {
+                FencingTable member = FencingTable.register(
+                        new StoreSettings("", "", "", data, 1, new StoreSettings.Previous("", 0)), 1, "elsewhere:1")) {
             FutureTask<Throwable> joining = new FutureTask<>(() -> catchThrowable(node::join));
             new Thread(joining).start();
             List<FencingTable.Entry> listed = await().atMost(Duration.ofMinutes(1))

@@ -113,6 +113,21 @@ class NodeTest {
         }
     }
 
+    @Test
+    void failedStartFreesThePortsThatItHadTaken() throws IOException {
+        InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+        int clusterPort;
+        try (ServerSocket free = new ServerSocket(0, 1, loopback)) {
+            clusterPort = free.getLocalPort();
+        }
+        try (ServerSocket taken = new ServerSocket(0, 1, loopback)) {
+            assertThatThrownBy(() -> Nodes.bind("admin.port=" + taken.getLocalPort(), "cluster.port=" + clusterPort))
+                    .hasMessageContaining("admin.port");
+        }
+
+        new ServerSocket(clusterPort, 1, loopback).close();
+    }
+
     private HttpResponse<String> get(Node node, String path, String token) throws IOException, InterruptedException {
         HttpRequest.Builder request =
                 HttpRequest.newBuilder(node.adminUrl().resolve(path)).timeout(Duration.ofSeconds(90));

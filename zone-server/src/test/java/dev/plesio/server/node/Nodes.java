@@ -3,6 +3,7 @@ package dev.plesio.server.node;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.plesio.game.Game;
+import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.SimulationOverrides;
@@ -47,7 +48,8 @@ public final class Nodes {
     }
 
     public static Node bind(Game game, String... assignments) throws SettingsException, StartException {
-        return bind(Settings.readStaged(withUsual(assignments), new SimulationOverrides(game, List.of(), 256)));
+        return bind(Settings.readStaged(
+                withUsual(assignments), new SimulationOverrides(game, List.of(), 256, new FaultLog())));
     }
 
     private static List<String> withUsual(String... assignments) {

@@ -15,7 +15,7 @@ class RestoredCopyTest {
         Path live = folder.resolve("live");
         Path backup = folder.resolve("backup");
         try (Node first = Nodes.start("store.data=" + live)) {
-            Inspection.backUp(new StoreSettings("", "", "", live, 1), backup);
+            Inspection.backUp(new StoreSettings("", "", "", live, 1, new StoreSettings.Previous("", 0)), backup);
 
             try (Node second = Nodes.bind(
                     "store.data=" + backup, "cluster.join=" + first.clusterAddress(), "cluster.allowed-pause=1s")) {

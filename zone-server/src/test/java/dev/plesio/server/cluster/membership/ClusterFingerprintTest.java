@@ -7,6 +7,7 @@ import dev.plesio.game.Place;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.rules.definition.MapRegistry;
+import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.sample.Samples.Hero;
 import dev.plesio.server.sample.Samples.Tuning;
 import dev.plesio.server.settings.Settings;
@@ -79,7 +80,7 @@ class ClusterFingerprintTest {
 
     private static ClusterFingerprint fingerprint(Game game) throws SettingsException {
         return ClusterFingerprint.of(
-                Settings.readStaged(List.of(), new SimulationOverrides(game, List.of(), 64))
+                Settings.readStaged(List.of(), new SimulationOverrides(game, List.of(), 64, new FaultLog()))
                         .worldConfig(),
                 new byte[0]);
     }
@@ -88,7 +89,7 @@ class ClusterFingerprintTest {
             throws SettingsException {
         Place den = new Place("", "den", Vec3.of(1, 1), 0, 0, Map.of("wolves", wolves));
         SimulationOverrides overrides = new SimulationOverrides(
-                game, List.of(new MapRegistry.GameMap(map, Terrain.flat(8, 100), List.of(den))), 64);
+                game, List.of(new MapRegistry.GameMap(map, Terrain.flat(8, 100), List.of(den))), 64, new FaultLog());
         return ClusterFingerprint.of(
                 Settings.readStaged(List.of(assignments), overrides).worldConfig(), new byte[0]);
     }

@@ -45,7 +45,7 @@ class DowningActorTest {
 
     @BeforeEach
     void formCluster(@TempDir Path data) throws StoreException {
-        StoreSettings store = new StoreSettings("", "", "", data, 1);
+        StoreSettings store = new StoreSettings("", "", "", data, 1, new StoreSettings.Previous("", 0));
         Database.open(store).close();
         for (int i = 0; i < 3; i++) {
             members.add(new Member(store));

@@ -61,7 +61,7 @@ public final class Watchdog {
 
     /** How many runs could not be stopped, and are still under way. */
     public static int stuckRuns() {
-        return count(thread -> true, WatchedRun::isStuck);
+        return count(thread -> true, run -> run.stuck);
     }
 
     static Slot slot() {

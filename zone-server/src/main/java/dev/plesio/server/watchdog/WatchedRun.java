@@ -22,7 +22,7 @@ final class WatchedRun implements Supervisor.Run {
     private final @Nullable WatchedRun outer;
 
     private volatile @Nullable RuleStopped stop;
-    private volatile boolean stuck;
+    volatile boolean stuck;
     private volatile boolean deferred;
     private volatile boolean overdue;
     private volatile int samples;
@@ -81,10 +81,6 @@ final class WatchedRun implements Supervisor.Run {
         throwIfStopped();
     }
 
-    boolean isStuck() {
-        return stuck;
-    }
-
     long ageMs() {
         return samples * Watchdog.PERIOD_MS;
     }
@@ -111,8 +107,7 @@ final class WatchedRun implements Supervisor.Run {
      * judged only once the heap is half full.
      */
     private boolean holdsTooMuch(Usage used, long retainedBytes) {
-        long mostBytes =
-                used.heapGrowthBytes > 3 * Heap.RUN_LIMIT_BYTES ? Heap.RUN_LIMIT_BYTES / 16 : Heap.RUN_LIMIT_BYTES;
+        long mostBytes = Heap.RUN_LIMIT_BYTES / (used.heapGrowthBytes > 3 * Heap.RUN_LIMIT_BYTES ? 16 : 1);
         return used.heldBytes > mostBytes && (retainedBytes > Heap.MAX_BYTES / 2 || isHeldToRunLimit());
     }
 

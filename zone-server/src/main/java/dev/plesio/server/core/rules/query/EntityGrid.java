@@ -168,7 +168,7 @@ final class EntityGrid {
             cell.add(entry);
         }
         cell.setPosition(entry.index, position, StateMachine.NEVER);
-        cell.kindBits[entry.index] = bitOf(entry.history.kind());
+        cell.kindBits[entry.index] = bitOf(entry.history.kind);
         kindBitsByCell[at] |= cell.kindBits[entry.index];
         refilings.set(entry, untilMs);
     }

@@ -57,7 +57,7 @@ final class EntityHistory extends Replica {
     EntityGrid.@Nullable Entry gridEntry;
 
     // Copied or derived from the above, so that a query reads no other object.
-    private int kind;
+    int kind;
     private @Nullable Track track;
     private @Nullable Bounds pastBounds;
     private long positionMs = Long.MIN_VALUE;
@@ -90,10 +90,6 @@ final class EntityHistory extends Replica {
         ghost = newer;
         kind = newer.kind();
         return changed;
-    }
-
-    int kind() {
-        return kind;
     }
 
     boolean is(int wantedKind) {

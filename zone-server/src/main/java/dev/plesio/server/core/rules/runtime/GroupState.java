@@ -143,12 +143,11 @@ public final class GroupState {
         state.latest = Stream.concat(state.latest.stream(), Stream.of(numbered))
                 .skip(state.latest.size() < StatePatches.KEPT ? 0 : 1)
                 .toList();
-        Handlers.Step<Group> step =
-                new Handlers.Step<>(state.timers, "the saving of " + key.kind(), 0, 0, null, group -> {
-                    group.setState(StatePatches.applied(statePatch, decoded()));
-                    return null;
-                });
-        return run(step, nowMs);
+        Function<Group, @Nullable Message> apply = group -> {
+            group.setState(StatePatches.applied(statePatch, decoded()));
+            return null;
+        };
+        return run(new Handlers.Step<>(state.timers, "the saving of " + key.kind(), 0, 0, null, apply), nowMs);
     }
 
     /** Takes the inventory if it is newer, and returns the updates for the members. */
@@ -224,16 +223,16 @@ public final class GroupState {
         state.timers = step.timers();
         Function<Group, @Nullable Message> rule = step.rule();
         GroupRuleContext context = new GroupRuleContext(step.cause(), nowMs);
-        context.rule = step.name();
+
         Effects effects = rule == null
                 ? null
-                : sandbox.run(step.name(), null, () -> {
+                : context.run(sandbox, step.name(), null, () -> {
                     Message reply = rule.apply(context);
                     quotas.sendRates.chargeGroup(step.name(), context.effects(), nowMs);
                     context.reply(step.replyTo(), reply);
                     return context.commit();
                 });
-        context.ended = true;
+
         if (effects != null) {
             return effects;
         }

@@ -2,9 +2,10 @@ package dev.plesio.server.core.rules.runtime;
 
 import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.server.core.runtime.ActorAddress;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,54 +35,43 @@ public final class Quotas {
     private static final double INSTANCES_PER_S = 0.5;
     private static final int INSTANCE_BURST = 20;
 
+    private record Limit(String key, long max) {}
+
     /** Permission for one group or channel to exist. It counts towards its limits until it is released. */
     public final class Permit {
-        private final Usage[] usages;
+        private final List<Limit> limits;
         private boolean released;
 
-        private Permit(Usage... usages) {
-            this.usages = usages;
-            for (Usage usage : usages) {
-                usage.count++;
-            }
+        private Permit(Limit... limits) {
+            this.limits = List.of(limits);
+            this.limits.forEach(limit -> used.addTo(limit, 1));
         }
 
         /** Whether more than half of one of its limits is in use. */
         public boolean isScarce() {
             synchronized (Quotas.this) {
-                return Stream.of(usages).anyMatch(usage -> usage.count > usage.limit / 2);
+                return limits.stream().anyMatch(limit -> used.getInt(limit) > limit.max / 2);
             }
         }
 
         /** Whether one of its limits has refused another permit since the given time. */
         public boolean wasNeededSince(long timeMs) {
             synchronized (Quotas.this) {
-                return Stream.of(usages).anyMatch(usage -> usage.refusedMs >= timeMs);
+                return limits.stream().anyMatch(limit -> refusedMs.getOrDefault(limit, Long.MIN_VALUE) >= timeMs);
             }
         }
 
         /** Gives the permit back. A second call does nothing. */
         public void release() {
             synchronized (Quotas.this) {
-                for (Usage usage : usages) {
-                    if (!released && --usage.count == 0) {
-                        usageByKey.remove(usage.key);
+                for (Limit limit : limits) {
+                    if (!released && used.addTo(limit, -1) == 1) {
+                        used.removeInt(limit);
+                        refusedMs.remove(limit);
                     }
                 }
                 released = true;
             }
-        }
-    }
-
-    private static final class Usage {
-        final String key;
-        final long limit;
-        int count;
-        long refusedMs = Long.MIN_VALUE;
-
-        Usage(String key, long limit) {
-            this.limit = limit;
-            this.key = key;
         }
     }
 
@@ -91,7 +81,8 @@ public final class Quotas {
     final SendRates sendRates;
 
     private final long maxOfEach;
-    private final Map<String, Usage> usageByKey = new HashMap<>();
+    private final Object2IntOpenHashMap<Limit> used = new Object2IntOpenHashMap<>();
+    private final Map<Limit, Long> refusedMs = new HashMap<>();
 
     private final Map<Object, Report> npcReports = new HashMap<>();
     private final Map<Long, TokenBucket> instanceEntries = new HashMap<>();
@@ -106,21 +97,18 @@ public final class Quotas {
     /** Returns a permit for a new group that the sender starts, or null if a limit is reached. */
     public synchronized @Nullable Permit startGroup(String kind, ActorAddress sender, long nowMs) {
         String origin = kind + " by " + (sender instanceof ActorAddress.OfGroup group ? group.kind() : sender);
-        return isFull(origin, nowMs) || isFull(kind, nowMs)
-                ? null
-                : new Permit(usage(kind, maxOfEach), usage(origin, Math.min(MAX_GROUPS_PER_ORIGIN, maxOfEach / 4)));
+        Limit ofOrigin = new Limit(origin, Math.min(MAX_GROUPS_PER_ORIGIN, maxOfEach / 4));
+        return grant(nowMs, ofOrigin, new Limit(kind, maxOfEach));
     }
 
     /** Returns a permit for a group that already exists, such as one that migrates here. It is never refused. */
     public synchronized Permit adoptGroup(String kind) {
-        return new Permit(usage(kind, maxOfEach));
+        return new Permit(new Limit(kind, maxOfEach));
     }
 
     /** Returns a permit for a channel without subscribers, or null if the limit is reached. */
     public synchronized @Nullable Permit keepEmptyChannel(long nowMs) {
-        return isFull(CHANNELS, nowMs)
-                ? null
-                : new Permit(usage(CHANNELS, Math.min(MAX_EMPTY_CHANNELS, maxOfEach / 4)));
+        return grant(nowMs, new Limit(CHANNELS, Math.min(MAX_EMPTY_CHANNELS, maxOfEach / 4)));
     }
 
     /** Records how many NPCs a zone tracks. The count holds until the zone's next report, or until it expires. */
@@ -148,17 +136,14 @@ public final class Quotas {
         bucket.take(1, nowMs);
     }
 
-    private boolean isFull(String key, long nowMs) {
-        Usage usage = usageByKey.get(key);
-        if (usage == null || usage.count < usage.limit) {
-            return false;
+    private @Nullable Permit grant(long nowMs, Limit... limits) {
+        for (Limit limit : limits) {
+            if (used.getInt(limit) >= limit.max) {
+                refusedMs.put(limit, nowMs);
+                return null;
+            }
         }
-        usage.refusedMs = nowMs;
-        return true;
-    }
-
-    private Usage usage(String key, long limit) {
-        return usageByKey.computeIfAbsent(key, unused -> new Usage(key, limit));
+        return new Permit(limits);
     }
 
     private void sweep(long nowMs) {

@@ -5,6 +5,7 @@ import dev.plesio.game.Answer;
 import dev.plesio.game.Context;
 import dev.plesio.game.Group;
 import dev.plesio.game.Rules;
+import dev.plesio.game.Subject;
 import dev.plesio.game.Transaction;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.Cause;
@@ -23,6 +24,7 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -50,15 +52,13 @@ abstract class RuleContext implements Context {
     /** The rule's name, which what it sends carries for the log. */
     String rule = "";
 
-    /** Whether the rule has returned. */
-    boolean ended;
-
     private final RandomGenerator random;
     private final long nowMs;
     private @Nullable Effects effects;
     private @Nullable Cause cause;
     private final long causeId;
     private int transactions;
+    private boolean ended;
 
     /** @param causeId the id of the rule's {@link Cause}, or zero for a random one */
     RuleContext(GameDefinition game, RandomGenerator random, long causeId, long arrivalMs, long nowMs) {
@@ -271,6 +271,14 @@ abstract class RuleContext implements Context {
             EncodedMessage encoded = reply == null ? null : EncodedMessage.of(reply);
             effects().envelopes.add(replyTo.answer(Answer.Outcome.DONE, encoded));
         }
+    }
+
+    /** Runs the rule's code, and ends this context. Null if the code fails. */
+    final <T> @Nullable T run(RuleSandbox sandbox, String name, @Nullable Subject subject, Callable<T> code) {
+        rule = name;
+        T result = sandbox.run(name, subject, code);
+        ended = true;
+        return result;
     }
 
     /**

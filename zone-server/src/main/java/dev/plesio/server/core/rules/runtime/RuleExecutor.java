@@ -51,12 +51,8 @@ record RuleExecutor(
     @Nullable
     RuleEntity attemptAll(
             String name, List<Rules.EntityRule<Player>> rules, RuleEntity entity, long cause, long nowMs) {
-        return rules.isEmpty()
-                ? entity
-                : attempt(
-                        name,
-                        playerDraft(entity, cause, nowMs),
-                        (zone, player) -> rules.forEach(rule -> rule.run(zone, player)));
+        Rules.EntityRule<Player> all = (zone, player) -> rules.forEach(rule -> rule.run(zone, player));
+        return rules.isEmpty() ? entity : attempt(name, playerDraft(entity, cause, nowMs), all);
     }
 
     /** Runs the rule for a message, a timer or an answer. Null if there is none, or if it throws. */
@@ -66,11 +62,8 @@ record RuleExecutor(
         if (rule == null) {
             return null;
         }
-        ZoneRuleContext context = context(step.cause(), nowMs);
-        return attempt(
-                step.name(),
-                context.draftOf(entity, step.action()),
-                (zone, draft) -> context.reply(step.replyTo(), rule.apply(draft)));
+        EntityDraft draft = context(step.cause(), nowMs).draftOf(entity, step.action());
+        return attempt(step.name(), draft, (zone, self) -> self.context.reply(step.replyTo(), rule.apply(self)));
     }
 
     /** The entity is unchanged if the rule throws. */
@@ -117,9 +110,7 @@ record RuleExecutor(
     }
 
     private <T> @Nullable T execute(String name, ZoneRuleContext context, Callable<T> rule) {
-        context.rule = name;
-        T result = sandbox.run(name, context.subject, rule);
-        context.ended = true;
+        T result = context.run(sandbox, name, context.subject, rule);
         if (context.searchLimitHit) {
             sandbox.overLimit("walkTo found no path within " + ZoneEnvironment.MAX_SEARCHED_TILES + " tiles");
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.TextFormat;
 import dev.plesio.game.Game;
+import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.sample.Samples.Plain;
 import dev.plesio.server.sample.Samples.Purse;
 import dev.plesio.server.sample.Samples.Tuning;
@@ -123,9 +124,11 @@ class GameSettingsTest {
             }
         };
 
-        assertThatThrownBy(() -> Settings.readStaged(wrong, new SimulationOverrides(null, List.of(), 64)))
+        assertThatThrownBy(
+                        () -> Settings.readStaged(wrong, new SimulationOverrides(null, List.of(), 64, new FaultLog())))
                 .hasMessage("there is no setting game-settings.hard: the game none has no settings");
-        assertThatThrownBy(() -> Settings.readStaged(wrong, new SimulationOverrides(careless, List.of(), 64)))
+        assertThatThrownBy(() ->
+                        Settings.readStaged(wrong, new SimulationOverrides(careless, List.of(), 64, new FaultLog())))
                 .hasMessage("game-settings.hard must be true or false");
         assertThat(swallowed).hasSize(1);
     }
@@ -135,7 +138,7 @@ class GameSettingsTest {
         SettingValues values = new SettingValues(file, List.of(assignments));
         List<Tuning> seen = new ArrayList<>();
         Game game = rules -> seen.add(rules.settings(DEFAULTS));
-        WorldSettings.read(values, new SimulationOverrides(game, List.of(), 64), warning -> {});
+        WorldSettings.read(values, new SimulationOverrides(game, List.of(), 64, new FaultLog()), warning -> {});
         return seen.get(0);
     }
 }

@@ -16,7 +16,6 @@ import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.session.inbound.CacheChallenges;
 import dev.plesio.server.core.session.inbound.CommandValidator;
@@ -62,6 +61,7 @@ public final class Connection {
     final long number;
 
     private final GatewayLoop loop;
+    private final LoopServices services;
     private final Socket socket;
     private final long openedMs;
     private final ConnectionRateLimit rateLimit;
@@ -88,15 +88,23 @@ public final class Connection {
     /** Set at the Enter. It outlives the socket, so that it can finish the logout. */
     private @Nullable InWorldSession inWorld;
 
-    Connection(GatewayLoop loop, TimerWheel<Connection> deadlines, long number, Socket socket, long nowMs) {
+    Connection(
+            GatewayLoop loop,
+            LoopServices services,
+            TimerWheel<Connection> deadlines,
+            long number,
+            Socket socket,
+            long nowMs) {
         this.loop = loop;
+        this.services = services;
         this.number = number;
         this.socket = socket;
         this.openedMs = nowMs;
         this.rateLimit = new ConnectionRateLimit(nowMs);
-        this.challenges = new CacheChallenges(loop.config.sync().challengeMs(), loop.random, loop.counters, nowMs);
-        this.validator = new CommandValidator(loop.config, challenges);
-        this.frameSender = new FrameSender(socket, clockSync, challenges, loop.sending);
+        this.challenges = new CacheChallenges(
+                services.config().sync().challengeMs(), services.random(), services.counters(), nowMs);
+        this.validator = new CommandValidator(services.config(), challenges);
+        this.frameSender = new FrameSender(socket, clockSync, challenges, services.sending());
         this.entry = deadlines.newEntry(this);
         entry.scheduleBy(nowMs);
     }
@@ -157,7 +165,7 @@ public final class Connection {
     private void refuse(Goodbye goodbye, long nowMs) {
         if (stage != Stage.CLOSED) {
             close(RESUMABLE.contains(goodbye.getReason()) ? Parting.LOST : Parting.LOGOUT, nowMs);
-            loop.counters.count(goodbye.getReason());
+            services.counters().count(goodbye.getReason());
             frameSender.send(ServerFrame.GOODBYE_FIELD_NUMBER, goodbye, nowMs);
             socket.close(goodbye.getReason());
         }
@@ -166,8 +174,8 @@ public final class Connection {
     /** Closes the connection if admission control has rejected it, and returns whether it has. */
     private boolean refuseIf(Optional<Rejection> rejection, long nowMs) {
         rejection.ifPresent(cause -> {
-            loop.counters.count(cause);
-            refuse(cause.goodbye(loop.random), nowMs);
+            services.counters().count(cause);
+            refuse(cause.goodbye(services.random()), nowMs);
         });
         return rejection.isPresent();
     }
@@ -188,7 +196,7 @@ public final class Connection {
         stage = Stage.CLOSED;
         entry.scheduleBy(nowMs);
         if (inWorld != null) {
-            loop.admissionControl.leave();
+            services.admissionControl().leave();
             inWorld.leave(parting, nowMs);
         }
     }
@@ -244,7 +252,7 @@ public final class Connection {
             return false;
         }
         relocated = true;
-        loop.counters.count(Counters.Event.RELOCATIONS);
+        services.counters().count(Counters.Event.RELOCATIONS);
         frameSender.send(ServerFrame.RELOCATE_FIELD_NUMBER, request.get(), nowMs);
         return true;
     }
@@ -295,8 +303,9 @@ public final class Connection {
         } else if (loop.isRelocating()) {
             shutDown(nowMs);
         } else if (!refuseIf(
-                loop.admissionControl.checkHello(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
-            loop.authenticator.admit(hello, socket.remoteAddress(), loop.random, nowMs, result -> outcome = result);
+                services.admissionControl().checkHello(hello.hasResume(), socket.remoteAddress(), nowMs), nowMs)) {
+            services.authenticator()
+                    .admit(hello, socket.remoteAddress(), services.random(), nowMs, result -> outcome = result);
             stage = Stage.MEASURING;
             welcomeIfAdmitted(nowMs);
             if (stage == Stage.MEASURING) {
@@ -319,20 +328,22 @@ public final class Connection {
             refuseIf(Optional.of(Rejection.LOGINS_REFUSED_OVERLOADED), nowMs);
         } else if (outcome instanceof Authenticator.Admitted admitted
                 && clockSync.isMeasured()
-                && (admitted.grant().isResume() || turn.hasCome(loop.admissionControl, loop.lagMs(nowMs), nowMs))
+                && (admitted.grant().isResume() || turn.hasCome(services.admissionControl(), loop.lagMs(nowMs), nowMs))
                 && !refuseIf(
-                        loop.admissionControl.checkCharacter(admitted.grant().character(), nowMs), nowMs)) {
+                        services.admissionControl()
+                                .checkCharacter(admitted.grant().character(), nowMs),
+                        nowMs)) {
             stage = Stage.AWAITING_ENTER;
             welcomedMs = nowMs;
-            frameSender.send(loop.welcome, nowMs);
+            frameSender.send(loop.welcome(), nowMs);
             sendNodeListIfChanged(nowMs);
         }
     }
 
     private void sendNodeListIfChanged(long nowMs) {
-        if (sentNodeListVersion != loop.nodes.version() && isWelcomed()) {
-            sentNodeListVersion = loop.nodes.version();
-            frameSender.send(ServerFrame.NODES_FIELD_NUMBER, loop.nodes.encodeFor(number), nowMs);
+        if (sentNodeListVersion != services.nodes().version() && isWelcomed()) {
+            sentNodeListVersion = services.nodes().version();
+            frameSender.send(ServerFrame.NODES_FIELD_NUMBER, services.nodes().encodeFor(number), nowMs);
         }
     }
 
@@ -346,7 +357,7 @@ public final class Connection {
         } else if (stage == Stage.MEASURING) {
             frameSender.pingIfDue(nowMs);
         } else if (inWorld != null) {
-            loop.counters.timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
+            services.counters().timing(Counters.Timing.ROUND_TRIP).record((double) waitedMs);
             challenges.check(pong);
             inWorld.onPong(challenges.failures(), nowMs);
         }
@@ -357,19 +368,20 @@ public final class Connection {
             refuse(Farewell.FAREWELL_MALFORMED, "an Enter comes once, after the Welcome", nowMs);
             return;
         }
-        if (refuseIf(loop.admissionControl.enter(admitted.grant().isResume()), nowMs)) {
+        if (refuseIf(services.admissionControl().enter(admitted.grant().isResume()), nowMs)) {
             return;
         }
         stage = Stage.ENTERED;
         PlayerLink player = new PlayerLink(
-                admitted.grant().forEnter(welcomedMs, enter.getLastNotice(), loop.random),
-                new Session(welcomedMs, loop.node, loop.index, number),
+                admitted.grant().forEnter(welcomedMs, enter.getLastNotice(), services.random()),
+                loop.session(number, welcomedMs),
                 validator.requestedSpawn(enter),
                 newPeer(enter.getPeerPort(), nowMs),
-                loop.bus,
-                loop.counters,
+                services.bus(),
+                services.counters(),
                 nowMs);
-        inWorld = new InWorldSession(loop, this, entry, admitted, player, clockSync, validator, frameSender, nowMs);
+        inWorld = new InWorldSession(
+                loop, services, this, entry, admitted, player, clockSync, validator, frameSender, nowMs);
     }
 
     /**
@@ -377,17 +389,17 @@ public final class Connection {
      * so that a client cannot direct its peers' packets at someone else.
      */
     private ConnectionInfo.@Nullable Peer newPeer(int port, long nowMs) {
-        if (!loop.config.sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
+        if (!services.config().sync().mesh() || port < Limits.LOWEST_PEER_PORT || port > 65_535) {
             return null;
         }
         byte[] secret = new byte[Hmacs.KEY_BYTES];
-        loop.random.nextBytes(secret);
+        services.random().nextBytes(secret);
         return new ConnectionInfo.Peer(socket.remoteAddress(), port, clockSync.timeModifiedMs(nowMs), secret);
     }
 
     private void onPeerReport(Wire.Delivery delivery, long nowMs) {
         if (validator.acceptPeerReport(delivery)) {
-            loop.counters.count(Counters.Event.DIRECT_DELIVERIES);
+            services.counters().count(Counters.Event.DIRECT_DELIVERIES);
         } else {
             refuse(Farewell.FAREWELL_MALFORMED, "a report of a message that no peer may send", nowMs);
         }

@@ -39,22 +39,12 @@ public final class GatewayLoop {
     /** A tick yields after this long, so that the thread can read sockets and apply deltas in between. */
     private static final int SLICE_MS = 4;
 
-    // What the connections use of the node around them, and share with each other.
-    final WorldConfig config;
-    final long node;
-    final int index;
-    final ActorBus bus;
-    final Authenticator authenticator;
-    final AdmissionControl admissionControl;
-    final Counters counters;
-    final RandomGenerator random;
-    final ChannelSubscriber channelSubscriber;
-    final FrameSender.Shared sending;
-    final NodeList nodes = new NodeList();
-
-    /** The encoded welcome, which is the same for every client. */
-    final byte[] welcome;
-
+    private final LoopServices services;
+    private final long node;
+    private final int index;
+    private final byte[] welcome;
+    private final ChannelSubscriber channelSubscriber;
+    private final NodeList nodes = new NodeList();
     private final Map<WorldKey, WorldReplica> replicas = new LinkedHashMap<>();
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectLinkedOpenHashMap<>();
     private final TimerWheel<Connection> deadlines = new TimerWheel<>(TICK_MS);
@@ -74,24 +64,21 @@ public final class GatewayLoop {
             AdmissionControl admissionControl,
             Counters counters,
             RandomGenerator random) {
-        this.config = config;
         this.node = node;
         this.index = index;
-        this.bus = bus;
-        this.authenticator = authenticator;
-        this.admissionControl = admissionControl;
-        this.counters = counters;
-        this.random = random;
         this.channelSubscriber =
                 new ChannelSubscriber(node, index, bus, config.game().registry().routes());
         this.flushPolicy = new FlushPolicy(config.latencyTargetMs());
-        this.sending = new FrameSender.Shared(new FrameWriter(), new WorldEncoder(config), flushPolicy, counters);
+        FrameSender.Shared sending =
+                new FrameSender.Shared(new FrameWriter(), new WorldEncoder(config), flushPolicy, counters);
+        this.services = new LoopServices(
+                config, bus, authenticator, admissionControl, counters, random, channelSubscriber, sending, nodes);
         this.welcome =
                 ServerFrame.newBuilder().setWelcome(config.welcome()).build().toByteArray();
     }
 
     public Connection open(Socket socket, long nowMs) {
-        Connection connection = new Connection(this, deadlines, ++opened, socket, nowMs);
+        Connection connection = new Connection(this, services, deadlines, ++opened, socket, nowMs);
         byNumber.put(opened, connection);
         return connection;
     }
@@ -113,7 +100,7 @@ public final class GatewayLoop {
         if (connection != null) {
             connection.receive(message, nowMs);
         } else if (message instanceof ToConnection.Status status) {
-            bus.toPlayer(status.entity().id(), new ToPlayer.Logout(session, Parting.LOST));
+            services.bus().toPlayer(status.entity().id(), new ToPlayer.Logout(session, Parting.LOST));
         }
     }
 
@@ -209,6 +196,17 @@ public final class GatewayLoop {
 
     /** Returns the replica of a world. A replica that no view uses by the next tick is dropped. */
     WorldReplica replica(WorldKey world) {
-        return replicas.computeIfAbsent(world, key -> new WorldReplica(config.info(key), node, index, bus, counters));
+        return replicas.computeIfAbsent(
+                world,
+                key -> new WorldReplica(services.config().info(key), node, index, services.bus(), services.counters()));
+    }
+
+    Session session(long connection, long welcomedMs) {
+        return new Session(welcomedMs, node, index, connection);
+    }
+
+    /** The encoded welcome, which is the same for every client. */
+    byte[] welcome() {
+        return welcome;
     }
 }

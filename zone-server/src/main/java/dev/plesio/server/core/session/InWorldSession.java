@@ -32,6 +32,7 @@ final class InWorldSession {
     private static final long TIMEOUT_CHECK_MS = 200;
 
     private final GatewayLoop loop;
+    private final LoopServices services;
     private final Connection connection;
     private final TimerWheel<Connection>.Entry entry;
     private final Authenticator.Admitted admitted;
@@ -53,6 +54,7 @@ final class InWorldSession {
 
     InWorldSession(
             GatewayLoop loop,
+            LoopServices services,
             Connection connection,
             TimerWheel<Connection>.Entry entry,
             Authenticator.Admitted admitted,
@@ -62,6 +64,7 @@ final class InWorldSession {
             FrameSender frameSender,
             long nowMs) {
         this.loop = loop;
+        this.services = services;
         this.connection = connection;
         this.entry = entry;
         this.admitted = admitted;
@@ -71,12 +74,12 @@ final class InWorldSession {
         this.frameSender = frameSender;
         // The previous connection of a client that resumes may have delivered the channels' messages until now.
         long skippedUpTo = admitted.grant().isResume() ? SequenceNumbers.before(nowMs) : 0;
-        this.sendQueue = new SendQueue(loop.channelSubscriber, skippedUpTo, loop.whenPending(entry));
+        this.sendQueue = new SendQueue(services.channelSubscriber(), skippedUpTo, loop.whenPending(entry));
     }
 
     /** Returns the latest commands, and has further ones recorded for a while. */
     List<CommandTrace.Entry> readTrace(long nowMs) {
-        return trace.read(loop.config.game().registry(), nowMs);
+        return trace.read(services.config().game().registry(), nowMs);
     }
 
     void onPong(int failedChallenges, long nowMs) {
@@ -164,7 +167,7 @@ final class InWorldSession {
                     nowMs);
         } else if (message instanceof ToConnection.RunLoginRule && !lateRuleStarted) {
             lateRuleStarted = true;
-            loop.authenticator.rerunLoginRule(admitted, result -> lateOutcome = result);
+            services.authenticator().rerunLoginRule(admitted, result -> lateOutcome = result);
         }
     }
 
@@ -189,7 +192,7 @@ final class InWorldSession {
             player.onLoginRuleResult(late.grant().loginMessage(), nowMs);
         }
         player.tick(nowMs);
-        int idleTimeoutMs = loop.config.idleTimeoutMs();
+        int idleTimeoutMs = services.config().idleTimeoutMs();
         if (clockSync.unansweredMs(nowMs) > idleTimeoutMs) {
             connection.refuse(Farewell.FAREWELL_TIMED_OUT, "no answer to a ping for " + idleTimeoutMs + " ms", nowMs);
         } else if (sendQueue.isOverfull()) {
@@ -217,22 +220,22 @@ final class InWorldSession {
     private void follow(ToConnection.Status status, long nowMs) {
 
         if (view == null) {
-            loop.channelSubscriber.joinBroadcast(sendQueue, nowMs);
+            services.channelSubscriber().joinBroadcast(sendQueue, nowMs);
         }
         sendQueue.setChannels(status.entity().gameplay().lists().channels(), nowMs);
         trace.onAvatarState(status.entity());
         WorldKey world = status.entity().zone().world();
         if (view == null) {
             long resendsUntilMs = status.attachResult().resumed()
-                    ? nowMs + loop.config.info().rules().maxAgeMs()
+                    ? nowMs + services.config().info().rules().maxAgeMs()
                     : 0;
-            rewindLimit = new RewindLimit(clockSync, loop.config.maxRewindMs(), resendsUntilMs);
+            rewindLimit = new RewindLimit(clockSync, services.config().maxRewindMs(), resendsUntilMs);
             view = new View(status, loop.replica(world), loop.whenPending(entry), nowMs);
             frameSender.sendEntered(
                     status.entity(),
                     status.attachResult(),
-                    loop.authenticator.ticketFor(
-                            player.onAttached(status.attachResult(), nowMs), admitted.pendingLogin()),
+                    services.authenticator()
+                            .ticketFor(player.onAttached(status.attachResult(), nowMs), admitted.pendingLogin()),
                     nowMs);
             entry.scheduleBy(nowMs);
         } else if (!world.equals(view.world())) {

@@ -4,12 +4,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.server.sql.Inspection;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code plesio store backup}. */
 @Command(
@@ -24,26 +23,18 @@ final class StoreBackupCommand implements Callable<Integer> {
     @Mixin
     StoreCommand.Options options = new StoreCommand.Options();
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    CommandSpec spec;
-
     @Override
     public Integer call() {
         if (folder.toString().isBlank()) {
             throw new BadInput("FOLDER is empty");
         }
         long bytes = options.ask(store -> Inspection.backUp(store, folder));
-        spec.commandLine()
-                .getOut()
-                .println(
-                        options.json
-                                ? JsonNodeFactory.instance
-                                        .objectNode()
-                                        .put("folder", folder.toString())
-                                        .put("bytes", bytes)
-                                        .toString()
-                                : "Backed up " + bytes + " bytes to " + folder);
+        options.print(
+                JsonNodeFactory.instance
+                        .objectNode()
+                        .put("folder", folder.toString())
+                        .put("bytes", bytes),
+                List.of("Backed up " + bytes + " bytes to " + folder));
         return 0;
     }
 }

@@ -1,20 +1,17 @@
 package dev.plesio.cli.store;
 
-import static dev.plesio.cli.store.StoreCommand.printable;
-
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.cli.Main;
 import dev.plesio.server.sql.Inspection;
 import dev.plesio.server.sql.inventory.LedgerAudit;
-import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code plesio store check}. */
 @Command(
@@ -26,20 +23,10 @@ final class StoreCheckCommand implements Callable<Integer> {
     @Mixin
     StoreCommand.Options options = new StoreCommand.Options();
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    CommandSpec spec;
-
     @Override
     public Integer call() {
         LedgerAudit audit = options.ask(Inspection::check);
-        PrintWriter out = spec.commandLine().getOut();
-        if (options.json) {
-            out.println(json(audit));
-        } else {
-            print(audit, out);
-        }
-        out.flush();
+        options.print(json(audit), lines(audit));
         return audit.ok() ? 0 : Main.FAILED;
     }
 
@@ -60,33 +47,29 @@ final class StoreCheckCommand implements Callable<Integer> {
                 .put("burnt", totals.burnt()));
     }
 
-    private static void print(LedgerAudit audit, PrintWriter out) {
-        print("Stack", audit.stacks(), out);
-        print("Item", audit.items(), out);
-        audit.problems().forEach(problem -> out.println(printable(problem)));
+    private static List<String> lines(LedgerAudit audit) {
+        List<String> lines = new ArrayList<>();
+        addTable("Stack", audit.stacks(), lines);
+        addTable("Item", audit.items(), lines);
+        lines.addAll(audit.problems());
         if (audit.problemCount() > audit.problems().size()) {
-            out.println("and " + (audit.problemCount() - audit.problems().size()) + " more");
+            lines.add("and " + (audit.problemCount() - audit.problems().size()) + " more");
         }
-        out.printf(
+        lines.add(String.format(
                 Locale.ROOT,
-                "Transactions: %,d. Problems: %,d. The ledger %s.%n",
+                "Transactions: %,d. Problems: %,d. The ledger %s.",
                 audit.transactions(),
                 audit.problemCount(),
-                audit.ok() ? "explains every balance and every item" : "does NOT explain what is held");
+                audit.ok() ? "explains every balance and every item" : "does NOT explain what is held"));
+        return lines;
     }
 
-    private static void print(String heading, Map<String, LedgerAudit.Totals> all, PrintWriter out) {
-        if (all.isEmpty()) {
-            return;
+    private static void addTable(String heading, Map<String, LedgerAudit.Totals> all, List<String> lines) {
+        if (!all.isEmpty()) {
+            lines.add("%-32s %15s %15s %15s".formatted(heading, "Held", "Minted", "Burnt"));
+            all.forEach((name, totals) -> lines.add(String.format(
+                    Locale.ROOT, "%-32s %,15d %,15d %,15d", name, totals.held(), totals.minted(), totals.burnt())));
+            lines.add("");
         }
-        out.printf("%-32s %15s %15s %15s%n", heading, "Held", "Minted", "Burnt");
-        all.forEach((name, totals) -> out.printf(
-                Locale.ROOT,
-                "%-32s %,15d %,15d %,15d%n",
-                printable(name),
-                totals.held(),
-                totals.minted(),
-                totals.burnt()));
-        out.println();
     }
 }

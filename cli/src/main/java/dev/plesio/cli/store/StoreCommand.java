@@ -1,16 +1,20 @@
 package dev.plesio.cli.store;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.cli.options.SettingsOptions;
 import dev.plesio.cli.options.StoreOptions;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.StoreException;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** {@code plesio store}. */
 @Command(
@@ -35,6 +39,21 @@ public final class StoreCommand {
         @Option(names = "--json", description = "Print one JSON object.")
         boolean json;
 
+        @Spec(Spec.Target.MIXEE)
+        @SuppressWarnings("NullAway.Init") // Set by picocli.
+        CommandSpec command;
+
+        /** Prints the answer in the form that was asked for. */
+        void print(JsonNode asJson, List<String> lines) {
+            PrintWriter out = command.commandLine().getOut();
+            if (json) {
+                out.println(asJson);
+            } else {
+                lines.forEach(line -> out.println(printable(line)));
+            }
+            out.flush();
+        }
+
         <T> T ask(Question<T> question) {
             List<String> assignments = new ArrayList<>(settings.assignments);
             assignments.addAll(store.assignments());
@@ -47,7 +66,7 @@ public final class StoreCommand {
     }
 
     /** Replaces control characters, so that a name that a player chose cannot send commands to the terminal. */
-    static String printable(String text) {
+    private static String printable(String text) {
         return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202a-\\u202e\\u2066-\\u2069]", "?");
     }
 }

@@ -1,20 +1,15 @@
 package dev.plesio.cli.store;
 
-import static dev.plesio.cli.store.StoreCommand.printable;
-
 import dev.plesio.cli.options.BadInput;
 import dev.plesio.server.sql.Inspection;
 import dev.plesio.server.sql.inventory.LedgerHistory;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code plesio store ledger}. */
 @Command(
@@ -40,23 +35,13 @@ final class StoreLedgerCommand implements Callable<Integer> {
     @Mixin
     StoreCommand.Options options = new StoreCommand.Options();
 
-    @Spec
-    @SuppressWarnings("NullAway.Init") // Set by picocli.
-    CommandSpec spec;
-
     @Override
     public Integer call() {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw new BadInput("--limit must be from 1 to " + MAX_LIMIT + ". Go further back with --before");
         }
         LedgerHistory history = options.ask(store -> Inspection.history(store, holder, before, limit));
-        PrintWriter out = spec.commandLine().getOut();
-        if (options.json) {
-            out.println(history.toJson());
-        } else {
-            lines(history).forEach(line -> out.println(printable(line)));
-        }
-        out.flush();
+        options.print(history.toJson(), lines(history));
         return 0;
     }
 

@@ -52,7 +52,7 @@ public final class Tokens implements Credentials {
 
     @Override
     public Finding check(String token) {
-        if (token.length() > Limits.TOKEN_BYTES || token.getBytes(StandardCharsets.UTF_8).length > Limits.TOKEN_BYTES) {
+        if (token.getBytes(StandardCharsets.UTF_8).length > Limits.TOKEN_BYTES) {
             return new Invalid("a token has at most " + Limits.TOKEN_BYTES + " bytes");
         }
         JOSEObject parsed;

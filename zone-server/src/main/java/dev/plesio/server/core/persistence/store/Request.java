@@ -14,8 +14,6 @@ public sealed interface Request {
      */
     record Identify(String account, String name, long proposedId, long timeMs) implements Request {}
 
-    record FindAccount(String account) implements Request {}
-
     /**
      * Finds the account of exactly this name, or else the oldest with another Unicode spelling of it. Answered with
      * {@link Result.Characters}. Changes nothing.

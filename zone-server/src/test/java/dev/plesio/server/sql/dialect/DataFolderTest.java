@@ -117,6 +117,6 @@ class DataFolderTest {
     }
 
     private static StoreSettings in(Path data) {
-        return new StoreSettings("", "", "", data, 1);
+        return new StoreSettings("", "", "", data, 1, new StoreSettings.Previous("", 0));
     }
 }

@@ -145,7 +145,9 @@ class FinalSavesTest extends OnBothStores {
 
     private void start(StoreRig on) throws Exception {
         StoreSettings given = on.settings();
-        BatchingStore.open(new StoreSettings(given.url(), given.user(), given.password(), data(), 1), GAME)
+        BatchingStore.open(
+                        new StoreSettings(given.url(), given.user(), given.password(), data(), 1, given.previous()),
+                        GAME)
                 .close();
     }
 

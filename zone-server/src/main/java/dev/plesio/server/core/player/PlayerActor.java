@@ -49,6 +49,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         private final SessionArbiter.State sessions = new SessionArbiter.State();
         private final PlayerLifecycle.State lifecycle = new PlayerLifecycle.State();
         private final PlayerLogin.State login = new PlayerLogin.State();
+        private final ClientResync.State resync = new ClientResync.State();
         private final CharacterPersistence.State persistence = new CharacterPersistence.State();
         private final EntityTracker.State tracker = new EntityTracker.State();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
@@ -75,6 +76,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
     private final SessionArbiter sessions;
     private final CharacterPersistence persistence;
     private final PlayerLifecycle lifecycle;
+    private final ClientResync resync;
     private final PlayerLogin login;
     private final ForgottenLogins forgottenLogins;
     /** Only saves messages, and learns the pace of commands again. */
@@ -102,18 +104,10 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         this.persistence = new CharacterPersistence(state.persistence, services, id, tracker, messaging);
         this.lifecycle = new PlayerLifecycle(
                 state.lifecycle, id, config, sessions, tracker, messaging, presenceSubscriber, persistence);
+        this.resync = new ClientResync(
+                state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
         this.login = new PlayerLogin(
-                state.login,
-                id,
-                endpoint,
-                counters,
-                sessions,
-                lifecycle,
-                tracker,
-                messaging,
-                presenceSubscriber,
-                groupViews,
-                persistence);
+                state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
         this.forgottenLogins = new ForgottenLogins(id, bus, sessions, login, lifecycle, tracker, persistence);
         if (state.expiryMs == 0) {
             state.expiryMs = nowMs + Session.LEASE_MS;
@@ -232,6 +226,9 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
             return;
         }
         lifecycle.advance(nowMs);
+        if (lifecycle.hasAvatar()) {
+            resync.sendGapIfReady(nowMs);
+        }
         if (login.advance(nowMs)) {
             sendStatus();
         }

@@ -1,30 +1,20 @@
 package dev.plesio.server.core.player;
 
-import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
-import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.AttachResult;
-import dev.plesio.server.core.messages.ClientMessage;
-import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.LoginGrant;
-import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
-import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
-import dev.plesio.server.core.social.GroupViewCache;
-import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
-import java.util.Objects;
 
 /**
- * Gets an avatar for each session of one character, and tells its client what it has missed. There are three ways:
+ * Gets an avatar for each session of one character. There are three ways:
  *
  * <ul>
  *   <li>{@link #spawn}: there is no avatar in the world, so one is made from the save.
@@ -35,14 +25,13 @@ import java.util.Objects;
 record PlayerLogin(
         PlayerLogin.State state,
         long id,
-        ReliableEndpoint endpoint,
+
         Counters counters,
         SessionArbiter sessions,
         PlayerLifecycle lifecycle,
+        ClientResync resync,
         EntityTracker tracker,
         PlayerMessaging messaging,
-        PresenceSubscriber presenceSubscriber,
-        GroupViewCache groupViews,
         CharacterPersistence persistence) {
     /** How long a resume that finds no avatar waits for a zone to report one, before it loads the save. */
     private static final long LOCATE_MS = 500;
@@ -52,13 +41,6 @@ record PlayerLogin(
 
         /** The marker that the avatar must take before the waiting session can have it, or zero until that is sent. */
         private long takeoverMarker;
-
-        /**
-         * Not zero while the client has yet to be told that messages were lost in a crash of its Player actor. That
-         * waits until the avatar has taken this marker, since any earlier report from the zone may date from before
-         * the crash.
-         */
-        private long gapMarker;
     }
 
     /** Handles an attach from a session that is not the live one, and makes it the live one if it wins. */
@@ -85,17 +67,16 @@ record PlayerLogin(
      */
     void reconcile(EntityState known, long nowMs) {
         EntityState entity = lifecycle.present();
-        if (entity != null && state.gapMarker == 0 && tracker.isPlaced() && !entity.isAtLeast(known)) {
+        if (entity != null && !resync.isGapPending() && tracker.isPlaced() && !entity.isAtLeast(known)) {
             tracker.replace(known, nowMs);
             repeatTakeover(known, nowMs);
-            state.gapMarker = tracker.sendMarker(nowMs);
+            resync.scheduleGap(nowMs);
             persistence.catchUp(nowMs);
         }
     }
 
     /** Gives the waiting session an avatar, if it can have one yet. Returns whether it has just taken one over. */
     boolean advance(long nowMs) {
-        sendGapIfReady(nowMs);
         if (state.locateUntilMs <= nowMs) {
             state.locateUntilMs = StateMachine.NEVER;
         }
@@ -149,7 +130,7 @@ record PlayerLogin(
             lifecycle.endLogin(refusal, "", nowMs);
         } else if (restored) {
             persistence.catchUp(nowMs);
-            sendInventoryAndLists(nowMs);
+            resync.sendInventoryAndLists(nowMs);
         } else if (attach.grant().isResume() && !tracker.isInWorld()) {
             persistence.locateAvatar();
             state.locateUntilMs = nowMs + LOCATE_MS;
@@ -176,7 +157,7 @@ record PlayerLogin(
             // A crash lost this actor and its last connection, but the avatar survived in its zone.
             persistence.catchUp(nowMs);
             messaging.reopen(attach.session(), nowMs);
-            state.gapMarker = tracker.sendMarker(nowMs);
+            resync.scheduleGap(nowMs);
             resumeStream(grant, false, nowMs);
         } else if (lifecycle.continuesStream(grant)) {
             resumeStream(grant, messaging.resumeSession(attach.session(), grant.lastNotice(), nowMs), nowMs);
@@ -194,7 +175,7 @@ record PlayerLogin(
             repeatTakeover(known, nowMs);
         }
         messaging.reopen(attach.session(), nowMs);
-        state.gapMarker = tracker.sendMarker(nowMs);
+        resync.scheduleGap(nowMs);
         lifecycle.attach(new AttachResult(attach.grant().streamId(), false, false));
     }
 
@@ -211,53 +192,20 @@ record PlayerLogin(
     private void startStream(ToPlayer.Attach attach, long nowMs) {
         counters.count(attach.grant().isResume() ? Counters.Event.RESUMES : Counters.Event.LOGINS);
         messaging.open(attach.session());
-        state.gapMarker = 0;
+        resync.cancelGap();
         lifecycle.attach(new AttachResult(Math.max(nowMs, attach.grant().streamId() + 1), false, false));
-        sendInventoryAndLists(nowMs);
+        resync.sendInventoryAndLists(nowMs);
     }
 
     /** @param complete whether the client gets every message that it has missed */
     private void resumeStream(LoginGrant grant, boolean complete, long nowMs) {
         counters.count(Counters.Event.RESUMES);
         lifecycle.attach(new AttachResult(grant.streamId(), true, !complete));
-        messaging.tellClient(ownState(Objects.requireNonNull(tracker.entity())), nowMs);
+        resync.sendOwnState(nowMs);
         if (complete) {
             persistence.sendInventory(nowMs);
         } else {
-            sendInventoryAndLists(nowMs);
+            resync.sendInventoryAndLists(nowMs);
         }
-    }
-
-    /** The lists are the players that it follows and the groups that it is in. */
-    private void sendInventoryAndLists(long nowMs) {
-        persistence.sendInventory(nowMs);
-        presenceSubscriber.resendAll(nowMs);
-        groupViews.resendAll(nowMs);
-        for (Owner group : persistence.groups()) {
-            endpoint.send(new Envelope(ActorAddress.of(group), new ActorMessage.RequestGroupUpdate(id)), nowMs);
-        }
-    }
-
-    /** Once the zone has confirmed the avatar, each verdict on its commands has been sent, deferred, or lost. */
-    private void sendGapIfReady(long nowMs) {
-        EntityState entity = tracker.entity();
-        if (state.gapMarker == 0
-                || entity == null
-                || !lifecycle.hasAvatar()
-                || !tracker.isPlaced()
-                || entity.lastActorMessage() < state.gapMarker) {
-            return;
-        }
-        state.gapMarker = 0;
-        Wire.Gap.Builder gap =
-                Wire.Gap.newBuilder().setSettled(entity.lastCommand()).setMotion(MotionCodec.write(entity.motion()));
-        entity.gameplay().timers().deferred().forEach(action -> gap.addDeferred(action.command()));
-        Wire.Notice.Builder notice = Wire.Notice.newBuilder().setGap(gap);
-        messaging.tellClient(ClientMessage.of(ClientMessage.Kind.VERDICT, nowMs, notice, ownState(entity)), nowMs);
-    }
-
-    private static Wire.Notice.Builder ownState(EntityState entity) {
-        return Wire.Notice.newBuilder()
-                .setOwnState(entity.gameplay().encodedState().ownersView());
     }
 }

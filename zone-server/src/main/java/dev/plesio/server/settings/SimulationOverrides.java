@@ -3,7 +3,6 @@ package dev.plesio.server.settings;
 import dev.plesio.game.Game;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.rules.runtime.RuleLog;
-import dev.plesio.server.logs.FaultLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +14,4 @@ import org.jspecify.annotations.Nullable;
  * @param flatSizeM the side of the main map, if neither the settings nor the game give one
  * @param log is told of rules that fail
  */
-public record SimulationOverrides(@Nullable Game game, List<MapRegistry.GameMap> maps, double flatSizeM, RuleLog log) {
-    public SimulationOverrides(@Nullable Game game, List<MapRegistry.GameMap> maps, double flatSizeM) {
-        this(game, maps, flatSizeM, new FaultLog());
-    }
-}
+public record SimulationOverrides(@Nullable Game game, List<MapRegistry.GameMap> maps, double flatSizeM, RuleLog log) {}

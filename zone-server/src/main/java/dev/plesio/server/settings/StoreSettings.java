@@ -34,11 +34,6 @@ public record StoreSettings(String url, String user, String password, Path data,
 
     private static final Pattern SCHEME = Pattern.compile("(?i)(?:jdbc:[a-z0-9]+:|[a-z0-9+]+://)");
 
-    /** Settings that confirm no change of game or zone size. */
-    public StoreSettings(String url, String user, String password, Path data, int connections) {
-        this(url, user, password, data, connections, new Previous("", 0));
-    }
-
     /** Leaves out the password and the URL's parameters, so that no secret can reach a log. */
     @Override
     public String toString() {

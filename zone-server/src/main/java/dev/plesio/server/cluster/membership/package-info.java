@@ -15,8 +15,8 @@
  *       running, its {@code FencingAgent} sees that the row is gone, and stops it.
  *   <li><b>Remove.</b> Only then is the node downed in Pekko. After 0.5 s its shards are placed on the survivors, where
  *       each zone, player, group and channel starts again at its next message.
- *   <li><b>Recover.</b> {@code ClusterNode.recoverFrom} has every actor and
- *       connection resend at once ({@code StateMachine.recheck}). A zone gets each entity back from that entity's
+ *   <li><b>Recover.</b> {@code ClusterNode.recoverFrom} has zones, players and connections resend after 200 ms, and
+ *       again after 1.5 s ({@code StateMachine.recheck}). A zone gets each entity back from that entity's
  *       {@code EntityTracker}, as last reported. A {@code PlayerActor} is rebuilt from its connection, or from the zone
  *       that has its avatar. What no survivor remembers is loaded from the last save.
  *   <li><b>Resume.</b> Meanwhile the node's clients reconnect to another node with their resume tickets, and resend the

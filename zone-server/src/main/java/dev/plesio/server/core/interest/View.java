@@ -108,8 +108,10 @@ public final class View {
 
     /** Looks for changes that the client has not been sent, and returns the new {@link #pendingSinceMs}. */
     public long pull(long nowMs) {
+        // Decided before the events are read, since a change may be older than any of them.
+        boolean wasIdle = pendingSinceMs == StateMachine.NEVER;
         readEvents(nowMs);
-        if (pendingSinceMs == StateMachine.NEVER) {
+        if (wasIdle) {
             IntArrayList changed = replica.changedHandles;
             interestSet.findChanges(changed);
             for (int i = 0; i < changed.size(); i++) {

@@ -78,6 +78,23 @@ class ViewReplicationTest {
     }
 
     @Test
+    void laterEventDoesNotHoldBackAnEarlierChange() {
+        RigClient ada = rig.join("ada", MAIN);
+        report(FIRST_ID, Vec3.of(12, 10), 1, Visibility.EVERYONE);
+
+        for (int pauseMs = 300; pauseMs <= 600; pauseMs += GatewayLoop.TICK_MS) {
+            report(FIRST_ID + 1, Vec3.of(12, 10), 1, Visibility.EVERYONE);
+            rig.run(pauseMs);
+            report(FIRST_ID, Vec3.of(12, 10), pauseMs, Visibility.EVERYONE);
+            rig.run(40);
+            rig.depart(MAIN, FIRST_ID + 1);
+            rig.run(rig.config.latencyTargetMs() - 40);
+
+            assertThat(valuesSentTo(ada)).containsEntry(FIRST_ID, pauseMs);
+        }
+    }
+
+    @Test
     void changesThatAreAllOverdueStillSharePackets() {
         RigClient ada = rig.join("ada", MAIN);
         rig.deltaDelayMs = 500;

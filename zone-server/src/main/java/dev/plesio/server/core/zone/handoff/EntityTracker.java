@@ -8,9 +8,7 @@ import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
-import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.RetryTimer;
-import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import java.util.List;
@@ -25,17 +23,11 @@ import org.jspecify.annotations.Nullable;
  * copy with the higher epoch wins and the other is removed. If the higher epoch belongs to an outdated copy, the tracker
  * restores its own under an epoch above that.
  *
- * <p>It delivers commands and actor messages to the entity once and in order, and holds them while the entity is between
- * zones. The entity carries the last sequence number that took effect of each of the two streams. So every report of a
- * zone is also an acknowledgement, and no hand-off can make a message run twice.
+ * <p>Commands and messages for the entity wait in its {@link EntitySender} until a zone has confirmed it.
  */
 public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoint endpoint, Counters counters) {
     /** The shortest wait for a zone's answer. */
     public static final long RETRY_MS = 300;
-
-    /** New commands are sent at once. The gateway's {@code PlayerLink} bounds their rate and their number. */
-    private static final ReliableSender.Config COMMANDS =
-            new ReliableSender.Config(RETRY_MS, Integer.MAX_VALUE, ReliableSender.MAX_BATCH_BYTES, Integer.MAX_VALUE);
 
     /** Where the entity is, as far as the tracker knows. */
     private enum Location {
@@ -70,15 +62,10 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
         /** Repeats {@link ToZone.Admit} or {@link ToZone.Remove}. */
         private final RetryTimer requestTimer = new RetryTimer(RETRY_MS);
 
-        private final ReliableSender<Command> commands = new ReliableSender<>(COMMANDS);
-        private final ReliableSender<ActorMessage> actorMessages = new ReliableSender<>(ReliableEndpoint.STREAM);
-        private long lastActorMessage;
+        private final EntitySender.State sender = new EntitySender.State();
 
         /** Kept apart from the entity, so that it need not travel with each move. */
         private Inventory inventory = Inventory.EMPTY;
-
-        /** The acknowledgement of the avatar's client messages, which each batch of commands carries to the zone. */
-        private long avatarMessagesAck;
     }
 
     /** The newest state reported, also after the entity has left the world. */
@@ -110,7 +97,7 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
 
     /** Replaces the zone's copy with a later state. The connection then sends the commands after that state again. */
     public void replace(EntityState later, long nowMs) {
-        state.commands.drain();
+        sender().dropCommands();
         restore(later, state.entity == null ? 0 : state.entity.epoch(), nowMs);
     }
 
@@ -125,7 +112,7 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
     }
 
     private void requestRemoval(Removal removal, long nowMs) {
-        state.commands.drain();
+        sender().dropCommands();
         if (isInWorld() && !isLeaving()) {
             state.removal = removal;
             sendRequest(nowMs);
@@ -134,22 +121,12 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
 
     /** Whether every command has taken effect, and no removal is under way. */
     public boolean isIdle() {
-        return state.commands.isEmpty() && !isLeaving();
+        return !sender().hasCommands() && !isLeaving();
     }
 
     /** Sends on those of the connection's commands that continue the sequence. Returns whether there were any. */
     public boolean submit(List<Command> commands, long nowMs) {
-        EntityState entity = state.entity;
-        if (entity == null || isLeaving()) {
-            return false;
-        }
-        int before = state.commands.size();
-        for (Command command : commands) {
-            if (command.number() == entity.lastCommand() + state.commands.size() + 1) {
-                state.commands.add(command);
-            }
-        }
-        boolean anyNew = state.commands.size() > before;
+        boolean anyNew = state.entity != null && !isLeaving() && sender().queueCommands(commands, state.entity);
         if (anyNew) {
             sendCommands(nowMs);
         }
@@ -158,7 +135,7 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
 
     /** Has the next commands tell the zone that the avatar's client messages up to this number have arrived. */
     public void piggybackAck(long number) {
-        state.avatarMessagesAck = number;
+        sender().piggybackAck(number);
     }
 
     /** Sends a message to the entity's rules. It takes effect once, or else whoever awaits a reply is told why not. */
@@ -195,12 +172,12 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
      */
     public long sendMarker(long nowMs) {
         forward(new ActorMessage.InventoryUpdate(id, state.inventory), nowMs);
-        return state.lastActorMessage;
+        return sender().lastActorMessage();
     }
 
     /** Whether the entity has taken the message that {@link #sendMarker} sent, or never will. */
     public boolean hasPassed(long marker) {
-        return state.entity == null || state.entity.lastActorMessage() >= marker || state.actorMessages.isEmpty();
+        return state.entity == null || state.entity.lastActorMessage() >= marker || !sender().hasActorMessages();
     }
 
     /** Asks the zone for a report. A zone that has lost the entity says so, and then gets it back. */
@@ -219,26 +196,20 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
     /** Sends everything that is unacknowledged again, as the answers may have been lost in a migration. */
     public void resume(long nowMs) {
         sendRequest(nowMs);
-        state.commands.resend(nowMs);
+        sender().rewindCommands(nowMs);
         sendCommands(nowMs);
-        state.actorMessages.resend(nowMs);
+        sender().rewindActorMessages(nowMs);
         sendActorMessages(nowMs);
     }
 
     /** When to call {@link #retryIfDue}. */
     public long retryMs() {
-        long streamsMs = Math.min(state.commands.retryMs(), state.actorMessages.retryMs());
-        return Math.min(state.requestTimer.dueMs(), isPlaced() ? streamsMs : RetryTimer.NEVER);
+        return Math.min(state.requestTimer.dueMs(), isPlaced() ? sender().retryMs() : RetryTimer.NEVER);
     }
 
     public void retryIfDue(long nowMs) {
-        if (isPlaced() && state.actorMessages.checkTimeout(nowMs)) {
-            counters.count(Counters.Event.RETRIES);
-            sendActorMessages(nowMs);
-        }
-        if (isPlaced() && state.commands.checkTimeout(nowMs)) {
-            counters.count(Counters.Event.RETRIES);
-            sendCommands(nowMs);
+        if (state.entity != null && isPlaced()) {
+            sender().retryIfDue(state.entity, nowMs);
         }
         if (state.requestTimer.dueMs() <= nowMs) {
             counters.count(Counters.Event.RETRIES);
@@ -280,7 +251,7 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
             if (tookCommands && reported.gameplay().isFull()) {
                 // The zone has skipped the rest. They go again at the next wake-up and not now, so that they carry the
                 // acknowledgement that makes room for them.
-                state.commands.resend(nowMs);
+                sender().rewindCommands(nowMs);
             }
         }
     }
@@ -350,9 +321,7 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
             state.location = Location.NOWHERE;
             state.removal = Removal.NONE;
             state.requestTimer.stop();
-            state.actorMessages
-                    .drain()
-                    .forEach(unsent -> endpoint.bounce(unsent.content(), Answer.Outcome.GONE, nowMs));
+            sender().bounceActorMessages(nowMs);
         }
     }
 
@@ -402,11 +371,7 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
     private void adopt(EntityState entity, Location location, long nowMs) {
         state.entity = entity.withInventory(Inventory.EMPTY);
         state.location = location;
-        state.commands.acknowledge(entity.lastCommand(), nowMs);
-        if (state.actorMessages.acknowledge(entity.lastActorMessage(), nowMs)) {
-            // If part of the batch remains, the zone has skipped it.
-            state.actorMessages.resend(nowMs);
-        }
+        sender().acknowledge(entity, nowMs);
     }
 
     /** Asks for the entity's arrival or removal, if its zone has yet to confirm one. */
@@ -426,32 +391,24 @@ public record EntityTracker(State state, long id, MessageBus bus, ReliableEndpoi
         EntityState entity = state.entity;
         if (entity == null || !isInWorld() || isLeaving()) {
             endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
-        } else if (state.actorMessages.isFull()) {
-            counters.overLimit(
-                    Counters.Event.LETTERS_LOST,
-                    ReliableEndpoint.senderOf(content),
-                    "its message is dropped, since 4 MiB wait for the entity " + id);
-            endpoint.bounce(content, Answer.Outcome.FAILED, nowMs);
         } else {
-            long previous = Math.max(state.lastActorMessage, entity.lastActorMessage());
-            state.lastActorMessage = SequenceNumbers.next(previous, nowMs);
-            state.actorMessages.add(new ActorMessage(state.lastActorMessage, content));
+            sender().queueActorMessage(content, entity, nowMs);
         }
     }
 
     private void sendCommands(long nowMs) {
-        EntityState entity = state.entity;
-        List<Command> batch = isPlaced() ? state.commands.poll(nowMs) : List.of();
-        if (entity != null && !batch.isEmpty()) {
-            bus.toZone(entity.zone(), new ToZone.Commands(id, entity.epoch(), batch, state.avatarMessagesAck));
+        if (state.entity != null && isPlaced()) {
+            sender().sendCommands(state.entity, nowMs);
         }
     }
 
     private void sendActorMessages(long nowMs) {
-        EntityState entity = state.entity;
-        List<ActorMessage> batch = isPlaced() ? state.actorMessages.poll(nowMs) : List.of();
-        if (entity != null && !batch.isEmpty()) {
-            bus.toZone(entity.zone(), new ToZone.Forward(id, entity.epoch(), batch));
+        if (state.entity != null && isPlaced()) {
+            sender().sendActorMessages(state.entity, nowMs);
         }
+    }
+
+    private EntitySender sender() {
+        return new EntitySender(state.sender, bus, endpoint, counters);
     }
 }

@@ -4,7 +4,7 @@
  * OutgoingHandoffs}.
  *
  * <p>{@code OutgoingHandoffs} and {@code IncomingEntities} are parts of a zone. {@code EntityTracker} is part of a
- * Player actor, or of the zone that spawned an NPC, and reaches zones only by messages. It also delivers
+ * Player actor, or of the zone that spawned an NPC, and reaches zones only by messages. Its {@code EntitySender} delivers
  * commands and messages to the entity.
  */
 @NullMarked

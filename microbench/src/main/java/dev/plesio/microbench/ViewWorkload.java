@@ -56,7 +56,7 @@ final class ViewWorkload {
         List<ToReplica.Entry> entries = new ArrayList<>();
         for (int id = 0; id < players; id++) {
             motions[id] = FlatWorlds.walk(world, FlatWorlds.anywhere(world, random), nowMs, random);
-            views[id] = new View(statusOf(id), replica, sinceMs -> {}, nowMs);
+            views[id] = replica.openView(statusOf(id), sinceMs -> {}, nowMs);
             entries.add(entryOf(id));
         }
         replica.receive(new ToReplica(ZONE, Update.snapshot(1, 0, entries, List.of()), List.of()), nowMs);

@@ -19,11 +19,13 @@ final class InterestSet {
      * of a replica can take turns with one index, which stays in the processor's cache.
      */
     static final class Index {
+        private final IntArrayList changed = new IntArrayList();
         private int[] handles = {};
         private @Nullable InterestSet filledFor;
     }
 
     private final EntitySlots entities;
+    private final IntArrayList changed;
     private Index index;
     private boolean crowded;
 
@@ -39,6 +41,7 @@ final class InterestSet {
 
     InterestSet(EntitySlots entities, Index sharedIndex) {
         this.entities = entities;
+        this.changed = sharedIndex.changed;
         this.index = sharedIndex;
     }
 
@@ -135,10 +138,10 @@ final class InterestSet {
     }
 
     /**
-     * Replaces the contents of {@code changed} with the handles whose entities have changed since they were last sent. It
+     * The handles whose entities have changed since they were last sent, in a list that all sets of a replica reuse. It
      * writes every handle, and keeps those that differ, since a branch would be mispredicted at each change.
      */
-    void findChanges(IntArrayList changed) {
+    IntArrayList findChanges() {
         changed.size(handleCount);
         int[] handles = changed.elements();
         int kept = 0;
@@ -148,6 +151,22 @@ final class InterestSet {
             kept += (difference | -difference) >>> 31;
         }
         changed.size(kept);
+        return changed;
+    }
+
+    /** The slots of the same entities, in the same list. */
+    IntArrayList findChangedSlots() {
+        findChanges().replaceAll((int handle) -> slot(handle));
+        return changed;
+    }
+
+    /**
+     * The slots that have changed since the replica had this {@link EntitySlots#changeCount}, in the same list. Some may
+     * be outside this set, or listed twice. If they are more than the set has, it gives {@link #findChangedSlots}.
+     */
+    IntArrayList findSlotsChangedSince(long changeCount) {
+        changed.clear();
+        return entities.addChangesSince(changeCount, handleCount, changed) ? changed : findChangedSlots();
     }
 
     @SuppressWarnings("ReferenceEquality")

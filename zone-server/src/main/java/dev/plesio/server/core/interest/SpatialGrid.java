@@ -16,14 +16,24 @@ final class SpatialGrid {
     private final double cellM;
     private final EntitySlots slots;
     private final Long2ObjectMap<Cell> cells = new Long2ObjectOpenHashMap<>();
+    private final DistanceSorter sorter;
+    private final IntArrayList found = new IntArrayList();
+    private long placedAtMs;
 
     SpatialGrid(double cellM, EntitySlots slots) {
         this.cellM = cellM;
         this.slots = slots;
+        this.sorter = new DistanceSorter(slots);
     }
 
-    /** Empties the cells, before all entities are placed again. */
-    void clear() {
+    /** The time of the positions in the grid. */
+    long placedAtMs() {
+        return placedAtMs;
+    }
+
+    /** Empties the cells, before all entities are placed again as they are at this time. */
+    void clear(long nowMs) {
+        placedAtMs = nowMs;
         cells.values().removeIf(cell -> cell.slots.isEmpty());
         for (Cell cell : cells.values()) {
             cell.slots.clear();
@@ -39,8 +49,8 @@ final class SpatialGrid {
         cell.positions.add(slots.y(slot));
     }
 
-    /** Replaces the contents of {@code found} with the slots within a radius. */
-    void findWithin(double x, double y, double radiusM, IntArrayList found) {
+    /** The slots within a radius. The caller may change the list, and the next search reuses it. */
+    IntArrayList findWithin(double x, double y, double radiusM) {
         found.clear();
         for (int row = indexAt(y - radiusM); row <= indexAt(y + radiusM); row++) {
             for (int column = indexAt(x - radiusM); column <= indexAt(x + radiusM); column++) {
@@ -50,6 +60,11 @@ final class SpatialGrid {
                 }
             }
         }
+        return found;
+    }
+
+    void sortNearestFirst(IntArrayList list, double x, double y) {
+        sorter.sort(list, x, y);
     }
 
     /** Writes every slot, and keeps those that pass. A branch on the distance would be mispredicted all the time. */

@@ -4,6 +4,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.wire.FrameWriter;
+import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToConnection;
@@ -23,15 +24,15 @@ public final class View {
     /** A view with this many entities scans half as often, and one with twice as many or more a third as often. */
     private static final int CROWDED = 500;
 
-    final long selfId;
-
+    private final long selfId;
+    private final WorldKey key;
     private final WorldReplica replica;
+    private final WorldInfo world;
     private final EntitySlots slots;
+    private final SpatialGrid grid;
+    private final ReplicaEventLog events;
     private final InterestSet interestSet;
     private final ViewWriter writer;
-
-    private final WorldKey key;
-
     private final LongConsumer onPending;
 
     private Track ownTrack;
@@ -43,26 +44,32 @@ public final class View {
     private long writtenMs;
     private long pendingSinceMs = StateMachine.NEVER;
 
-    /**
-     * Opens a view around a player's avatar.
-     *
-     * @param onPending is given the time of a change that cannot wait for the next {@link #pull}
-     */
-    public View(ToConnection.Status status, WorldReplica replica, LongConsumer onPending, long nowMs) {
-        this.replica = replica;
-        this.slots = replica.slots;
-        this.interestSet = new InterestSet(slots, replica.sharedIndex);
-        this.writer = new ViewWriter(replica, interestSet, status.entity().gameplay(), nowMs);
+    /** See {@link WorldReplica#openView}. */
+    View(
+            ToConnection.Status status,
+            WorldReplica replica,
+            WorldInfo world,
+            EntitySlots slots,
+            SpatialGrid grid,
+            ReplicaEventLog events,
+            InterestSet interestSet,
+            ViewWriter writer,
+            LongConsumer onPending,
+            long nowMs) {
         this.selfId = status.entity().id();
         this.key = status.entity().zone().world();
-
+        this.replica = replica;
+        this.world = world;
+        this.slots = slots;
+        this.grid = grid;
+        this.events = events;
+        this.interestSet = interestSet;
+        this.writer = writer;
         this.onPending = onPending;
-        this.ownTrack = status.entity().track(replica.world);
+        this.ownTrack = status.entity().track(world);
         this.zones = status.zones();
         this.scanMs = nowMs;
-        this.eventPosition = replica.events.end();
-        replica.add(this);
-        replica.retain(zones, nowMs);
+        this.eventPosition = events.end();
     }
 
     public WorldKey world() {
@@ -72,14 +79,14 @@ public final class View {
     /** Closes this view, and returns one of another world. Its first packet removes this view's entities from the client. */
     public View moveTo(ToConnection.Status status, WorldReplica other, long nowMs) {
         close(nowMs);
-        View next = new View(status, other, onPending, nowMs);
+        View next = other.openView(status, onPending, nowMs);
         writer.removeAll(next.writer);
         return next;
     }
 
     /** Keeps the view centred on the player's avatar, within one world. */
     public void follow(ToConnection.Status status, long nowMs) {
-        ownTrack = status.entity().track(replica.world);
+        ownTrack = status.entity().track(world);
         if (writer.setOwnVisibility(status.entity().gameplay().visibility())) {
             notePending(0);
             requestPull(0);
@@ -96,8 +103,8 @@ public final class View {
      * each event until all views have read it.
      */
     public void readEvents(long nowMs) {
-        for (long end = replica.events.end(); eventPosition < end; eventPosition++) {
-            read(replica.events.get(eventPosition), nowMs);
+        for (long end = events.end(); eventPosition < end; eventPosition++) {
+            read(events.get(eventPosition), nowMs);
         }
     }
 
@@ -112,8 +119,7 @@ public final class View {
         boolean wasIdle = pendingSinceMs == StateMachine.NEVER;
         readEvents(nowMs);
         if (wasIdle) {
-            IntArrayList changed = replica.changedHandles;
-            interestSet.findChanges(changed);
+            IntArrayList changed = interestSet.findChanges();
             for (int i = 0; i < changed.size(); i++) {
                 notePending(unsentSinceMs(changed.getInt(i)));
             }
@@ -144,7 +150,7 @@ public final class View {
     }
 
     public void close(long nowMs) {
-        replica.remove(this);
+        replica.remove(selfId, this);
         replica.release(zones, nowMs);
     }
 
@@ -167,7 +173,7 @@ public final class View {
             // Scans stop while the client is not reading, and then nothing else enters the view either.
             if (event instanceof ReplicaEventLog.Spawned spawned
                     && nowMs < scanMs + SCAN_EVERY_MS
-                    && distanceM(slot) <= replica.world.viewRadiusM()
+                    && distanceM(slot) <= world.viewRadiusM()
                     && spawned.visibility().includes(selfId)) {
                 add(slot, spawned.sinceMs());
             }
@@ -191,7 +197,7 @@ public final class View {
         long everyMs = SCAN_EVERY_MS * Math.min(3, 1 + interestSet.handleCount() / CROWDED);
         // Each view has its own offset in the period. Otherwise one long pause would make all scan at the same moment.
         scanMs = nowMs + everyMs - Math.floorMod(nowMs + selfId, everyMs);
-        Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
+        Vec3 centre = ownTrack.positionAt(grid.placedAtMs());
         scannedFromX = centre.x();
         scannedFromY = centre.y();
         removeDistant(nowMs);
@@ -199,7 +205,7 @@ public final class View {
     }
 
     private void removeDistant(long nowMs) {
-        double outerM = replica.world.viewRadiusM() + replica.world.viewMarginM();
+        double outerM = world.viewRadiusM() + world.viewMarginM();
         for (int handle = 0; handle < interestSet.handleCount(); handle++) {
             int slot = interestSet.slot(handle);
             if (slot != EntitySlots.NONE && slots.distanceSquared(slot, scannedFromX, scannedFromY) > outerM * outerM) {
@@ -210,10 +216,9 @@ public final class View {
 
     /** The nearest get the lowest handles, which are sent first if the budget does not cover them all. */
     private void addNear(long nowMs) {
-        IntArrayList found = replica.foundSlots;
-        replica.grid.findWithin(scannedFromX, scannedFromY, replica.world.viewRadiusM(), found);
+        IntArrayList found = grid.findWithin(scannedFromX, scannedFromY, world.viewRadiusM());
         interestSet.removeKnownFrom(found);
-        replica.sorter.sort(found, scannedFromX, scannedFromY);
+        grid.sortNearestFirst(found, scannedFromX, scannedFromY);
         for (int i = 0; i < found.size(); i++) {
             ReplicatedEntity entity = slots.entity(found.getInt(i));
             if (entity.id != selfId && entity.visibility.includes(selfId)) {

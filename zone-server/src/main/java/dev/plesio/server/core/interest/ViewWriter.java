@@ -43,9 +43,10 @@ final class ViewWriter {
     /** Some of the nearest changes are not for this client, such as those of its own avatar. */
     private static final int SPARE_CANDIDATES = 16;
 
-    private final WorldReplica replica;
     private final EntitySlots slots;
+    private final SpatialGrid grid;
     private final InterestSet interestSet;
+    private final Counters counters;
 
     private final TokenBucket budget;
     private final LocalEventQueue eventQueue;
@@ -66,14 +67,20 @@ final class ViewWriter {
     private int nextInTurn;
     private int unchargedBytes;
 
-    ViewWriter(WorldReplica replica, InterestSet interestSet, GameplayState own, long nowMs) {
-        int bytesPerS = replica.world.viewBudgetBytesPerS();
-        this.replica = replica;
-        this.slots = replica.slots;
+    ViewWriter(
+            EntitySlots slots,
+            SpatialGrid grid,
+            InterestSet interestSet,
+            int bytesPerS,
+            Counters counters,
+            GameplayState own,
+            long nowMs) {
+        this.slots = slots;
+        this.grid = grid;
         this.interestSet = interestSet;
-
+        this.counters = counters;
         this.budget = new TokenBucket(bytesPerS, bytesPerS * BURST_S, nowMs);
-        this.eventQueue = new LocalEventQueue(bytesPerS, replica.counters);
+        this.eventQueue = new LocalEventQueue(bytesPerS, counters);
         this.ownPeer = own.connectionInfo().peer();
         this.ownVisibility = own.visibility();
         this.ownVisibilitySent = ownVisibility;
@@ -118,10 +125,9 @@ final class ViewWriter {
     boolean write(FrameWriter frame, Consumer<ClientMessage> writeEvent, Track ownTrack, long nowMs) {
         int reliableBytes = frame.size();
         writeLeavesAndPeers(frame);
-        IntArrayList changed = replica.changedHandles;
+        IntArrayList changed = isBehind ? null : interestSet.findChanges();
         double changedBytes = allowedBytes(nowMs) + reliableBytes;
-        if (!isBehind) {
-            interestSet.findChanges(changed);
+        if (changed != null) {
             changedBytes = estimateBytes(changed, changedBytes);
         }
         if (budget.available(nowMs) > changedBytes + HEADER_BYTES) {
@@ -131,12 +137,12 @@ final class ViewWriter {
                 ? 0
                 : (int) Math.max(0, reliableBytes - Math.max(0, allowedBytes(nowMs)) / 2);
         double room = allowedBytes(nowMs) + unchargedBytes - frame.size();
-        boolean fits = !isBehind && changedBytes + eventQueue.bytes() <= room;
+        boolean fits = changedBytes + eventQueue.bytes() <= room;
         int droppedBytes = eventQueue.bytes() + frame.size();
         eventQueue.drain(Math.max(room / 2, room - changedBytes), nowMs, writeEvent);
         droppedBytes -= frame.size();
 
-        if (fits) {
+        if (changed != null && fits) {
             for (int i = 0; i < changed.size(); i++) {
                 writeEntity(changed.getInt(i), frame);
             }
@@ -145,7 +151,7 @@ final class ViewWriter {
             writeNearestUntil(frame.size() + SHARE_OF_NEAREST * (limit - frame.size()), ownTrack, frame);
             isBehind = !writeInTurnUntil(limit, frame);
             if (isBehind || droppedBytes > 0) {
-                replica.counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
+                counters.count(Counters.Event.BUDGET_BOUND_FRAMES);
             }
         }
         changeCount = slots.changeCount();
@@ -197,14 +203,10 @@ final class ViewWriter {
 
     /** In a crowd most entities are waiting for their turn, so only those that have changed since the last packet compete. */
     private void writeNearestUntil(double limit, Track ownTrack, FrameWriter frame) {
-        IntArrayList candidates = replica.foundSlots;
-        candidates.clear();
-        if (!isBehind || !slots.addChangesSince(changeCount, interestSet.handleCount(), candidates)) {
-            interestSet.findChanges(candidates);
-            candidates.replaceAll((int handle) -> interestSet.slot(handle));
-        }
-        Vec3 centre = ownTrack.positionAt(replica.placedAtMs());
-        replica.sorter.sort(candidates, centre.x(), centre.y());
+        IntArrayList candidates =
+                isBehind ? interestSet.findSlotsChangedSince(changeCount) : interestSet.findChangedSlots();
+        Vec3 centre = ownTrack.positionAt(grid.placedAtMs());
+        grid.sortNearestFirst(candidates, centre.x(), centre.y());
         candidates.size((int) Math.min(
                 candidates.size(), Math.max(0, limit - frame.size()) / USUAL_CHANGE_BYTES + SPARE_CANDIDATES));
         interestSet.toChangedHandles(candidates);

@@ -10,6 +10,7 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.messages.LocalEvent;
+import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.Departure;
@@ -28,6 +29,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongConsumer;
 
 /**
  * One gateway loop's copy of the part of a world that its clients can see. It subscribes to those zones, and merges
@@ -62,19 +64,15 @@ public final class WorldReplica {
     private final ReplicaTable<ReplicatedEntity> entities = new ReplicaTable<>(TOMBSTONE_MS, this::removed);
     private final Set<View> views = new HashSet<>();
     private final Long2ObjectMap<View> viewsByPlayer = new Long2ObjectOpenHashMap<>();
-    private long placedAtMs;
     private long trimmedAtMs;
 
-    // Shared by the views, which run one at a time.
-    final WorldInfo world;
-    final Counters counters;
-    final EntitySlots slots = new EntitySlots();
-    final ReplicaEventLog events = new ReplicaEventLog();
-    final SpatialGrid grid;
-    final DistanceSorter sorter = new DistanceSorter(slots);
-    final InterestSet.Index sharedIndex = new InterestSet.Index();
-    final IntArrayList foundSlots = new IntArrayList();
-    final IntArrayList changedHandles = new IntArrayList();
+    // Each view is given these. The views run one at a time.
+    private final WorldInfo world;
+    private final Counters counters;
+    private final EntitySlots slots = new EntitySlots();
+    private final ReplicaEventLog events = new ReplicaEventLog();
+    private final SpatialGrid grid;
+    private final InterestSet.Index sharedIndex = new InterestSet.Index();
 
     public WorldReplica(WorldInfo world, long node, int loop, ActorBus bus, Counters counters) {
         this.world = world;
@@ -83,6 +81,28 @@ public final class WorldReplica {
         this.bus = bus;
         this.counters = counters;
         this.grid = new SpatialGrid(world.viewRadiusM(), slots);
+    }
+
+    /**
+     * Opens a view around a player's avatar.
+     *
+     * @param onPending is given the time of a change that cannot wait for the view's next {@link View#pull}
+     */
+    public View openView(ToConnection.Status status, LongConsumer onPending, long nowMs) {
+        InterestSet interestSet = new InterestSet(slots, sharedIndex);
+        ViewWriter writer = new ViewWriter(
+                slots,
+                grid,
+                interestSet,
+                world.viewBudgetBytesPerS(),
+                counters,
+                status.entity().gameplay(),
+                nowMs);
+        View view = new View(status, this, world, slots, grid, events, interestSet, writer, onPending, nowMs);
+        views.add(view);
+        viewsByPlayer.put(status.entity().id(), view);
+        retain(status.zones(), nowMs);
+        return view;
     }
 
     /** Returns the time of the oldest change that views have yet to find by pulling, or {@link StateMachine#NEVER}. */
@@ -115,17 +135,16 @@ public final class WorldReplica {
 
     /** Renews or ends subscriptions, removes what has expired, and puts every entity at its present position. */
     public void tick(long nowMs) {
-        if (nowMs - placedAtMs < TICK_MS) {
+        if (nowMs - grid.placedAtMs() < TICK_MS) {
             return;
         }
-        placedAtMs = nowMs;
         subscriptions.entrySet().removeIf(each -> !renewIfUsed(each.getKey(), each.getValue(), nowMs));
         entities.expire(nowMs);
         if (nowMs - trimmedAtMs >= TRIM_EVERY_MS) {
             trimmedAtMs = nowMs;
             events.trim(views.stream().mapToLong(View::eventPosition).min().orElse(events.end()), slots);
         }
-        grid.clear();
+        grid.clear(nowMs);
         for (ReplicatedEntity entity : entities.all()) {
             entity.locate(slots, nowMs);
             grid.place(entity.slot);
@@ -146,19 +165,9 @@ public final class WorldReplica {
         zones.forEach(zone -> Objects.requireNonNull(subscriptions.get(zone)).release(nowMs));
     }
 
-    void add(View view) {
-        views.add(view);
-        viewsByPlayer.put(view.selfId, view);
-    }
-
-    void remove(View view) {
+    void remove(long player, View view) {
         views.remove(view);
-        viewsByPlayer.remove(view.selfId, view);
-    }
-
-    /** The time of the positions in {@link #grid}. */
-    long placedAtMs() {
-        return placedAtMs;
+        viewsByPlayer.remove(player, view);
     }
 
     private ZoneSubscription subscriptionTo(ZoneKey zone) {
@@ -254,9 +263,9 @@ public final class WorldReplica {
 
     /** A player's walk is due at once, so it cannot wait until the views around it next pull their changes. */
     private void requestPullsAround(Vec3 start, long sinceMs) {
-        grid.findWithin(start.x(), start.y(), world.viewRadiusM() + world.viewMarginM(), foundSlots);
-        for (int i = 0; i < foundSlots.size(); i++) {
-            View view = viewsByPlayer.get(slots.entity(foundSlots.getInt(i)).id);
+        IntArrayList near = grid.findWithin(start.x(), start.y(), world.viewRadiusM() + world.viewMarginM());
+        for (int i = 0; i < near.size(); i++) {
+            View view = viewsByPlayer.get(slots.entity(near.getInt(i)).id);
             if (view != null) {
                 view.requestPull(sinceMs);
             }

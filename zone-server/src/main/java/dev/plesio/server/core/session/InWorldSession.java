@@ -230,7 +230,7 @@ final class InWorldSession {
                     ? nowMs + services.config().info().rules().maxAgeMs()
                     : 0;
             rewindLimit = new RewindLimit(clockSync, services.config().maxRewindMs(), resendsUntilMs);
-            view = new View(status, loop.replica(world), loop.whenPending(entry), nowMs);
+            view = loop.replica(world).openView(status, loop.whenPending(entry), nowMs);
             frameSender.sendEntered(
                     status.entity(),
                     status.attachResult(),

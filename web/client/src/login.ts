@@ -4,6 +4,7 @@ import { finite, type Point } from "./geometry/vec3.js";
 import type { Transport } from "./net/transport.js";
 
 const PROTOCOL_VERSION = 1;
+const CAPABILITIES = wire.CapabilitySchema.values.map(({ number }) => number).filter((number) => number > 0);
 const MAX_VERSION_CHARACTERS = 64;
 const MAX_PAYLOAD_BYTES = 4_096;
 
@@ -61,6 +62,7 @@ export class Credentials {
     }
     this.first = create(wire.HelloSchema, {
       version: PROTOCOL_VERSION,
+      capabilities: CAPABILITIES,
       login: { case: guest === undefined ? "token" : "guestName", value },
       clientVersion,
       payload,

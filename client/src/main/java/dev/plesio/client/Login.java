@@ -6,6 +6,7 @@ import dev.plesio.client.internal.net.Reconnector;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
+import dev.plesio.protocol.wire.Capabilities;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -186,6 +187,7 @@ public final class Login {
     private static Login of(UnaryOperator<Wire.Hello.Builder> identity) {
         Wire.Hello baseHello = Wire.Hello.newBuilder()
                 .setVersion(WelcomeCodec.PROTOCOL_VERSION)
+                .addAllCapabilities(Capabilities.ALL)
                 .build();
         return new Login(identity, baseHello, null, Sync.ADAPTIVE, null, DEFAULT_RESUME_MS, DEFAULT_RETRY_MS);
     }

@@ -17,6 +17,7 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Capabilities;
 import dev.plesio.protocol.wire.MotionCodec;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ class ResumeTest {
         assertThat(rig.sent.get(0).getHello())
                 .isEqualTo(Wire.Hello.newBuilder()
                         .setVersion(1)
+                        .addAllCapabilities(Capabilities.ALL)
                         .setClientVersion("1.2")
                         .setResume(Wire.Resume.newBuilder().setTicket(TICKET))
                         .build());

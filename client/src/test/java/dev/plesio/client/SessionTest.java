@@ -13,6 +13,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Capabilities;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Arrays;
@@ -42,6 +43,7 @@ class SessionTest {
                 .extracting(ClientFrame::getHello)
                 .containsExactly(Wire.Hello.newBuilder()
                         .setVersion(1)
+                        .addAllCapabilities(Capabilities.ALL)
                         .setGuestName("ada")
                         .build());
 
@@ -67,6 +69,7 @@ class SessionTest {
             assertThat(rig.sent.get(0).getHello())
                     .isEqualTo(Wire.Hello.newBuilder()
                             .setVersion(1)
+                            .addAllCapabilities(Capabilities.ALL)
                             .setToken(token)
                             .setClientVersion("1.2")
                             .setPayload(choice.toByteString())

@@ -6,6 +6,7 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Capabilities;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import java.io.IOException;
@@ -34,6 +35,7 @@ final class PlesioBot implements ProtocolDriver.LoadPlayer, MinimalWebSocket.Rea
         send(ClientFrame.newBuilder()
                 .setHello(Wire.Hello.newBuilder()
                         .setVersion(WelcomeCodec.PROTOCOL_VERSION)
+                        .addAllCapabilities(Capabilities.ALL)
                         .setGuestName(driver.nameOf(slot))));
     }
 

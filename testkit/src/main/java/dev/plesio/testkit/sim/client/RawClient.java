@@ -8,6 +8,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Capabilities;
 import dev.plesio.protocol.wire.MotionCodec;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.server.core.session.login.Guests;
@@ -150,6 +151,7 @@ public final class RawClient {
             send(ClientFrame.newBuilder()
                     .setHello(Wire.Hello.newBuilder()
                             .setVersion(WelcomeCodec.PROTOCOL_VERSION)
+                            .addAllCapabilities(Capabilities.ALL)
                             .setGuestName(name)));
         }
 

@@ -7,6 +7,8 @@ import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.MapRegistry;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * A running world's fixed configuration, which is the same on every node.
@@ -45,6 +47,12 @@ public record WorldConfig(
                 .setPredictAboveMs(sync.predictAboveMs())
                 .setMesh(sync.mesh())
                 .build();
+    }
+
+    /** What a client must implement to play here. */
+    public Set<Wire.Capability> requiredCapabilities() {
+        Set<Wire.Capability> required = EnumSet.noneOf(Wire.Capability.class);
+        return required;
     }
 
     /** The first tick at or after a time. Ticks fall on multiples of world time, so all zones tick together. */

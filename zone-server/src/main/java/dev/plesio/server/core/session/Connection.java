@@ -10,6 +10,7 @@ import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Goodbye;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
+import dev.plesio.protocol.wire.Capabilities;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.messages.ClientMessage;
@@ -294,12 +295,15 @@ public final class Connection {
     }
 
     private void onHello(Wire.Hello hello, long nowMs) {
+        List<Wire.Capability> missing = Capabilities.missing(services.config().requiredCapabilities(), hello);
         if (hello.getVersion() != WelcomeCodec.PROTOCOL_VERSION) {
             refuse(
                     Farewell.FAREWELL_WRONG_VERSION,
                     "this server speaks version " + WelcomeCodec.PROTOCOL_VERSION + " of the protocol, not "
                             + Integer.toUnsignedString(hello.getVersion()),
                     nowMs);
+        } else if (!missing.isEmpty()) {
+            refuse(Farewell.FAREWELL_WRONG_VERSION, "this game needs a client that has " + missing, nowMs);
         } else if (loop.isRelocating()) {
             shutDown(nowMs);
         } else if (!refuseIf(

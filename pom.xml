@@ -152,6 +152,16 @@
         <version>1.87</version>
       </dependency>
       <dependency>
+        <groupId>org.recast4j</groupId>
+        <artifactId>recast</artifactId>
+        <version>1.5.6</version>
+      </dependency>
+      <dependency>
+        <groupId>org.recast4j</groupId>
+        <artifactId>detour</artifactId>
+        <version>1.5.6</version>
+      </dependency>
+      <dependency>
         <groupId>org.hdrhistogram</groupId>
         <artifactId>HdrHistogram</artifactId>
         <version>2.2.2</version>

@@ -7,8 +7,10 @@ import dev.plesio.protocol.terrain.Vec3;
 /**
  * A read-only view of a player or an NPC. To change the entity, {@linkplain Context#send send} it a message. To
  * remember it after the rule returns, keep its id.
+ *
+ * <p>A player, or an NPC of a {@linkplain Rules#lasting lasting} kind, can give and take in a {@link Transaction}.
  */
-public interface Entity {
+public non-sealed interface Entity extends Holder {
     /**
      * The id by which clients and rules refer to it. A player's id is valid everywhere, and never changes. An NPC's id
      * is valid only in its own world.

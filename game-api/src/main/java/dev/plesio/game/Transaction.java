@@ -1,13 +1,15 @@
 package dev.plesio.game;
 
 import com.google.protobuf.Message;
+import dev.plesio.protocol.terrain.Vec3;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An atomic change to one or more inventories, which is recorded in the ledger. Immutable.
+ * An atomic change to inventories, which is recorded in the ledger, and to the world. Immutable.
  *
  * <pre>{@code
  * Transaction.because("shop").burn(player, "gold", 30).mint(player, "potion", 1)
@@ -34,6 +36,18 @@ public final class Transaction {
 
     /** Creates an item. */
     public record NewItem(Holder to, Message data) implements Step {}
+
+    /** Creates an NPC. */
+    public record NewNpc(Message state, Vec3 position) implements Step {}
+
+    /** Holds back an NPC that the rule has spawned. */
+    public record HeldNpc(Npc npc) implements Step {}
+
+    /** Removes an NPC. */
+    public record Removal(Entity npc) implements Step {}
+
+    /** Sets a timer of an NPC, or without one of the entity or group that the rule runs for. */
+    public record Timer(@Nullable Entity npc, Duration delay, Message message) implements Step {}
 
     private final String reason;
     private final @Nullable String key;
@@ -97,6 +111,53 @@ public final class Transaction {
 
     public Transaction burnItem(Holder from, long item) {
         return plus(new OfItem(from, null, item));
+    }
+
+    /**
+     * Creates an NPC, if and when the transaction commits. One of a {@linkplain Rules#lasting lasting} kind is saved
+     * in the same commit, so no crash leaves the payment without it.
+     *
+     * <pre>{@code
+     * Transaction.because("build").burn(player, "stone", 5).spawn(Wall.getDefaultInstance(), spot)
+     * }</pre>
+     */
+    public Transaction spawn(Message state, Vec3 position) {
+        return plus(new NewNpc(state, position));
+    }
+
+    /**
+     * Like {@link #spawn(Message, Vec3)}, for an NPC that this rule has {@linkplain Zone#spawn spawned} in order to
+     * turn it, set its timers or give it something. It then appears only if the transaction commits. The rule cannot
+     * change it once the transaction has started.
+     *
+     * <pre>{@code
+     * Npc grave = zone.spawn(Grave.getDefaultInstance(), player.position());
+     * zone.transact(Transaction.because("death").spawn(grave).move(player, grave, "gold", lost));
+     * }</pre>
+     */
+    public Transaction spawn(Npc spawned) {
+        return plus(new HeldNpc(spawned));
+    }
+
+    /**
+     * Removes an NPC of any kind. The transaction is refused with {@code the entity is gone} if another has removed
+     * it, so of two players who loot it, one is rewarded. Whatever it still holds after the earlier steps is burnt.
+     */
+    public Transaction remove(Entity npc) {
+        return plus(new Removal(npc));
+    }
+
+    /**
+     * Sets a timer of the player, lasting group or lasting NPC that the rule runs for, and saves it in the same commit.
+     * The message's type must be {@linkplain Rules#lasting lasting}. The delay counts from now.
+     */
+    public Transaction after(Duration delay, Message message) {
+        return plus(new Timer(null, delay, message));
+    }
+
+    /** Like {@link #after(Duration, Message)}, for a timer of any lasting NPC, such as a furnace that was paid for. */
+    public Transaction after(Entity npc, Duration delay, Message message) {
+        return plus(new Timer(npc, delay, message));
     }
 
     /**

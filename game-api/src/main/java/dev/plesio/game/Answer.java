@@ -21,7 +21,7 @@ public interface Answer<Q extends Message> {
          * reached, or the database was unavailable.
          */
         FAILED,
-        /** The transaction was refused, for example because a giver had too little. Nothing changed. */
+        /** An {@code onRequest} rule refused, or a transaction was refused, as when a giver had too little. */
         REFUSED,
         /**
          * Another transaction with the same {@linkplain Transaction#once key} has already committed. Nothing changed.
@@ -42,6 +42,6 @@ public interface Answer<Q extends Message> {
     /** The reply, or empty if there is none of this type. */
     <R extends Message> Optional<R> reply(Class<R> type);
 
-    /** Why a transaction did not commit, such as {@code not enough gold}. Otherwise empty. */
+    /** Why a request was refused or a transaction did not commit, such as {@code not enough gold}. Otherwise empty. */
     String reason();
 }

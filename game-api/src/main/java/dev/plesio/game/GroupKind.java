@@ -16,15 +16,39 @@ public interface GroupKind {
         Message reply(Group group, M question);
     }
 
+    /** Decides a request for a group. */
+    @FunctionalInterface
+    interface RequestRule<M> {
+        Verdict judge(Group group, M request);
+    }
+
+    /** Handles the reply to a group's question. */
+    @FunctionalInterface
+    interface ReplyHandler<Q, R> {
+        void handle(Group group, Q question, R reply);
+    }
+
     /** Handles messages and timers of this type. Each type can have one rule. */
     <M extends Message> GroupKind on(Class<M> type, Handler<M> rule);
 
     /** Handles {@linkplain Context#ask questions} of this type. The rule's result is the reply. */
     <M extends Message> GroupKind onQuestion(Class<M> type, Responder<M> rule);
 
+    /** Decides requests of this type. See {@link Kind#onRequest}. */
+    <M extends Message> GroupKind onRequest(Class<M> type, RequestRule<M> rule);
+
     /**
      * Handles the result of each question, call or transaction that the group started with a message of this type. It
-     * runs once for each.
+     * runs once for each. A type can have several such rules, which run as one, in the order of their registration.
      */
     <Q extends Message> GroupKind onAnswer(Class<Q> question, Handler<Answer<Q>> rule);
+
+    /** Like {@link #onAnswer}, but runs only for answers that have a reply of this type. */
+    default <Q extends Message, R extends Message> GroupKind onReply(
+            Class<Q> question, Class<R> reply, ReplyHandler<Q, R> rule) {
+        return onAnswer(
+                question,
+                (group, answer) ->
+                        answer.reply(reply).ifPresent(given -> rule.handle(group, answer.question(), given)));
+    }
 }

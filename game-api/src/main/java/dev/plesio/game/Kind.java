@@ -22,6 +22,18 @@ public interface Kind<E extends Subject> {
         Message reply(Zone zone, E entity, M question);
     }
 
+    /** Decides a request for an entity. */
+    @FunctionalInterface
+    interface RequestRule<E, M> {
+        Verdict judge(Zone zone, E entity, M request);
+    }
+
+    /** Handles the reply to an entity's question. */
+    @FunctionalInterface
+    interface ReplyHandler<E, Q, R> {
+        void handle(Zone zone, E entity, Q question, R reply);
+    }
+
     /** Sets the speed limit. The default is {@code world.max-speed}. */
     Kind<E> maxSpeed(double metresPerSecond);
 
@@ -56,10 +68,26 @@ public interface Kind<E extends Subject> {
     <M extends Message> Kind<E> onQuestion(Class<M> type, Responder<E, M> rule);
 
     /**
+     * Like {@link #onQuestion}, but the rule gives a verdict: it accepts, with or without a reply, refuses, or accepts
+     * {@linkplain Verdict#ifCommitted if a transaction commits}. It cannot defer or rewrite. After {@link Verdict#ask}
+     * that is the action's verdict. After {@link Context#ask} a refusal is an answer whose outcome is {@code REFUSED}.
+     */
+    <M extends Message> Kind<E> onRequest(Class<M> type, RequestRule<E, M> rule);
+
+    /**
      * Handles the result of each question, call or transaction that the entity started with a message of this type. It
-     * runs once for each.
+     * runs once for each. A type can have several such rules, which run as one, in the order of their registration.
      */
     <Q extends Message> Kind<E> onAnswer(Class<Q> question, Handler<E, Answer<Q>> rule);
+
+    /** Like {@link #onAnswer}, but runs only for answers that have a reply of this type. */
+    default <Q extends Message, R extends Message> Kind<E> onReply(
+            Class<Q> question, Class<R> reply, ReplyHandler<E, Q, R> rule) {
+        return onAnswer(
+                question,
+                (zone, entity, answer) ->
+                        answer.reply(reply).ifPresent(given -> rule.handle(zone, entity, answer.question(), given)));
+    }
 
     /**
      * Runs when the entity enters a place with this name or class, in any letter case. Logging in inside the place

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule's decision on an action or a command. The rule's own changes are kept even if it refuses. Immutable. */
 public final class Verdict {
-    private static final Verdict ACCEPT = new Verdict(null, null, null, null, null);
+    private static final Verdict ACCEPT = new Verdict(null, null, null, null, null, null);
     private static final Duration MAX_DEFERRAL = Duration.ofMinutes(1);
 
     private final @Nullable String refusal;
@@ -16,13 +16,23 @@ public final class Verdict {
     private final @Nullable Message reply;
     private final @Nullable Duration deferral;
     private final @Nullable Transaction transaction;
+    private final @Nullable Request request;
+
+    /**
+     * What {@link #ask} asks, and of whom.
+     *
+     * @param group null if an entity is asked
+     */
+    public record Request(long entity, Group.@Nullable Key group, Message message) {}
 
     private Verdict(
             @Nullable String refusal,
             @Nullable Message rewritten,
             @Nullable Message reply,
             @Nullable Duration deferral,
-            @Nullable Transaction transaction) {
+            @Nullable Transaction transaction,
+            @Nullable Request request) {
+        this.request = request;
         this.transaction = transaction;
         this.refusal = refusal;
         this.rewritten = rewritten;
@@ -37,12 +47,12 @@ public final class Verdict {
 
     /** Accepts, but forwards this message instead of the original. It must be of the same type. */
     public static Verdict acceptAs(Message rewritten) {
-        return new Verdict(null, rewritten, null, null, null);
+        return new Verdict(null, rewritten, null, null, null, null);
     }
 
     /** Refuses the message. Only the sender is told, with the reason, and its client rolls back any prediction. */
     public static Verdict refuse(String reason) {
-        return new Verdict(Objects.requireNonNull(reason), null, null, null, null);
+        return new Verdict(Objects.requireNonNull(reason), null, null, null, null, null);
     }
 
     /**
@@ -58,7 +68,25 @@ public final class Verdict {
         if (limit.isNegative() || limit.compareTo(MAX_DEFERRAL) > 0) {
             throw new IllegalArgumentException("a verdict can be deferred for up to a minute, and not for " + limit);
         }
-        return new Verdict(null, null, null, limit, null);
+        return new Verdict(null, null, null, limit, null, null);
+    }
+
+    /**
+     * Leaves the decision on an action to another entity's {@link Kind#onRequest} rule. That rule's verdict, with its
+     * reply or its reason, becomes the action's. If the entity does not exist, the action is refused with the reason
+     * {@code gone}. Otherwise this works as {@link #defer} does.
+     */
+    public static Verdict ask(long entity, Message request) {
+        return new Verdict(null, null, null, MAX_DEFERRAL, null, new Request(entity, null, request));
+    }
+
+    public static Verdict ask(Entity entity, Message request) {
+        return ask(entity.id(), request);
+    }
+
+    /** Like {@link #ask(long, Message)}, but asks a group, and creates the group if it does not exist. */
+    public static Verdict ask(Group.Key group, Message request) {
+        return new Verdict(null, null, null, MAX_DEFERRAL, null, new Request(0, group, request));
     }
 
     /** Returns this verdict with a {@code PRIVATE} message for the sender, which reads it from its {@code Action}. */
@@ -66,7 +94,7 @@ public final class Verdict {
         if (deferral != null) {
             throw new IllegalStateException("a deferred verdict gets its reply when it is decided");
         }
-        return new Verdict(refusal, rewritten, message, null, transaction);
+        return new Verdict(refusal, rewritten, message, null, transaction, null);
     }
 
     /**
@@ -77,7 +105,7 @@ public final class Verdict {
         if (refusal != null || deferral != null || transaction != null) {
             throw new IllegalStateException("only an acceptance can wait for a transaction, and only for one");
         }
-        return new Verdict(null, rewritten, reply, null, condition);
+        return new Verdict(null, rewritten, reply, null, condition, null);
     }
 
     public Optional<String> refusal() {
@@ -94,6 +122,10 @@ public final class Verdict {
 
     public Optional<Duration> deferral() {
         return Optional.ofNullable(deferral);
+    }
+
+    public Optional<Request> request() {
+        return Optional.ofNullable(request);
     }
 
     public Optional<Transaction> transaction() {

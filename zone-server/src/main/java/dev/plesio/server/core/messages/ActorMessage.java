@@ -108,10 +108,27 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** Ends a character's logins up to this one, since its account has logged in as another character. */
     public record Supersede(long login) implements Content {}
 
-    /** Where the reply to a question goes. */
-    public record ReplyTo(ActorAddress address, long entity, long question) {
+    /**
+     * Where the reply to a question goes.
+     *
+     * @param committedReply the reply of a rule that has left the answer to its transaction
+     */
+    public record ReplyTo(
+            ActorAddress address,
+            long entity,
+            long question,
+            @Nullable EncodedMessage committedReply) {
+        public ReplyTo(ActorAddress address, long entity, long question) {
+            this(address, entity, question, null);
+        }
+
+        public ReplyTo onCommit(@Nullable EncodedMessage reply) {
+            return new ReplyTo(address, entity, question, reply);
+        }
+
         public Envelope answer(Answer.Outcome outcome, @Nullable EncodedMessage reply) {
-            return new Envelope(address, new Reply(entity, question, outcome, reply));
+            boolean committed = outcome == Answer.Outcome.DONE && reply == null;
+            return new Envelope(address, new Reply(entity, question, outcome, committed ? committedReply : reply));
         }
     }
 
@@ -139,7 +156,10 @@ public record ActorMessage(long number, Content content) implements Sequenced {
             return resumed.loginMessage.bytes();
         }
         if (content instanceof Transact transact) {
-            return transact.transaction.bytes() + (transact.statePatch == null ? 0 : transact.statePatch.bytes());
+            EncodedMessage reply = transact.replyTo == null ? null : transact.replyTo.committedReply;
+            return transact.transaction.bytes()
+                    + (reply == null ? 0 : reply.bytes())
+                    + (transact.statePatch == null ? 0 : transact.statePatch.bytes());
         }
         if (content instanceof ForClient forClient) {
             return forClient.clientMessage.bytes();

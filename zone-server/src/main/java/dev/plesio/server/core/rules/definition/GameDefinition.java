@@ -112,7 +112,10 @@ public record GameDefinition(
 
     /** Throws if the message's type has no route. */
     public MessageType typeOf(Message message) {
-        String type = message.getDescriptorForType().getFullName();
+        return typeNamed(message.getDescriptorForType().getFullName());
+    }
+
+    public MessageType typeNamed(String type) {
         Wire.Route route = registry.route(type)
                 .orElseThrow(() -> new IllegalArgumentException(type + " has no route in a file that the game named"));
         return type(route.getId());

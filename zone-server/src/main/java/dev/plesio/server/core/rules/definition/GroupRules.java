@@ -24,6 +24,12 @@ public record GroupRules(Message prototype, Handlers<Group> handlers) implements
     }
 
     @Override
+    public <M extends Message> GroupKind onRequest(Class<M> type, RequestRule<M> rule) {
+        handlers.onRequest(type, rule::judge);
+        return this;
+    }
+
+    @Override
     public <Q extends Message> GroupKind onAnswer(Class<Q> question, Handler<Answer<Q>> rule) {
         handlers.onAnswer(question, rule::handle);
         return this;

@@ -3,8 +3,8 @@ package dev.plesio.server.core.rules.definition;
 import static dev.plesio.server.core.rules.definition.DefinitionException.require;
 
 import com.google.protobuf.Message;
-import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
+import dev.plesio.game.Verdict;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.ActorMessage;
@@ -12,7 +12,6 @@ import dev.plesio.server.core.messages.EncodedMessage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -29,7 +28,7 @@ public final class Handlers<C> {
      * A rule that is ready to run.
      *
      * @param timers the pending timers without the one that triggered the rule. They apply even if the rule fails.
-     * @param rule returns the reply; null if the kind has no rule for the message
+     * @param rule returns the verdict for whoever asked; null if the kind has no rule for the message
      */
     public record Step<C>(
             PendingTimers timers,
@@ -37,7 +36,7 @@ public final class Handlers<C> {
             long action,
             long cause,
             ActorMessage.@Nullable ReplyTo replyTo,
-            @Nullable Function<C, @Nullable Message> rule) {}
+            @Nullable Function<C, Verdict> rule) {}
 
     /** A rule, and its name for the log. */
     private record Named<R>(String name, R rule) {}
@@ -46,54 +45,63 @@ public final class Handlers<C> {
         void run(C subject, EncodedMessage question, ActorMessage.Reply reply);
     }
 
-    private record ReceivedAnswer<Q extends Message>(
-            Q question, Answer.Outcome outcome, @Nullable EncodedMessage encoded) implements Answer<Q> {
-        @Override
-        public <R extends Message> Optional<R> reply(Class<R> type) {
-            return encoded == null || outcome != Outcome.DONE ? Optional.empty() : encoded.as(type);
-        }
-
-        @Override
-        public String reason() {
-            return encoded == null || outcome == Outcome.DONE
-                    ? ""
-                    : encoded.as(StringValue.class).map(StringValue::getValue).orElse("");
-        }
-    }
-
     private final String kind;
-    private final Map<String, Named<BiFunction<C, EncodedMessage, @Nullable Message>>> forMessages = new HashMap<>();
+    private final Map<String, Named<BiFunction<C, EncodedMessage, Verdict>>> forMessages = new HashMap<>();
     private final Map<String, Named<AnswerRule<C>>> forAnswers = new HashMap<>();
+    private boolean responds;
 
     public Handlers(String kind) {
         this.kind = kind;
     }
 
     <M extends Message> void on(Class<M> type, BiConsumer<C, M> rule) {
-        onQuestion(type, (subject, message) -> {
+        add(type, (subject, message) -> {
             rule.accept(subject, message);
-            return null;
+            return Verdict.accept();
         });
     }
 
     <M extends Message> void onQuestion(Class<M> type, BiFunction<C, M, @Nullable Message> rule) {
-        add(
-                forMessages,
-                "",
-                type,
-                (subject, encoded) -> rule.apply(subject, encoded.as(type).orElseThrow()));
+        onRequest(type, (subject, question) -> {
+            Message reply = rule.apply(subject, question);
+            return reply == null ? Verdict.accept() : Verdict.accept().withReply(reply);
+        });
+    }
+
+    <M extends Message> void onRequest(Class<M> type, BiFunction<C, M, Verdict> rule) {
+        responds = true;
+        add(type, rule);
     }
 
     <Q extends Message> void onAnswer(Class<Q> type, BiConsumer<C, Answer<Q>> rule) {
-        AnswerRule<C> decoding = (subject, question, reply) -> rule.accept(
-                subject, new ReceivedAnswer<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
-        add(forAnswers, "the answer to ", type, decoding);
+        onEncodedAnswer(type, rule::accept);
     }
 
-    private <R> void add(Map<String, Named<R>> rules, String prefix, Class<? extends Message> type, R rule) {
+    <Q extends Message> void onEncodedAnswer(Class<Q> type, BiConsumer<C, EncodedAnswer<Q>> rule) {
         String name = Prototypes.nameOf(type);
-        Named<R> named = new Named<>(kind + " on " + prefix + name, rule);
-        require(rules.put(name, named) == null, kind + " has two rules for " + prefix + name);
+        Named<AnswerRule<C>> earlier = forAnswers.get(name);
+        AnswerRule<C> all = (subject, question, reply) -> {
+            if (earlier != null) {
+                earlier.rule.run(subject, question, reply);
+            }
+            rule.accept(
+                    subject, new EncodedAnswer<>(question.as(type).orElseThrow(), reply.outcome(), reply.message()));
+        };
+        forAnswers.put(name, new Named<>(kind + " on the answer to " + name, all));
+    }
+
+    private <M extends Message> void add(Class<M> type, BiFunction<C, M, Verdict> rule) {
+        String name = Prototypes.nameOf(type);
+        BiFunction<C, EncodedMessage, Verdict> decoding =
+                (subject, encoded) -> rule.apply(subject, encoded.as(type).orElseThrow());
+        require(
+                forMessages.put(name, new Named<>(kind + " on " + name, decoding)) == null,
+                kind + " has two rules for " + name);
+    }
+
+    /** Whether it has a rule for any question or request. */
+    boolean responds() {
+        return responds;
     }
 
     /** The names of the message types that it has rules for. */
@@ -161,7 +169,7 @@ public final class Handlers<C> {
                 ? new Step<>(rest, kind, asked.action(), asked.id(), null, null)
                 : new Step<>(rest, handler.name, asked.action(), asked.id(), null, on -> {
                     handler.rule.run(on, asked.message(), reply);
-                    return null;
+                    return Verdict.accept();
                 });
     }
 }

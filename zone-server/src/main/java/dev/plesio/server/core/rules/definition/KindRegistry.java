@@ -141,10 +141,13 @@ public final class KindRegistry {
                 : gameplay.locomotion().maxSpeed();
     }
 
-    /** Whether the game has an {@code onAnswer} rule for players, who may then be waiting for an answer at logout. */
+    /** Whether a player may be waiting for an answer at logout, for an {@code onAnswer} rule or after {@code Verdict.ask}. */
     public boolean playersCanAsk() {
         // Each kind of player has one such rule of the server's own, for verdicts.
-        return byNumber.stream().anyMatch(kind -> kind.isForPlayers() && kind.handlers.answerRules() > 1);
+        return byNumber.stream()
+                        .anyMatch(kind ->
+                                kind.handlers.responds() || (kind.isForPlayers() && kind.handlers.answerRules() > 1))
+                || groups.values().stream().anyMatch(group -> group.handlers().responds());
     }
 
     /**

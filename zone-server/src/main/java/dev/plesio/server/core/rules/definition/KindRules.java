@@ -64,10 +64,9 @@ public final class KindRules implements Kind<Subject> {
         this.motion = defaultMotion;
         this.maxSpeed = defaultMotion.maxSpeed();
         if (forPlayers) {
-            // A verdict that depends on a transaction is stored as that transaction's question, and given on its
-            // answer.
-            handlers.onAnswer(
-                    Wire.Verdict.class, (draft, answer) -> ((PlayerDraft) draft).finishAfterTransaction(answer));
+            // A verdict that depends on a transaction or a request is stored as its question, and given on its answer.
+            handlers.onEncodedAnswer(
+                    Wire.Verdict.class, (draft, answer) -> ((PlayerDraft) draft).finishVerdict(answer));
         }
     }
 
@@ -123,6 +122,12 @@ public final class KindRules implements Kind<Subject> {
     @Override
     public <M extends Message> Kind<Subject> onQuestion(Class<M> type, Responder<Subject, M> rule) {
         handlers.onQuestion(type, (draft, question) -> rule.reply(draft.zone(), draft, question));
+        return this;
+    }
+
+    @Override
+    public <M extends Message> Kind<Subject> onRequest(Class<M> type, RequestRule<Subject, M> rule) {
+        handlers.onRequest(type, (draft, request) -> rule.judge(draft.zone(), draft, request));
         return this;
     }
 

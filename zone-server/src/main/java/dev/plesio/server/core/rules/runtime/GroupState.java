@@ -5,6 +5,7 @@ import com.google.protobuf.Message;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Group;
 import dev.plesio.game.Transaction;
+import dev.plesio.game.Verdict;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
@@ -143,9 +144,9 @@ public final class GroupState {
         state.latest = Stream.concat(state.latest.stream(), Stream.of(numbered))
                 .skip(state.latest.size() < StatePatches.KEPT ? 0 : 1)
                 .toList();
-        Function<Group, @Nullable Message> apply = group -> {
+        Function<Group, Verdict> apply = group -> {
             group.setState(StatePatches.applied(statePatch, decoded()));
-            return null;
+            return Verdict.accept();
         };
         return run(new Handlers.Step<>(state.timers, "the saving of " + key.kind(), 0, 0, null, apply), nowMs);
     }
@@ -221,15 +222,15 @@ public final class GroupState {
 
     private Effects run(Handlers.Step<Group> step, long nowMs) {
         state.timers = step.timers();
-        Function<Group, @Nullable Message> rule = step.rule();
+        Function<Group, Verdict> rule = step.rule();
         GroupRuleContext context = new GroupRuleContext(step.cause(), nowMs);
 
         Effects effects = rule == null
                 ? null
                 : context.run(sandbox, step.name(), null, () -> {
-                    Message reply = rule.apply(context);
+                    Envelope reply = context.conclude(step.replyTo(), rule.apply(context));
                     quotas.sendRates.chargeGroup(step.name(), context.effects(), nowMs);
-                    context.reply(step.replyTo(), reply);
+                    context.reply(reply);
                     return context.commit();
                 });
 

@@ -1,7 +1,6 @@
 package dev.plesio.server.core.rules.runtime;
 
 import com.google.protobuf.Message;
-import dev.plesio.game.Answer;
 import dev.plesio.game.Player;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.World;
@@ -18,7 +17,9 @@ import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.ClientMessage;
+import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.PendingClientMessage;
+import dev.plesio.server.core.rules.definition.EncodedAnswer;
 import dev.plesio.server.core.rules.definition.MessageType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -68,7 +69,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     @Override
     public boolean decide(Verdict verdict) {
-        if (verdict.deferral().isPresent()) {
+        if (verdict.deferral().isPresent() && verdict.request().isEmpty()) {
             throw new IllegalArgumentException("a verdict can be deferred only once");
         }
         Optional<ClientAction> waiting = takeDeferred();
@@ -118,6 +119,10 @@ public final class PlayerDraft extends EntityDraft implements Player {
     void applyVerdict(Verdict verdict, Message message, ClientAction action) {
         if (verdict.deferral().isPresent()) {
             defer(verdict.deferral().get(), action);
+            verdict.request()
+                    .ifPresent(request -> context.ask(
+                            request,
+                            Wire.Verdict.newBuilder().setCommand(command).build()));
             return;
         }
         Wire.Verdict.Builder answer = Wire.Verdict.newBuilder().setCommand(command);
@@ -142,15 +147,32 @@ public final class PlayerDraft extends EntityDraft implements Player {
         }
     }
 
-    /** Gives the verdict that was waiting for a transaction. */
-    public void finishAfterTransaction(Answer<Wire.Verdict> answer) {
-        if (answer.outcome() == Answer.Outcome.UNKNOWN) {
-            refuseDeferred(Refusal.REFUSAL_TIMED_OUT);
-        } else if (answer.outcome() != Answer.Outcome.DONE) {
-            decide(Verdict.refuse(answer.reason()));
-        } else {
-            takeDeferred().ifPresent(action -> accept(messageOf(action), action, answer.question().toBuilder()));
+    /** Gives the verdict that was waiting for a transaction or a request. */
+    public void finishVerdict(EncodedAnswer<Wire.Verdict> answer) {
+        switch (answer.outcome()) {
+            case DONE -> takeDeferred().ifPresent(action -> accept(messageOf(action), action, verdictOf(answer)));
+            case UNKNOWN -> refuseDeferred(Refusal.REFUSAL_TIMED_OUT);
+            case GONE -> decide(Verdict.refuse("gone"));
+            case REFUSED, REPEATED -> decide(Verdict.refuse(answer.reason()));
+            case FAILED -> {
+                if (answer.reason().isEmpty()) {
+                    refuseDeferred(Refusal.REFUSAL_RULE_FAILED);
+                } else {
+                    decide(Verdict.refuse(answer.reason()));
+                }
+            }
         }
+    }
+
+    private Wire.Verdict.Builder verdictOf(EncodedAnswer<Wire.Verdict> answer) {
+        Wire.Verdict.Builder verdict = answer.question().toBuilder();
+        EncodedMessage reply = answer.encoded();
+        if (reply == null) {
+            return verdict;
+        }
+        Message parsed =
+                context.game.typeNamed(reply.type()).parse(reply.encoded()).orElseThrow();
+        return verdict.setReply(context.delivery(parsed, Wire.Scope.SCOPE_PRIVATE));
     }
 
     private Message messageOf(ClientAction action) {

@@ -1,12 +1,14 @@
 package dev.plesio.server.core.rules.runtime;
 
 import com.google.protobuf.Message;
+import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Context;
 import dev.plesio.game.Group;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Transaction;
+import dev.plesio.game.Verdict;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.entity.NpcIds;
@@ -123,27 +125,38 @@ abstract class RuleContext implements Context {
 
     @Override
     public final void send(long entity, Message message) {
-        send(trackerOf(entity), entity, message, false);
+        send(trackerOf(entity), entity, message, null);
     }
 
     @Override
     public final void send(Group.Key group, Message message) {
-        send(game.kinds().addressOf(group), 0, message, false);
+        send(game.kinds().addressOf(group), 0, message, null);
     }
 
     @Override
     public final void ask(long entity, Message question) {
-        send(trackerOf(entity), entity, question, true);
+        send(trackerOf(entity), entity, question, question);
     }
 
     @Override
     public final void ask(Group.Key group, Message question) {
-        send(game.kinds().addressOf(group), 0, question, true);
+        send(game.kinds().addressOf(group), 0, question, question);
     }
 
-    private void send(ActorAddress to, long entity, Message message, boolean isQuestion) {
+    /** Sends the request of {@link Verdict#ask}. Its answer is one to the action's pending verdict. */
+    final void ask(Verdict.Request request, Wire.Verdict pending) {
+        Group.Key group = request.group();
+        send(
+                group == null ? trackerOf(request.entity()) : game.kinds().addressOf(group),
+                request.entity(),
+                request.message(),
+                pending);
+    }
+
+    /** @param question what the answer's rule is found by and given, or null if no answer is wanted */
+    private void send(ActorAddress to, long entity, Message message, @Nullable Message question) {
         EncodedMessage encoded = game.kinds().encodeForRule(message);
-        ActorMessage.ReplyTo replyTo = isQuestion ? replyToOf(encoded) : null;
+        ActorMessage.ReplyTo replyTo = question == null ? null : replyToOf(EncodedMessage.of(question));
         long recipient =
                 to instanceof ActorAddress.OfGroup group ? Cause.hash(group.kind() + "/" + group.name()) : entity;
         long id = cause().derive(encoded, recipient);
@@ -179,7 +192,10 @@ abstract class RuleContext implements Context {
     }
 
     final void transact(Transaction transaction, String idempotencyKey, @Nullable Message question) {
-        ActorMessage.ReplyTo replyTo = question == null ? null : replyToOf(EncodedMessage.of(question));
+        transactFor(question == null ? null : replyToOf(EncodedMessage.of(question)), transaction, idempotencyKey);
+    }
+
+    private void transactFor(ActorMessage.@Nullable ReplyTo replyTo, Transaction transaction, String idempotencyKey) {
         StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, idempotencyKey, nowMs);
         EncodedMessage statePatch = transaction.savedFields().isEmpty()
                 ? null
@@ -265,11 +281,34 @@ abstract class RuleContext implements Context {
         effects().envelopes.add(new Envelope(to, content));
     }
 
-    /** Sends the rule's reply, if the message was a question. */
-    final void reply(ActorMessage.@Nullable ReplyTo replyTo, @Nullable Message reply) {
-        if (replyTo != null) {
-            EncodedMessage encoded = reply == null ? null : EncodedMessage.of(reply);
-            effects().envelopes.add(replyTo.answer(Answer.Outcome.DONE, encoded));
+    /**
+     * Acts on the verdict of a message's rule, and returns the answer for whoever asked. Null if nobody did, or if a
+     * transaction will answer.
+     */
+    final @Nullable Envelope conclude(ActorMessage.@Nullable ReplyTo replyTo, Verdict verdict) {
+        if (verdict.deferral().isPresent() || verdict.rewritten().isPresent()) {
+            throw new IllegalArgumentException("the verdict on a request cannot defer, ask or rewrite");
+        }
+        EncodedMessage reply = verdict.reply().map(EncodedMessage::of).orElse(null);
+        if (verdict.transaction().isPresent()) {
+            transactFor(
+                    replyTo == null ? null : replyTo.onCommit(reply),
+                    verdict.transaction().get(),
+                    nextIdempotencyKey());
+            return null;
+        }
+        if (replyTo == null) {
+            return null;
+        }
+        return verdict.refusal()
+                .map(reason -> replyTo.answer(Answer.Outcome.REFUSED, EncodedMessage.of(StringValue.of(reason))))
+                .orElseGet(() -> replyTo.answer(Answer.Outcome.DONE, reply));
+    }
+
+    /** Sends an answer. It counts towards no limit. */
+    final void reply(@Nullable Envelope answer) {
+        if (answer != null) {
+            effects().envelopes.add(answer);
         }
     }
 

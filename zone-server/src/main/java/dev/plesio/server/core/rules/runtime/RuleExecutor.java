@@ -1,9 +1,9 @@
 package dev.plesio.server.core.rules.runtime;
 
-import com.google.protobuf.Message;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
+import dev.plesio.game.Verdict;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.definition.Handlers;
@@ -58,12 +58,15 @@ record RuleExecutor(
     /** Runs the rule for a message, a timer or an answer. Null if there is none, or if it throws. */
     @Nullable
     RuleEntity attempt(RuleEntity entity, Handlers.Step<EntityDraft> step, long nowMs) {
-        Function<EntityDraft, @Nullable Message> rule = step.rule();
+        Function<EntityDraft, Verdict> rule = step.rule();
         if (rule == null) {
             return null;
         }
         EntityDraft draft = context(step.cause(), nowMs).draftOf(entity, step.action());
-        return attempt(step.name(), draft, (zone, self) -> self.context.reply(step.replyTo(), rule.apply(self)));
+        return attempt(
+                step.name(),
+                draft,
+                (zone, self) -> self.context.reply(self.context.conclude(step.replyTo(), rule.apply(self))));
     }
 
     /** The entity is unchanged if the rule throws. */

@@ -2,6 +2,7 @@ package dev.plesio.testkit;
 
 import com.google.protobuf.Message;
 import dev.plesio.client.Action;
+import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.client.Replica;
 import dev.plesio.client.bot.BotScript;
@@ -24,6 +25,15 @@ import java.util.Optional;
 public final class TestPlayer extends TestEntity {
     private static final int MAX_LINGER_MINUTES = 10;
     private static final Duration MAX_PING = Duration.ofSeconds(10);
+
+    private static final int MAX_FRAMES_PER_SECOND = 250;
+
+    /** A player's input in one frame of its client. */
+    @FunctionalInterface
+    public interface Input {
+        /** Moves the avatar. {@code seconds} is the time since the frame before. */
+        void apply(Avatar avatar, double seconds);
+    }
 
     private final String name;
     private final SimGameClient gameClient;
@@ -83,6 +93,34 @@ public final class TestPlayer extends TestEntity {
     public void play(BotScript script) {
         requireConnected();
         gameClient.play(script, world.botContext);
+    }
+
+    /**
+     * Runs until the client's next frame, and gives it this input, as a game's own loop would. Nothing checks the input
+     * for walls or speed, so a test can also see what the server refuses. A walk or a script stops. In frames without
+     * input the avatar stands.
+     */
+    public void frame(Input input) {
+        requireConnected();
+        stop();
+        gameClient.runFrame(avatar -> input.apply(avatar, client().frameSeconds()));
+    }
+
+    /** Gives the same input to each {@link #frame} for this long. */
+    public void frames(Duration length, Input input) {
+        long endMs = world.nowMs() + length.toMillis();
+        while (world.nowMs() < endMs) {
+            frame(input);
+        }
+    }
+
+    /** Sets how often its client is updated, which is 30 times a second by default. */
+    public void setFrameRate(int perSecond) {
+        if (perSecond < 1 || perSecond > MAX_FRAMES_PER_SECOND) {
+            throw new IllegalArgumentException(
+                    "a frame rate is from 1 to " + MAX_FRAMES_PER_SECOND + ", and not " + perSecond);
+        }
+        gameClient.setFrameMs(1_000 / perSecond);
     }
 
     /** Stops its walk or its script. */
@@ -155,7 +193,7 @@ public final class TestPlayer extends TestEntity {
                 .toList();
     }
 
-    /** The player's client. The test world updates it 30 times a second, and moves its avatar. */
+    /** The player's client. The test world updates it in each frame, and moves its avatar. */
     public Client client() {
         return gameClient.client();
     }
@@ -163,6 +201,10 @@ public final class TestPlayer extends TestEntity {
     @Override
     public String toString() {
         return name;
+    }
+
+    SimGameClient gameClient() {
+        return gameClient;
     }
 
     void requireConnected() {

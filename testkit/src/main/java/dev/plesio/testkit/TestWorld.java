@@ -47,6 +47,7 @@ import java.util.random.RandomGenerator;
  */
 public final class TestWorld {
     private static final Duration PROPAGATION = Duration.ofMillis(250);
+    private static final Duration RECOVERY = Duration.ofSeconds(3);
 
     final EntityLookup lookup;
     final SimBotContext botContext = new SimBotContext();
@@ -150,6 +151,32 @@ public final class TestWorld {
     /** Restarts with another version of the game. No start or stop hook runs. */
     public void restart(Duration downtime, Game next) {
         restart(downtime, setup.playing(next));
+    }
+
+    /**
+     * Kills a node without warning, so that it loses all that it had in memory, and starts another in its place. Runs
+     * until the cluster has recovered and every client has resumed or given up, then waits for propagation.
+     *
+     * @param number from 0 to one less than the {@linkplain TestSetup#nodes number of nodes}
+     */
+    public void killNode(int number) {
+        if (number < 0 || number >= sim.nodeCount()) {
+            throw new IllegalArgumentException("the nodes are 0 to " + (sim.nodeCount() - 1) + ", and not " + number);
+        }
+        SimGameClient.surviving(
+                sim, players.values().stream().map(TestPlayer::gameClient).toList(), () -> {
+                    sim.killNode(number);
+                    sim.startNode(number);
+                    sim.run(RECOVERY);
+                });
+        awaitPropagation();
+    }
+
+    /** {@linkplain #killNode Kills the node} that has this entity's zone. */
+    public void killNodeOf(TestEntity entity) {
+        killNode(sim.cluster.addressOf(sim.owned(entity.entry().id())
+                .orElseThrow(() -> new AssertionError(entity + " is between two zones"))
+                .zone()));
     }
 
     /**

@@ -173,6 +173,10 @@ public final class Simulation {
         cluster = new SimCluster(config, nodes, store, auth, counters, scheduler, random.split());
     }
 
+    public int nodeCount() {
+        return nodes;
+    }
+
     /** Kills a node, and runs until the others have removed it. */
     public void killNode(int address) {
         SimNode node = cluster.node(address);

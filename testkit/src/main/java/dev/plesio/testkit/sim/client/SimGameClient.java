@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
+import dev.plesio.client.Disconnect;
 import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
 import dev.plesio.client.Resumption;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * record of received messages.
  */
 public final class SimGameClient {
-    private static final int FRAME_MS = 33;
+    private static final int DEFAULT_FRAME_MS = 33;
 
     private final SimLink link;
     private final Client client;
@@ -47,7 +49,10 @@ public final class SimGameClient {
 
     private final RandomGenerator random;
     private final Simulation sim;
+    private int frameMs = DEFAULT_FRAME_MS;
     private int resumes;
+    private boolean resuming;
+    private @Nullable Consumer<Avatar> nextInput;
     private @Nullable ScriptDriver scriptDriver;
 
     public SimGameClient(Simulation sim, Login login) {
@@ -60,7 +65,7 @@ public final class SimGameClient {
         client.messages()
                 .onDelivered(how -> received.computeIfAbsent(how.message().kind(), name -> new ArrayList<>())
                         .add(arrived.remove().getPayload()));
-        sim.scheduler.every(() -> FRAME_MS, this::frame);
+        sim.scheduler.every(() -> frameMs, this::frame);
     }
 
     public Client client() {
@@ -109,6 +114,31 @@ public final class SimGameClient {
         link.setReconnectAllowed(false);
     }
 
+    /**
+     * Lets the client reconnect while a fault runs, and runs until it has resumed or given up, if the fault has cost it
+     * its connection.
+     */
+    public static void surviving(Simulation sim, List<SimGameClient> clients, Runnable fault) {
+        clients.forEach(each -> each.link.setReconnectAllowed(true));
+        fault.run();
+        sim.runUntil(() -> clients.stream().noneMatch(SimGameClient::isResuming));
+        clients.forEach(each -> each.link.setReconnectAllowed(false));
+    }
+
+    public void setFrameMs(int frameMs) {
+        this.frameMs = frameMs;
+    }
+
+    /** Runs until the client's next frame, in which this input moves the avatar. */
+    public void runFrame(Consumer<Avatar> input) {
+        nextInput = input;
+        sim.runUntil(() -> nextInput == null || client.disconnectCause().isPresent());
+    }
+
+    private boolean isResuming() {
+        return resuming && client.disconnectCause().isEmpty();
+    }
+
     void stop() {
         walker.clearPath();
     }
@@ -119,7 +149,9 @@ public final class SimGameClient {
 
     private boolean frame() {
         client.update();
-        client.avatar().ifPresent(this::step);
+        Consumer<Avatar> input = nextInput;
+        nextInput = null;
+        client.avatar().ifPresent(input == null ? this::step : input);
         if (scriptDriver != null && client.disconnectCause().isEmpty()) {
             scriptDriver.frame();
         }
@@ -147,8 +179,14 @@ public final class SimGameClient {
     /** A walk ends when the server puts the avatar somewhere else. */
     private final class Movement implements Listener {
         @Override
+        public void onInterrupted(Disconnect cause) {
+            resuming = true;
+        }
+
+        @Override
         public void onResumed(Resumption how) {
             resumes++;
+            resuming = false;
         }
 
         @Override

@@ -22,6 +22,7 @@ import dev.plesio.testkit.sim.invariants.OwnershipCheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The simulated nodes and the actors on them. Zones are placed so that every border runs between two nodes. */
@@ -104,6 +105,14 @@ public final class SimCluster {
     /** The node at an address, modulo the number of nodes. */
     public SimNode node(long number) {
         return nodes.get(Math.floorMod(number, nodes.size()));
+    }
+
+    /** The address of the node that has a running zone. */
+    public int addressOf(ZoneKey zone) {
+        return IntStream.range(0, nodes.size())
+                .filter(address -> zones.on(node(address)).contains(zone))
+                .findFirst()
+                .orElseThrow();
     }
 
     SimNode withUid(long uid) {

@@ -49,6 +49,7 @@ public final class DrawnPath {
     private long motionTimeMs;
     private boolean inBodyAxes;
     private int walkMs;
+    private int stopMs;
     private double maxSpeed;
     private Smoother smoother = Smoother.SNAP;
     private long curveStartMs;
@@ -77,7 +78,8 @@ public final class DrawnPath {
                 vector(ANGULAR_VELOCITY),
                 inBodyAxes,
                 walkMs,
-                maxSpeed);
+                maxSpeed,
+                stopMs);
     }
 
     public Vec3 positionAt(long nowMs) {
@@ -176,6 +178,7 @@ public final class DrawnPath {
         store(ANGULAR_VELOCITY, motion.angularVelocity());
         inBodyAxes = motion.inBodyAxes();
         walkMs = motion.walkMs();
+        stopMs = motion.stopMs();
         maxSpeed = motion.maxSpeed();
     }
 

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param walkMs if positive, the motion ends after this long. Only the server makes such motions. The value 1 is
  *     special: it marks a teleport or a stop, which puts the entity at {@code position} at once.
  * @param maxSpeed the speed that it is clamped to, or zero for the world's. Only the server sets this.
+ * @param stopMs if positive, it would reach an obstacle after this long, and so stops a millisecond before. Whoever
+ *     extrapolates it then need not know the obstacle.
  */
 public record Motion(
         long timeMs,
@@ -26,7 +28,22 @@ public record Motion(
         Vec3 angularVelocity,
         boolean inBodyAxes,
         int walkMs,
-        double maxSpeed) {
+        double maxSpeed,
+        int stopMs) {
+
+    /** A motion that only the map stops. */
+    public Motion(
+            long timeMs,
+            Vec3 position,
+            Vec3 velocity,
+            Vec3 acceleration,
+            Orientation orientation,
+            Vec3 angularVelocity,
+            boolean inBodyAxes,
+            int walkMs,
+            double maxSpeed) {
+        this(timeMs, position, velocity, acceleration, orientation, angularVelocity, inBodyAxes, walkMs, maxSpeed, 0);
+    }
     /** A motion that keeps to the world's maximum speed. */
     public Motion(
             long timeMs,
@@ -68,7 +85,8 @@ public record Motion(
                 angularVelocity,
                 inBodyAxes,
                 walkMs,
-                maxSpeed);
+                maxSpeed,
+                stopMs);
     }
 
     public Motion withVelocity(Vec3 newVelocity) {
@@ -81,7 +99,8 @@ public record Motion(
                 angularVelocity,
                 inBodyAxes,
                 walkMs,
-                maxSpeed);
+                maxSpeed,
+                stopMs);
     }
 
     public Motion withOrientation(Orientation newOrientation) {
@@ -94,7 +113,8 @@ public record Motion(
                 angularVelocity,
                 inBodyAxes,
                 walkMs,
-                maxSpeed);
+                maxSpeed,
+                stopMs);
     }
 
     public Motion withWalkMs(int newWalkMs) {
@@ -107,7 +127,8 @@ public record Motion(
                 angularVelocity,
                 inBodyAxes,
                 newWalkMs,
-                maxSpeed);
+                maxSpeed,
+                stopMs);
     }
 
     public Motion withMaxSpeed(double newMaxSpeed) {
@@ -122,7 +143,24 @@ public record Motion(
                         angularVelocity,
                         inBodyAxes,
                         walkMs,
-                        newMaxSpeed);
+                        newMaxSpeed,
+                        stopMs);
+    }
+
+    public Motion withStopMs(int newStopMs) {
+        return newStopMs == stopMs
+                ? this
+                : new Motion(
+                        timeMs,
+                        position,
+                        velocity,
+                        acceleration,
+                        orientation,
+                        angularVelocity,
+                        inBodyAxes,
+                        walkMs,
+                        maxSpeed,
+                        newStopMs);
     }
 
     /** This motion rounded as on the wire. A sender must extrapolate from the rounded motion, as its receivers do. */
@@ -136,7 +174,8 @@ public record Motion(
                 Milliradians.round(angularVelocity),
                 inBodyAxes,
                 walkMs,
-                maxSpeed);
+                maxSpeed,
+                stopMs);
     }
 
     // Written out to compare the time first. It nearly always decides, and the other parts are objects of their own.
@@ -146,6 +185,7 @@ public record Motion(
                 || (other instanceof Motion that
                         && timeMs == that.timeMs
                         && walkMs == that.walkMs
+                        && stopMs == that.stopMs
                         && inBodyAxes == that.inBodyAxes
                         && Double.compare(maxSpeed, that.maxSpeed) == 0
                         && position.equals(that.position)

@@ -1,5 +1,6 @@
 package dev.plesio.protocol.motion;
 
+import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The entity is never faster than the maximum speed. It stops at the first wall, at the end of a walk, or when its
  * next heartbeat is overdue. Except on an arc, an entity that accelerates to the maximum speed continues in a straight
  * line. Immutable.
+ *
+ * <p>Solids come and go, and not everyone knows the same ones, so they do not stop a track. Instead, whoever makes a
+ * motion calls {@link #stoppedBySolids}, which puts the stop into the motion.
  */
 public final class Track {
     private static final double WALL_GAP_M = 0.01;
@@ -40,7 +44,7 @@ public final class Track {
         this.lifeMs = motion.walkMs() > 0 ? Math.min(motion.walkMs(), rules.horizonMs()) : rules.horizonMs();
         this.arc = followsArc(motion) ? new Arc(motion, rules, lifeMs / 1000.0) : null;
         this.curveS = arc != null ? lifeMs / 1000.0 : Math.min(secondsToMaxSpeed(), lifeMs / 1000.0);
-        this.stopS = secondsToStop();
+        this.stopS = motion.stopMs() > 0 ? Math.min(secondsToStop(), (motion.stopMs() - 1) / 1000.0) : secondsToStop();
     }
 
     public Motion motion() {
@@ -112,7 +116,14 @@ public final class Track {
                 motion.angularVelocity(),
                 arc != null,
                 0,
-                motion.maxSpeed());
+                motion.maxSpeed(),
+                motion.stopMs() > 0 ? (int) Math.max(1, motion.stopMs() - (timeMs - motion.timeMs())) : 0);
+    }
+
+    /** This track, with a {@link Motion#stopMs} if it would run into one of its terrain's solids. */
+    public Track stoppedBySolids() {
+        int hitMs = terrain.solids().isEmpty() ? 0 : SolidSweep.hitMs(this);
+        return hitMs == 0 ? this : new Track(motion.withStopMs(hitMs), rules, terrain);
     }
 
     private static Vec3 inWorldAxes(Motion motion, Vec3 rate) {
@@ -161,7 +172,7 @@ public final class Track {
         double endS = Math.min(startS + chordS(), curveS);
         Vec3 onChord =
                 pointAt(startS, point.z()).towards(pointAt(endS, point.z()), (seconds - startS) / (endS - startS));
-        return terrain.isClear(onChord, point) ? point : onChord;
+        return terrain.with(Solids.NONE).isClear(onChord, point) ? point : onChord;
     }
 
     private double chordS() {
@@ -185,12 +196,13 @@ public final class Track {
             return 0;
         }
         double horizonS = lifeMs / 1000.0;
+        Terrain walls = terrain.with(Solids.NONE);
         double startS = 0;
         Vec3 start = motion.position();
         for (int chord = 1; startS < horizonS; chord++) {
             double endS = startS < curveS ? Math.min(chord * chordS(), curveS) : horizonS;
             Vec3 end = pointAt(endS, 0);
-            double wall = terrain.firstWall(start, end);
+            double wall = walls.firstWall(start, end);
             if (wall != Double.POSITIVE_INFINITY) {
                 double length = start.groundDistanceTo(end);
                 return length == 0 ? startS : startS + (endS - startS) * Math.max(0, wall - WALL_GAP_M / length);

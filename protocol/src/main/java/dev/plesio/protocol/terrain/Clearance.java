@@ -18,7 +18,7 @@ final class Clearance {
         Vec3 point = inTiles(position);
         for (int x = floor(point.x() - MARGIN_TILES); x <= floor(point.x() + MARGIN_TILES); x++) {
             for (int y = floor(point.y() - MARGIN_TILES); y <= floor(point.y() + MARGIN_TILES); y++) {
-                if (terrain.isBlocked(x, y) && distanceToTile(point, x, y) < MARGIN_TILES) {
+                if (terrain.isObstructed(x, y) && distanceToTile(point, x, y) < MARGIN_TILES) {
                     return false;
                 }
             }
@@ -41,7 +41,7 @@ final class Clearance {
                     span == 0 ? right.y() : left.y() + rise * fraction((x + 1 + MARGIN_TILES - left.x()) / span);
             int lastY = floor(Math.max(enterY, leaveY) + MARGIN_TILES);
             for (int y = floor(Math.min(enterY, leaveY) - MARGIN_TILES); y <= lastY; y++) {
-                if (terrain.isBlocked(x, y) && grazes(left, right, x, y)) {
+                if (terrain.isObstructed(x, y) && grazes(left, right, x, y)) {
                     return false;
                 }
             }

@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds shortest paths by A*, in eight directions. A diagonal step needs both tiles beside it open. Of equally short
+ * Finds shortest paths by A*, in eight directions. A diagonal step needs both tiles beside it open, and
+ * a tile that a solid covers in part counts as blocked. Of equally short
  * paths it follows only the one that takes its diagonal steps first (canonical ordering).
  *
  * <p>One thread may reuse it. A search costs time and memory in proportion to the tiles that it visits,
@@ -36,7 +37,7 @@ public final class Pathfinder {
     /** The shortest route, or none if there is none or the search would visit more than {@code maxVisitedTiles}. */
     public Optional<Route> route(Tile from, Tile to, int maxVisitedTiles) {
         reachedLimit = false;
-        if (terrain.isBlocked(from.x(), from.y()) || terrain.isBlocked(to.x(), to.y())) {
+        if (terrain.isObstructed(from.x(), from.y()) || terrain.isObstructed(to.x(), to.y())) {
             return Optional.empty();
         }
         openSet.clear();
@@ -71,10 +72,30 @@ public final class Pathfinder {
         if (terrain.isFlat() || clearance.allows(from, to)) {
             return List.of(from, to);
         }
+        Tile first = freeTileBy(from);
+        Tile last = freeTileBy(to);
         // The first pass turns wherever it loses sight of the route; the second drops the turns it did not need.
-        return route(terrain.tileOf(from), terrain.tileOf(to), maxVisitedTiles)
+        return route(first, last, maxVisitedTiles)
                 .map(route -> pullStraight(pullStraight(throughCentres(from, route, to))))
                 .orElse(List.of());
+    }
+
+    /** A point's own tile or, if a solid covers a part of that, the nearest free one beside it that is in sight. */
+    private Tile freeTileBy(Vec3 point) {
+        Tile own = terrain.tileOf(point);
+        Tile best = own;
+        double bestM = terrain.isObstructed(own.x(), own.y()) ? Double.POSITIVE_INFINITY : 0;
+        for (int i = 0; i < 9 && bestM > 0; i++) {
+            Tile tile = new Tile(own.x() + i % 3 - 1, own.y() + i / 3 - 1);
+            Vec3 centre = terrain.centreOf(tile);
+            if (point.groundDistanceTo(centre) < bestM
+                    && !terrain.isObstructed(tile.x(), tile.y())
+                    && terrain.isClear(point, centre)) {
+                best = tile;
+                bestM = point.groundDistanceTo(centre);
+            }
+        }
+        return best;
     }
 
     /** Leaves out each neighbour that the node's parent reaches as cheaply another way. */
@@ -97,7 +118,7 @@ public final class Pathfinder {
         offerStep(node, dx, dy, goal);
         // A straight path turns only where a wall beside it has ended.
         for (int side = -1; side <= 1; side += 2) {
-            if (terrain.isBlocked(x - dx + side * dy, y - dy + side * dx)) {
+            if (terrain.isObstructed(x - dx + side * dy, y - dy + side * dx)) {
                 offerQuadrant(node, dx + side * dy, dy + side * dx, goal);
             }
         }
@@ -116,7 +137,7 @@ public final class Pathfinder {
     private boolean offerStep(int node, int dx, int dy, Tile goal) {
         int x = openSet.x(node) + dx;
         int y = openSet.y(node) + dy;
-        if (terrain.isBlocked(x, y)) {
+        if (terrain.isObstructed(x, y)) {
             return false;
         }
         long cost = openSet.cost(node) + (dx != 0 && dy != 0 ? DIAGONAL_COST : STRAIGHT_COST);

@@ -5,7 +5,8 @@ import java.util.List;
 
 /**
  * A rectangle of square tiles, some of which are blocked, as is everything outside it. Tile (x, y) covers [x, x + 1) by
- * [y, y + 1) tile sizes, so positions match the map's coordinates, negative ones included. Immutable.
+ * [y, y + 1) tile sizes, so positions match the map's coordinates, negative ones included. Patches and
+ * {@link Solids} lie on top of the tiles. Immutable.
  */
 public final class Terrain {
     /** The most tiles that a terrain with walls may have. Flat ground stores none, and may be larger. */
@@ -30,6 +31,7 @@ public final class Terrain {
     private final long patchedColumns;
 
     private final long patchedRows;
+    private final Solids solids;
 
     /**
      * Makes a terrain whose first tile is ({@code minX}, {@code minY}).
@@ -60,9 +62,10 @@ public final class Terrain {
         this.patches = List.of();
         this.patchedColumns = 0;
         this.patchedRows = 0;
+        this.solids = Solids.NONE;
     }
 
-    private Terrain(Terrain ground, List<Patch> patches) {
+    private Terrain(Terrain ground, List<Patch> patches, Solids solids) {
         this.minX = ground.minX;
         this.minY = ground.minY;
         this.width = ground.width;
@@ -81,6 +84,7 @@ public final class Terrain {
         this.patches = List.copyOf(patches);
         this.patchedColumns = columns;
         this.patchedRows = rows;
+        this.solids = solids;
     }
 
     private static long bitsOf(int first, int count) {
@@ -106,24 +110,42 @@ public final class Terrain {
 
     /** Rounds metres down to whole centimetres, which never carries a point into another tile. */
     public static long toCm(double metres) {
-        return (long) Math.floor(metres * 100 + ROUNDING_CM);
+        return (long) Math.floor(toExactCm(metres));
+    }
+
+    static double toExactCm(double metres) {
+        return metres * 100 + ROUNDING_CM;
     }
 
     /** The same map with these patches, in place of any that this has. A later patch overrides an earlier one. */
     public Terrain with(List<Patch> newPatches) {
-        return newPatches.equals(patches) ? this : new Terrain(this, newPatches);
+        return newPatches.equals(patches) ? this : new Terrain(this, newPatches, solids);
     }
 
     public List<Patch> patches() {
         return patches;
     }
 
+    /** The same map and patches with these solids, in place of any that this has. Like walls, they block at any height. */
+    @SuppressWarnings("ReferenceEquality")
+    public Terrain with(Solids newSolids) {
+        return newSolids == solids ? this : new Terrain(this, patches, newSolids);
+    }
+
+    public Solids solids() {
+        return solids;
+    }
+
     /**
-     * The terrain for a motion that starts at this position. A door that has closed on the mover is removed, so that
+     * The terrain for a motion that starts at this position. A door or a solid that has closed on the mover is removed, so that
      * the mover can leave, though not through walls that the door overlaps. If the map itself blocks the position, the
      * door becomes an opening instead.
      */
     public Terrain from(Vec3 start) {
+        return (solids.isEmpty() ? this : with(solids.without(Box.around(start, start, 0)))).withoutDoorsOn(start);
+    }
+
+    private Terrain withoutDoorsOn(Vec3 start) {
         if (patches.isEmpty() || isOpen(start)) {
             return this;
         }
@@ -174,7 +196,7 @@ public final class Terrain {
 
     /** Whether nothing blocks inside the rectangle. */
     public boolean isFlat() {
-        return flat;
+        return flat && solids.isEmpty();
     }
 
     /** A copy of the map's walls, without patches, in the constructor's layout. */
@@ -182,6 +204,17 @@ public final class Terrain {
         return (BitSet) blocked.clone();
     }
 
+    /** Whether a path must avoid a tile: it is blocked, or a solid covers some of it. */
+    boolean isObstructed(int tileX, int tileY) {
+        if (isBlocked(tileX, tileY)) {
+            return true;
+        }
+        int x = tileX * tileSizeCm;
+        int y = tileY * tileSizeCm;
+        return !solids.isEmpty() && solids.block(new Box(x, y, 0, x + tileSizeCm, y + tileSizeCm, 0).column());
+    }
+
+    /** Whether the map or a patch blocks a tile. Solids need not fit the tiles, and do not count. */
     public boolean isBlocked(int tileX, int tileY) {
         if (!covers(tileX, tileY)) {
             return true;
@@ -201,6 +234,10 @@ public final class Terrain {
     }
 
     public boolean isOpen(Vec3 position) {
+        return isOnOpenTile(position) && (solids.isEmpty() || !solids.block(Box.around(position, position, 0)));
+    }
+
+    private boolean isOnOpenTile(Vec3 position) {
         return position.isFinite() && !isBlocked(tileAt(position.x()), tileAt(position.y()));
     }
 
@@ -212,18 +249,23 @@ public final class Terrain {
         return Vec3.of((tile.x() + 0.5) * tileSizeM(), (tile.y() + 0.5) * tileSizeM());
     }
 
-    /** Whether the straight line between two points touches no blocked tile. */
+    /** Whether the straight line between two points touches no blocked tile and no solid. */
     public boolean isClear(Vec3 from, Vec3 to) {
         return firstWall(from, to) == Double.POSITIVE_INFINITY;
     }
 
     /**
-     * Casts a ray: the fraction of the line between two points at which it first enters a blocked tile, or infinity if
+     * Casts a ray: the fraction of the line between two points at which it first enters a blocked tile or a solid, or infinity if
      * it enters none. A line exactly through a corner passes if both tiles beside the corner are open, and never if
      * both are blocked. If one is blocked the result may go either way, so do not plan such a path.
      */
     public double firstWall(Vec3 from, Vec3 to) {
-        if (!isOpen(from) || !to.isFinite()) {
+        double tile = firstBlockedTile(from, to);
+        return solids.isEmpty() || tile == 0 ? tile : Math.min(tile, solids.firstHit(from, to));
+    }
+
+    private double firstBlockedTile(Vec3 from, Vec3 to) {
+        if (!isOnOpenTile(from) || !to.isFinite()) {
             return 0;
         }
         double startX = inTiles(from.x());
@@ -269,7 +311,7 @@ public final class Terrain {
     }
 
     private double inTiles(double metres) {
-        return (metres * 100 + ROUNDING_CM) / tileSizeCm;
+        return toExactCm(metres) / tileSizeCm;
     }
 
     private int tileAt(double metres) {

@@ -30,6 +30,7 @@ public final class MotionCodec {
         }
         return message.setInBodyAxes(motion.inBodyAxes())
                 .setWalkMs(motion.walkMs())
+                .setStopMs(motion.stopMs())
                 .setMaxSpeedCmPerS(Centimetres.of(motion.maxSpeed()))
                 .build();
     }
@@ -46,7 +47,8 @@ public final class MotionCodec {
                 Milliradians.toAngularVelocity(spin.getX(), spin.getY(), spin.getZ()),
                 message.getInBodyAxes(),
                 message.getWalkMs(),
-                Centimetres.toMetres(message.getMaxSpeedCmPerS()));
+                Centimetres.toMetres(message.getMaxSpeedCmPerS()),
+                message.getStopMs());
     }
 
     public static Wire.Vector writePosition(Vec3 position) {

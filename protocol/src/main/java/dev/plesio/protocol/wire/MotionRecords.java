@@ -14,7 +14,7 @@ import java.util.Arrays;
  * view copies it.
  */
 public final class MotionRecords {
-    private static final int FIELDS = 18;
+    private static final int FIELDS = 19;
     private static final int KNOWN_BITS = (1 << FIELDS) - 1;
 
     /** Receives the records of a packet, in order. */
@@ -44,7 +44,8 @@ public final class MotionRecords {
             Milliradians.of(motion.orientation().roll()),
             Milliradians.of(motion.angularVelocity().x()),
             Milliradians.of(motion.angularVelocity().y()),
-            Centimetres.of(motion.maxSpeed())
+            Centimetres.of(motion.maxSpeed()),
+            motion.stopMs()
         };
         int mask = 0;
         for (int bit = 0; bit < FIELDS; bit++) {
@@ -125,6 +126,7 @@ public final class MotionRecords {
                 Milliradians.toAngularVelocity(values[15], values[16], values[10]),
                 values[12] != 0,
                 values[11],
-                Centimetres.toMetres(values[17]));
+                Centimetres.toMetres(values[17]),
+                values[18]);
     }
 }

@@ -160,7 +160,7 @@ class FramesTest {
 
     @Test
     void valuesOfUnknownBitsAreSkipped() {
-        ServerFrame frame = records(1, 0, 1 | 1 << 18 | 1 << 31, 100, 77, 88, 2, 0, 2, 300);
+        ServerFrame frame = records(1, 0, 1 | 1 << 25 | 1 << 31, 100, 77, 88, 2, 0, 2, 300);
 
         assertThat(read(frame))
                 .isEqualTo(

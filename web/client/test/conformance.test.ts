@@ -41,6 +41,7 @@ function heroOf(state: State): JsonValue {
 
 /** Each command by itself, and without the vectors of its motion that are zero. */
 function partsOf(frame: wire.ClientFrame): unknown[] {
+  if (frame.hello) frame.hello.capabilities = [];
   if (frame.commands.length === 0) return [toJson(wire.ClientFrameSchema, frame)];
   return frame.commands.map((command) => {
     const json = toJson(wire.CommandSchema, command) as { move?: { motion: JsonObject } };

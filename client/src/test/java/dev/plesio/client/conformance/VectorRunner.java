@@ -125,6 +125,9 @@ final class VectorRunner {
             if (frame.has("commands")) {
                 frame.get("commands").forEach(command -> parts.add(withoutZeroVectors(command)));
             } else {
+                if (frame.path("hello") instanceof ObjectNode hello) {
+                    hello.remove("capabilities");
+                }
                 parts.add(frame);
             }
         }

@@ -47,7 +47,9 @@ enum Border {
     CLIENT_INTERNALS_STAY_INSIDE;
 
     /** The plain state machines, which a simulation must be able to replay from a seed. */
-    private static final String[] CORE = {"protocol", "game", "server.core", "server.saves", "server.tickets"};
+    private static final String[] CORE = {
+        "protocol", "game", "server.core", "server.saves", "server.records", "server.tickets"
+    };
 
     ArchRule rule() {
         return switch (this) {
@@ -76,7 +78,7 @@ enum Border {
                 forbid(core("session", "interest"), core("zone", "player", "social"));
             case SHARED_CODE_KNOWS_NO_ACTOR ->
                 forbid(
-                        core("runtime", "messages", "entity", "persistence", "rules"),
+                        core("runtime", "messages", "entity", "persistence", "records", "rules"),
                         core("zone", "player", "social", "session", "interest"));
             case CLIENT_INTERNALS_STAY_INSIDE -> forbid(outside("client"), in("client.internal"));
             case CLI_STAYS_OUT_OF_THE_SERVER ->
@@ -101,6 +103,7 @@ enum Border {
                                         "protocol.probes",
                                         "protocol.text",
                                         "server.saves.v1",
+                                        "server.records.v1",
                                         "server.tickets.v1"))
                                 .and(not(simpleName("BuilderCalls"))),
                         io());

@@ -42,6 +42,13 @@ public interface Answer<Q extends Message> {
     /** The reply, or empty if there is none of this type. */
     <R extends Message> Optional<R> reply(Class<R> type);
 
+    /**
+     * The result of a {@linkplain Context#read read}. Empty if the request was another, or has failed.
+     *
+     * @throws IllegalArgumentException if the rows are of another type
+     */
+    <R extends Message> Optional<Page<R>> page(Class<R> type);
+
     /** Why a request was refused or a transaction did not commit, such as {@code not enough gold}. Otherwise empty. */
     String reason();
 }

@@ -65,6 +65,13 @@ public interface Context {
     void transact(Transaction transaction, Message question);
 
     /**
+     * Reads a page of records, and passes it to the {@link Kind#onPage onPage} rule for the type of {@code question}.
+     * The read sees the transactions that this entity or group has started before it. It counts as an unanswered
+     * question. To answer a client, {@link Rules#onQuery} is shorter.
+     */
+    void read(Query<?> query, Message question);
+
+    /**
      * Sends a {@code REMOTE} or {@code PRIVATE} message to one player's client, anywhere in the cluster. It is dropped
      * if the player is offline.
      */

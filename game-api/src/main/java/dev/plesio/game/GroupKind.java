@@ -51,4 +51,12 @@ public interface GroupKind {
                 (group, answer) ->
                         answer.reply(reply).ifPresent(given -> rule.handle(group, answer.question(), given)));
     }
+
+    /** Like {@link #onAnswer}, but runs only for a {@linkplain Context#read read} that has succeeded, with its page. */
+    default <Q extends Message, R extends Message> GroupKind onPage(
+            Class<Q> question, Class<R> rows, ReplyHandler<Q, Page<R>> rule) {
+        return onAnswer(
+                question,
+                (group, answer) -> answer.page(rows).ifPresent(page -> rule.handle(group, answer.question(), page)));
+    }
 }

@@ -89,6 +89,15 @@ public interface Kind<E extends Subject> {
                         answer.reply(reply).ifPresent(given -> rule.handle(zone, entity, answer.question(), given)));
     }
 
+    /** Like {@link #onAnswer}, but runs only for a {@linkplain Context#read read} that has succeeded, with its page. */
+    default <Q extends Message, R extends Message> Kind<E> onPage(
+            Class<Q> question, Class<R> rows, ReplyHandler<E, Q, Page<R>> rule) {
+        return onAnswer(
+                question,
+                (zone, entity, answer) ->
+                        answer.page(rows).ifPresent(page -> rule.handle(zone, entity, answer.question(), page)));
+    }
+
     /**
      * Runs when the entity enters a place with this name or class, in any letter case. Logging in inside the place
      * counts as entering. Arriving by teleport does not, so two portals can lead to each other.

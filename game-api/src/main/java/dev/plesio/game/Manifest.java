@@ -39,7 +39,7 @@ public interface Manifest {
     void version(int version, int oldestCompatible);
 
     /**
-     * Converts each state or timer of this type that an older version saved, when it is loaded. If the migration
+     * Converts each state, timer or record of this type that an older version saved, when it is loaded. If the migration
      * throws, the save is left untouched and is not loaded.
      */
     <M extends Message> void onMigrate(Class<M> type, Migration<M> migration);

@@ -33,6 +33,18 @@ public interface Rules extends Manifest {
         Verdict judge(Zone zone, Player sender, M message, Address address);
     }
 
+    /** Chooses the records that a message from a player needs. */
+    @FunctionalInterface
+    interface QueryRule<M, R extends Message> {
+        Query<R> choose(Zone zone, Player player, M message);
+    }
+
+    /** Accepts or refuses a message from a player, given those records. */
+    @FunctionalInterface
+    interface PageRule<M, R extends Message> {
+        Verdict judge(Zone zone, Player player, M message, Page<R> page);
+    }
+
     /** Accepts or refuses a player's move. */
     @FunctionalInterface
     interface MoveRule {
@@ -84,6 +96,9 @@ public interface Rules extends Manifest {
 
     /** Declares a kind of group, by the message type of its state. */
     GroupKind groups(Class<? extends Message> state);
+
+    /** Declares a type of record, for {@link Table}s. A record is saved whole, whatever its fields' options say. */
+    void records(Class<? extends Message> type);
 
     /**
      * Makes a kind of NPC, a kind of group or a type of timer persistent. A persistent NPC or group is restored with
@@ -169,6 +184,19 @@ public interface Rules extends Manifest {
 
     /** Like {@link #onAction}, for a rule that needs the message's recipient or channel. */
     <M extends Message> void onRelay(Class<M> type, RelayRule<M> rule);
+
+    /**
+     * Like {@link #onAction}, for a rule that needs records. The first rule chooses what to read, and the second gives
+     * the verdict once that has been read. If the read fails, the action is refused.
+     *
+     * <pre>{@code
+     * rules.onQuery(ShowBoard.class, Score.class,
+     *         (zone, player, show) -> KILLS.highest(10).with(KILLS.rowOf(player.id())),
+     *         (zone, player, show, page) -> Verdict.accept().withReply(boardOf(page)));
+     * }</pre>
+     */
+    <M extends Message, R extends Message> void onQuery(
+            Class<M> type, Class<R> rows, QueryRule<M, R> query, PageRule<M, R> rule);
 
     /** Runs when a client fails a tamper challenge on its caches of minor messages. */
     void onTampering(EntityRule<Player> rule);

@@ -49,6 +49,28 @@ public final class Transaction {
     /** Sets a timer of an NPC, or without one of the entity or group that the rule runs for. */
     public record Timer(@Nullable Entity npc, Duration delay, Message message) implements Step {}
 
+    /** Transfers everything that a holder has. */
+    public record OfAll(Holder from, Holder to) implements Step {}
+
+    /**
+     * Writes, deletes or checks a record.
+     *
+     * @param number the score, the amount to add to it, or the expected revision
+     */
+    public record OfRow(
+            Row.Key<?> row, RowChange change, @Nullable Message data, long number) implements Step {}
+
+    /** What a step does to a record. */
+    public enum RowChange {
+        INSERT,
+        PUT,
+        PUT_IF_HIGHER,
+        PUT_IF_LOWER,
+        ADD_SCORE,
+        DELETE,
+        EXPECT
+    }
+
     private final String reason;
     private final @Nullable String key;
     private final List<Step> steps;
@@ -111,6 +133,61 @@ public final class Transaction {
 
     public Transaction burnItem(Holder from, long item) {
         return plus(new OfItem(from, null, item));
+    }
+
+    /** Transfers all the stacks and items that a holder has at this step, which may be none. */
+    public Transaction moveAll(Holder from, Holder to) {
+        return plus(new OfAll(from, to));
+    }
+
+    /** Creates a record with a score of zero. The transaction is refused with {@code already taken} if it exists. */
+    public <R extends Message> Transaction insert(Row.Key<R> row, R data) {
+        return insert(row, data, 0);
+    }
+
+    public <R extends Message> Transaction insert(Row.Key<R> row, R data, long score) {
+        return plus(new OfRow(row, RowChange.INSERT, data, score));
+    }
+
+    /** Creates or replaces a record, with a score of zero. Its data may be up to 4,096 bytes encoded. */
+    public <R extends Message> Transaction put(Row.Key<R> row, R data) {
+        return put(row, data, 0);
+    }
+
+    public <R extends Message> Transaction put(Row.Key<R> row, R data, long score) {
+        return plus(new OfRow(row, RowChange.PUT, data, score));
+    }
+
+    /** Keeps a personal best: like {@link #put}, but leaves a record whose score is this high already as it is. */
+    public <R extends Message> Transaction putIfHigher(Row.Key<R> row, R data, long score) {
+        return plus(new OfRow(row, RowChange.PUT_IF_HIGHER, data, score));
+    }
+
+    /** Like {@link #putIfHigher}, where the lowest score is best. */
+    public <R extends Message> Transaction putIfLower(Row.Key<R> row, R data, long score) {
+        return plus(new OfRow(row, RowChange.PUT_IF_LOWER, data, score));
+    }
+
+    /** Like {@link #put}, but adds to the score that the record has at commit time. The amount may be negative. */
+    public <R extends Message> Transaction addScore(Row.Key<R> row, R data, long amount) {
+        return plus(new OfRow(row, RowChange.ADD_SCORE, data, amount));
+    }
+
+    /**
+     * Deletes a record. The transaction is refused with {@code no such record} if there is none, so a letter is claimed
+     * once. It is also refused if it leaves valuables in the record.
+     *
+     * <pre>{@code
+     * Transaction.because("claim").moveAll(letter, player).delete(letter)
+     * }</pre>
+     */
+    public Transaction delete(Row.Key<?> row) {
+        return plus(new OfRow(row, RowChange.DELETE, null, 0));
+    }
+
+    /** Refuses the transaction if a record has been written or deleted since it was read. Put this before the write. */
+    public Transaction ifUnchanged(Row<?> row) {
+        return plus(new OfRow(row.key(), RowChange.EXPECT, null, row.revision()));
     }
 
     /**

@@ -33,6 +33,7 @@ final class StoreCheckCommand implements Callable<Integer> {
     private static ObjectNode json(LedgerAudit audit) {
         ObjectNode json =
                 JsonNodeFactory.instance.objectNode().put("ok", audit.ok()).put("transactions", audit.transactions());
+        json.put("records", audit.records());
         put(audit.stacks(), json.putObject("stacks"));
         put(audit.items(), json.putObject("items"));
         json.put("problem_count", audit.problemCount());
@@ -51,6 +52,9 @@ final class StoreCheckCommand implements Callable<Integer> {
         List<String> lines = new ArrayList<>();
         addTable("Stack", audit.stacks(), lines);
         addTable("Item", audit.items(), lines);
+        if (audit.records() > 0) {
+            lines.add(String.format(Locale.ROOT, "Records: %,d.", audit.records()));
+        }
         lines.addAll(audit.problems());
         if (audit.problemCount() > audit.problems().size()) {
             lines.add("and " + (audit.problemCount() - audit.problems().size()) + " more");

@@ -10,6 +10,7 @@ import dev.plesio.server.sql.dialect.SqlSession;
 import dev.plesio.server.sql.inventory.InventoryCache;
 import dev.plesio.server.sql.inventory.InventoryTable;
 import dev.plesio.server.sql.inventory.Ledger;
+import dev.plesio.server.sql.records.RecordTable;
 import dev.plesio.server.sql.saves.FinalSaves;
 import dev.plesio.server.sql.saves.SaveTable;
 import dev.plesio.server.sql.saves.SnapshotTable;
@@ -41,6 +42,7 @@ public final class Batch {
     private final SaveTable saves;
     private final InventoryTable inventories;
     private final Ledger ledger;
+    private final RecordTable records;
 
     /** No request that was in flight for a deleted character may recreate it. */
     private final Set<Owner> deleted = new HashSet<>();
@@ -54,6 +56,7 @@ public final class Batch {
         Set<String> saved = new HashSet<>();
         Set<String> keys = new HashSet<>();
         List<String> locks = new ArrayList<>();
+        Set<Owner> ofRecords = new HashSet<>();
         for (Request request : requests) {
             Request.Save save = saveIn(request);
             if (save != null) {
@@ -73,8 +76,11 @@ public final class Batch {
             } else if (request instanceof Request.Transact transact) {
                 keys.add(transact.transaction().key());
                 transact.transaction().owners().forEach(owner -> owners.put(owner.key(), 0L));
+                RecordTable.addOwners(transact.transaction(), ofRecords);
             }
         }
+        ofRecords.stream().filter(Owner::isRow).forEach(row -> owners.put(row.key(), 0L));
+        ofRecords.forEach(owner -> locks.add(owner.key()));
         locks.addAll(owners.keySet());
         locks.addAll(keys);
         session.lock(locks);
@@ -91,6 +97,7 @@ public final class Batch {
         inventories = new InventoryTable(session, newerInventories, cache);
         saves = new SaveTable(session, saved);
         ledger = new Ledger(session, keys);
+        records = new RecordTable(session, ofRecords, inventories::get);
     }
 
     /** Runs one request in the caller's transaction. The result is valid only once that has committed. */
@@ -109,6 +116,7 @@ public final class Batch {
         batch.saves.flush();
         List<Result.Held> written = batch.inventories.write();
         batch.ledger.write();
+        batch.records.write();
         session.flush();
         return new Outcome(results, written);
     }
@@ -125,7 +133,7 @@ public final class Batch {
     private Result execute(Request request) throws SQLException {
         Request.Save save = saveIn(request);
         if (request instanceof Request.Transact transact) {
-            return transact(transact.transaction(), save);
+            return withoutRecords(transact(transact.transaction(), save));
         } else if (save != null && deleted.contains(save.owner())) {
             // Dropped and not refused, because a player actor that is refused stops without removing its avatar.
             return new Result.Saved(null);
@@ -202,6 +210,15 @@ public final class Batch {
         }
     }
 
+    /** No actor follows the inventory of a record. */
+    private static Result withoutRecords(Result result) {
+        return result instanceof Result.Committed committed
+                ? new Result.Committed(committed.inventories().stream()
+                        .filter(held -> !held.owner().isRow())
+                        .toList())
+                : result;
+    }
+
     private Result transact(StoreTransaction transaction, Request.@Nullable Save save) throws SQLException {
         List<Result.Held> before = new ArrayList<>();
         transaction.owners().forEach(owner -> before.add(new Result.Held(owner, inventories.get(owner))));
@@ -223,7 +240,7 @@ public final class Batch {
         if (stale != null) {
             return stale;
         }
-        Result result = ledger.apply(transaction, before);
+        Result result = ledger.apply(transaction, before, moved -> records.apply(transaction, moved));
         if (result instanceof Result.Committed committed) {
             committed.inventories().forEach(inventories::put);
             if (save != null) {

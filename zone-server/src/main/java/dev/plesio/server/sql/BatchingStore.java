@@ -43,13 +43,15 @@ public final class BatchingStore implements Store, AutoCloseable {
     private final Database database;
     private final PendingSaves pending;
     private final WriterQueue queue;
+    private final RecordReadQueue reads;
 
     /** Closing the store closes the database. */
     public BatchingStore(Database database) {
         maintenance.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         this.database = database;
         this.pending = new PendingSaves(database, maintenance);
-        this.queue = new WriterQueue(database.writers(), pending::execute);
+        this.queue = new WriterQueue("store-", database.writers(), pending::execute);
+        this.reads = new RecordReadQueue(database);
     }
 
     /** Opens the store for a node. Refuses the store of another game, and writes any saves that were left on disk. */
@@ -68,6 +70,8 @@ public final class BatchingStore implements Store, AutoCloseable {
     public void submit(Request request, Consumer<Result> then) {
         if (request instanceof Request.FinalSave finalSave) {
             pending.addAndRelay(finalSave);
+        } else if (request instanceof Request.ReadRecords read) {
+            reads.submit(read, then);
         } else {
             queue.submit(request, then);
         }
@@ -178,6 +182,7 @@ public final class BatchingStore implements Store, AutoCloseable {
         maintenance.shutdown();
         try {
             queue.close();
+            reads.close();
             maintenance.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -20,7 +20,8 @@ final class CommitPacer {
 
     /** When a request that arrives now must be run. */
     long dueNs(Request request, long nowNs) {
-        if (request instanceof Request.PutSnapshot
+        if (request instanceof Request.ReadRecords
+                || request instanceof Request.PutSnapshot
                 || request instanceof Request.TakeSnapshot
                 || (request instanceof Request.Transact transact && transact.urgent())) {
             return nowNs;

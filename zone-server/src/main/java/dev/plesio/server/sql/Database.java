@@ -1,7 +1,9 @@
 package dev.plesio.server.sql;
 
+import dev.plesio.server.core.persistence.store.RecordQuery;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.records.v1.Records;
 import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.accounts.AccountNames;
 import dev.plesio.server.sql.accounts.SearchTerms;
@@ -10,11 +12,13 @@ import dev.plesio.server.sql.dialect.Sqlite;
 import dev.plesio.server.sql.fencing.FencingTable;
 import dev.plesio.server.sql.fencing.WriteGuard;
 import dev.plesio.server.sql.inventory.InventoryCache;
+import dev.plesio.server.sql.records.RecordConnections;
 import java.security.SecureRandom;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,11 +33,14 @@ public final class Database implements AutoCloseable {
     private record AtOpening(byte[] secret, long rollbacks, long lastRollbackMs, boolean isNew) {}
 
     private final SqlDialect dialect;
+    private final RecordConnections records;
+    private final AtomicBoolean readsFail = new AtomicBoolean();
     private final AtOpening atOpening;
     private final InventoryCache inventories = new InventoryCache();
     private volatile WriteGuard guard;
 
-    private Database(SqlDialect dialect, Random random) throws SQLException {
+    private Database(SqlDialect dialect, RecordConnections records, Random random) throws SQLException {
+        this.records = records;
         this.dialect = dialect;
         byte[] proposed = new byte[SECRET_BYTES];
         random.nextBytes(proposed);
@@ -71,7 +78,7 @@ public final class Database implements AutoCloseable {
                 do {
                     filled = dialect.write(AccountNames::fillInSome) + dialect.write(SearchTerms::fillInSome);
                 } while (filled > 0);
-                return new Database(dialect, new SecureRandom());
+                return new Database(dialect, new RecordConnections(settings), new SecureRandom());
             });
         } catch (StoreException e) {
             dialect.close();
@@ -84,7 +91,7 @@ public final class Database implements AutoCloseable {
         try {
             Sqlite sqlite = Sqlite.inMemory();
             sqlite.write(session -> SchemaVersion.upgrade(session, 0));
-            return new Database(sqlite, new Random(0));
+            return new Database(sqlite, new RecordConnections(sqlite), new Random(0));
         } catch (SQLException e) {
             throw new IllegalStateException("SQLite does not start", e);
         }
@@ -96,7 +103,27 @@ public final class Database implements AutoCloseable {
     }
 
     public Result execute(Request request) {
-        return execute(List.of(request)).get(0);
+        return request instanceof Request.ReadRecords read
+                ? tryToRead(read.query())
+                : execute(List.of(request)).get(0);
+    }
+
+    /** Reads a page on a connection that no writer waits for. */
+    public Records.Page read(RecordQuery query) throws StoreException {
+        return records.read(query);
+    }
+
+    private Result tryToRead(RecordQuery query) {
+        try {
+            Records.Page page = read(query);
+            readsFail.set(false);
+            return new Result.RecordsRead(page);
+        } catch (StoreException | RuntimeException e) {
+            if (!readsFail.getAndSet(true)) {
+                LOG.warn("Reads of records fail: {}", e.getMessage());
+            }
+            return new Result.RecordsRead(null);
+        }
     }
 
     /** Runs the requests in order, with one commit for all. A request with a value that the database rejects fails alone. */
@@ -167,6 +194,7 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
+        records.close();
         dialect.close();
     }
 

@@ -41,10 +41,10 @@ final class WriterQueue {
 
     private record Job(Request request, Consumer<Result> then, long bytes, long sinceNs) {}
 
-    WriterQueue(int threads, Function<List<Request>, List<Result>> runBatch) {
+    WriterQueue(String threadName, int threads, Function<List<Request>, List<Result>> runBatch) {
         this.runBatch = runBatch;
         for (int i = 0; i < threads; i++) {
-            writers.add(daemon(this::work, "store-" + i));
+            writers.add(daemon(this::work, threadName + i));
         }
         writers.forEach(Thread::start);
     }
@@ -153,7 +153,9 @@ final class WriterQueue {
             return put.data().length;
         }
         return request instanceof Request.Transact transact
-                ? transact.transaction().newItemBytes() + (transact.save() == null ? 0 : bytes(transact.save()))
+                ? transact.transaction().newItemBytes()
+                        + transact.transaction().recordBytes()
+                        + (transact.save() == null ? 0 : bytes(transact.save()))
                 : 0;
     }
 

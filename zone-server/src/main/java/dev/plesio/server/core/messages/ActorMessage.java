@@ -4,6 +4,7 @@ import dev.plesio.game.Answer;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.server.core.persistence.store.Inventory;
+import dev.plesio.server.core.persistence.store.RecordQuery;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.reliable.Sequenced;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -80,6 +81,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
             @Nullable EncodedMessage statePatch,
             @Nullable ReplyTo replyTo,
             String rule) implements FromRule {}
+
+    /** A read of records, for the actor that sends the rule's transactions, so that it follows them. */
+    public record ReadRecords(RecordQuery query, ReplyTo replyTo, String rule) implements FromRule {}
 
     /** The current inventory of a character or a group. */
     public record InventoryUpdate(long entity, Inventory inventory) implements ForRule {}
@@ -160,6 +164,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
             return transact.transaction.bytes()
                     + (reply == null ? 0 : reply.bytes())
                     + (transact.statePatch == null ? 0 : transact.statePatch.bytes());
+        }
+        if (content instanceof ReadRecords) {
+            return RecordQuery.MAX_BYTES;
         }
         if (content instanceof ForClient forClient) {
             return forClient.clientMessage.bytes();

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -36,12 +37,14 @@ public final class PersistenceSchema {
      * @param doors the names or classes of the places whose doors are persistent
      * @param firstStarts the {@code onFirstStart} rules by name, in the order of their declaration
      * @param migrations by type, a function from the saved bytes and their version to the current message
+     * @param records the default instance of each type of record, by its name
      */
     public record Declarations(
             Set<String> types,
             List<String> doors,
             Map<String, Rules.ZoneRule> firstStarts,
-            Map<String, BiFunction<ByteString, Integer, Message>> migrations) {}
+            Map<String, BiFunction<ByteString, Integer, Message>> migrations,
+            Map<String, Message> records) {}
 
     private final GameManifest manifest;
     private final Declarations declared;
@@ -77,6 +80,11 @@ public final class PersistenceSchema {
 
     public Map<String, Rules.ZoneRule> firstStarts() {
         return declared.firstStarts;
+    }
+
+    /** The default instance of each type of record, sorted by name. */
+    public Map<String, Message> records() {
+        return declared.records;
     }
 
     public static boolean isSaved(FieldDescriptor field) {
@@ -119,13 +127,7 @@ public final class PersistenceSchema {
 
     /** Runs the game's migrations, and so may throw anything. */
     public Loaded load(Saves.State saved, Message prototype) throws InvalidProtocolBufferException {
-        if (saved.getOldestCompatible() > manifest.version()) {
-            throw new IllegalStateException("version " + saved.getVersion()
-                    + " of the game has saved this, and this is version " + manifest.version());
-        }
-        Parser<? extends Message> parser = saved.getVersion() < manifest.version()
-                ? DiscardUnknownFieldsParser.wrap(prototype.getParserForType())
-                : prototype.getParserForType();
+        Parser<? extends Message> parser = parserFor(prototype, saved.getVersion(), saved.getOldestCompatible());
         List<PendingTimers.Timer> timers = new ArrayList<>();
         for (Saves.Timer timer : saved.getTimersList()) {
             byte[] message = migrated(timer.getType(), timer.getMessage(), saved.getVersion())
@@ -137,6 +139,23 @@ public final class PersistenceSchema {
                 parser.parseFrom(migrated(saved.getKind(), saved.getFields(), saved.getVersion())),
                 new PendingTimers(List.copyOf(timers), List.of(), List.of(), 0),
                 Math.max(saved.getVersion(), manifest.version()));
+    }
+
+    /** Brings a record's data up to this version of the game. Runs the game's migration, and so may throw anything. */
+    public Message loadRecord(String type, ByteString data, int version, int oldestCompatible)
+            throws InvalidProtocolBufferException {
+        Message prototype = Objects.requireNonNull(declared.records.get(type));
+        return parserFor(prototype, version, oldestCompatible).parseFrom(migrated(type, data, version));
+    }
+
+    private Parser<? extends Message> parserFor(Message prototype, int version, int oldestCompatible) {
+        if (oldestCompatible > manifest.version()) {
+            throw new IllegalStateException(
+                    "version " + version + " of the game has saved this, and this is version " + manifest.version());
+        }
+        return version < manifest.version()
+                ? DiscardUnknownFieldsParser.wrap(prototype.getParserForType())
+                : prototype.getParserForType();
     }
 
     private ByteString migrated(String type, ByteString saved, int version) {

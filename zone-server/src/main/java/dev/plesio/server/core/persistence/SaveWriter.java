@@ -10,6 +10,7 @@ import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.records.ReadResults;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.ActorPart;
@@ -151,6 +152,17 @@ public abstract class SaveWriter extends ActorPart {
                 (result, thenMs) -> transacted(transact, result, thenMs),
                 nowMs + TRANSACTION_WAIT_MS,
                 nowMs);
+    }
+
+    /** Reads records, after all earlier requests. */
+    public void read(ActorMessage.ReadRecords read, long nowMs) {
+        ObjLongConsumer<Result> answer =
+                (result, thenMs) -> endpoint.send(ReadResults.of(read, result, config, counters), thenMs);
+        if (storeQueue.isFull()) {
+            answer.accept(new Result.Unavailable(), nowMs);
+        } else {
+            storeQueue.add(unused -> new Request.ReadRecords(read.query()), answer, nowMs + TRANSACTION_WAIT_MS, nowMs);
+        }
     }
 
     public void receive(ToAnyActor.StoreReply storeReply, long nowMs) {

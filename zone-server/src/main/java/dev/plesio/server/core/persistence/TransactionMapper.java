@@ -3,12 +3,14 @@ package dev.plesio.server.core.persistence;
 import dev.plesio.game.Group;
 import dev.plesio.game.Holder;
 import dev.plesio.game.Player;
+import dev.plesio.game.Row;
 import dev.plesio.game.Transaction;
 import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.records.RecordMapper;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a game's transaction into the store's form of it. */
 public final class TransactionMapper {
     private static final int MAX_NEW_ITEMS_BYTES = 16_000;
+    private static final int MAX_RECORDS_BYTES = 16_000;
 
     private TransactionMapper() {}
 
@@ -37,6 +40,10 @@ public final class TransactionMapper {
             throw new IllegalArgumentException(
                     "one transaction mints at most " + MAX_NEW_ITEMS_BYTES + " bytes of items");
         }
+        if (mapped.recordBytes() > MAX_RECORDS_BYTES) {
+            throw new IllegalArgumentException(
+                    "one transaction writes at most " + MAX_RECORDS_BYTES + " bytes of records");
+        }
         return mapped;
     }
 
@@ -47,6 +54,12 @@ public final class TransactionMapper {
         }
         if (step instanceof Transaction.OfItem item) {
             return new StoreTransaction.OfItem(ownerOf(item.from(), game), ownerOrNone(item.to(), game), item.item());
+        }
+        if (step instanceof Transaction.OfAll all) {
+            return new StoreTransaction.OfAll(ownerOf(all.from(), game), ownerOf(all.to(), game));
+        }
+        if (step instanceof Transaction.OfRow row) {
+            return RecordMapper.stepOf(row, game);
         }
         Transaction.NewItem minted = (Transaction.NewItem) step;
         EncodedMessage data = EncodedMessage.of(minted.data());
@@ -60,6 +73,9 @@ public final class TransactionMapper {
     private static Owner ownerOf(Holder holder, GameDefinition game) {
         if (holder instanceof Group group) {
             return ownerOf(group.key(), game);
+        }
+        if (holder instanceof Row.Key<?> row) {
+            return RecordMapper.ownerOf(row, game);
         }
         if (holder instanceof Group.Key key) {
             return game.kinds().addressOf(key).owner();

@@ -10,12 +10,24 @@ import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.runtime.ActorAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The messages that follow from the store's answer to a transaction: new inventories for their holders, and the answer
  * for the rule.
  */
 public final class TransactionResults {
+    /** The reasons that do not depend on the step. */
+    private static final Map<Result.Shortfall, String> FIXED_REASONS = Map.ofEntries(
+            Map.entry(Result.Shortfall.DELETED, "the character has been deleted"),
+            Map.entry(Result.Shortfall.RECORD_EXISTS, "already taken"),
+            Map.entry(Result.Shortfall.NO_RECORD, "no such record"),
+            Map.entry(Result.Shortfall.RECORD_CHANGED, "the record has changed"),
+            Map.entry(Result.Shortfall.RECORD_NOT_EMPTY, "the record holds valuables"),
+            Map.entry(Result.Shortfall.NOT_OWNER, "the record is another's"),
+            Map.entry(Result.Shortfall.NO_CHARACTER, "no such character"),
+            Map.entry(Result.Shortfall.SCORE_OVERFLOW, "the score would overflow"));
+
     private TransactionResults() {}
 
     /** The inventories come first, so that the rule that gets the answer sees its own inventory as it is now. */
@@ -38,8 +50,8 @@ public final class TransactionResults {
     public static String reason(StoreTransaction transaction, Result result) {
         if (!(result instanceof Result.Refused refused)) {
             return result instanceof Result.Repeated ? "already done" : "the store is unavailable";
-        } else if (refused.shortfall() == Result.Shortfall.DELETED) {
-            return "the character has been deleted";
+        } else if (FIXED_REASONS.containsKey(refused.shortfall())) {
+            return FIXED_REASONS.get(refused.shortfall());
         } else if (refused.step() >= transaction.steps().size()) {
             // A rule that runs again gets the answer to its first run, which may have had more steps.
             return "refused before";
@@ -47,6 +59,9 @@ public final class TransactionResults {
         boolean lacking = refused.shortfall() == Result.Shortfall.NOT_HELD;
         if (transaction.steps().get(refused.step()) instanceof StoreTransaction.OfStack stack) {
             return (lacking ? "not enough " : "no room for ") + stack.name();
+        }
+        if (transaction.steps().get(refused.step()) instanceof StoreTransaction.OfAll) {
+            return "no room for it all";
         }
         return lacking ? "no such item" : "no room for the item";
     }

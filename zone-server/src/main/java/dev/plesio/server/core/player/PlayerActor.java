@@ -248,6 +248,8 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
             messaging.tellClient(addressed.clientMessage(), nowMs);
         } else if (content instanceof ActorMessage.GroupUpdate update) {
             groupViews.receive(update, nowMs);
+        } else if (content instanceof ActorMessage.ReadRecords read) {
+            persistence.read(read, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
             persistence.transact(transact, nowMs);
         } else if (content instanceof ActorMessage.Linger linger) {

@@ -266,6 +266,8 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
             saveWriter.onInventory(inventoryUpdate.inventory(), nowMs);
         } else if (content instanceof ActorMessage.RequestGroupUpdate requestGroupUpdate) {
             group.updateFor(requestGroupUpdate.player(), nowMs).forEach(update -> endpoint.send(update, nowMs));
+        } else if (content instanceof ActorMessage.ReadRecords read) {
+            saveWriter.read(read, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
             saveWriter.transact(transact, nowMs);
         } else if (content instanceof ActorMessage.ForRule forRule) {

@@ -339,6 +339,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
                 String outcome = "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES;
                 log.overLimit(ReliableEndpoint.senderOf(terrainChange), outcome);
             }
+        } else if (content instanceof ActorMessage.ReadRecords read) {
+            persistence.read(read, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
             persistence.transact(transact, nowMs);
         }

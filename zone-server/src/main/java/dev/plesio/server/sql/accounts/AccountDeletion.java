@@ -23,7 +23,7 @@ record AccountDeletion(SqlSession session, String account, AccountQueries.Deleti
             "INSERT INTO deleted_characters (owner, account, time_ms, source, reason) VALUES (?, ?, ?, ?, ?)";
 
     /**
-     * Returns empty, and changes nothing, if the account has gained or lost a character meanwhile. The caller must then
+     * Returns empty, and changes nothing, if the account has gained or lost a character or a record meanwhile. The caller must then
      * retry in a new transaction, because all locks are taken at once to avoid deadlocks.
      */
     Optional<AccountQueries.Deleted> run() throws SQLException {
@@ -32,9 +32,20 @@ record AccountDeletion(SqlSession session, String account, AccountQueries.Deleti
         List<Owner> characters = ids.stream().map(Owner::character).toList();
         List<String> locks = new ArrayList<>(List.of(account));
         characters.forEach(character -> Collections.addAll(locks, character.key(), burnKey(character)));
+        OwnedRecords records = OwnedRecords.of(session, ids);
+        records.rows().forEach(row -> locks.add(row.key()));
+        characters.forEach(character -> locks.add(recordsKey(character)));
         session.lock(locks);
-        if (!accounts.characterIds(account).equals(ids)) {
+        if (!accounts.characterIds(account).equals(ids)
+                || !OwnedRecords.of(session, ids).equals(records)) {
             return Optional.empty();
+        }
+        if (!characters.isEmpty()) {
+            // One transaction for all characters, since the counts of scores must be locked in one order.
+            commit(
+                    recordsKey(characters.get(0)),
+                    records.deletion(),
+                    "the records of " + account + " cannot be deleted");
         }
         for (Owner character : characters) {
             burnInventory(character);
@@ -59,15 +70,22 @@ record AccountDeletion(SqlSession session, String account, AccountQueries.Deleti
                 .forEach(
                         stack -> steps.add(new StoreTransaction.OfStack(character, null, stack.name(), stack.count())));
         held.items().forEach(item -> steps.add(new StoreTransaction.OfItem(character, null, item.id())));
+        commit(burnKey(character), steps, "the inventory of " + character.key() + " cannot be burnt");
+    }
+
+    private void commit(String key, List<StoreTransaction.Step> steps, String failure) throws SQLException {
         if (steps.isEmpty()) {
             return;
         }
-        StoreTransaction burn =
-                new StoreTransaction(burnKey(character), order.timeMs(), "account deleted", order.timeMs(), steps);
+        StoreTransaction burn = new StoreTransaction(key, order.timeMs(), "account deleted", order.timeMs(), steps);
         Result result = Batch.run(session, new Request.Transact(burn, null));
         if (!(result instanceof Result.Committed)) {
-            throw new SQLException("the inventory of " + character.key() + " cannot be burnt: " + result);
+            throw new SQLException(failure + ": " + result);
         }
+    }
+
+    private static String recordsKey(Owner character) {
+        return burnKey(character) + ":records";
     }
 
     /** No transaction key of a game or a rule has this prefix. */

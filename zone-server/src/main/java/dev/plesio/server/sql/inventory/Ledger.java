@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,15 +76,22 @@ public final class Ledger {
                 : new Result.Repeated();
     }
 
-    /** Tries a new transaction on its owners' inventories, and records that it has committed or been refused. */
-    public Result apply(StoreTransaction deal, List<Result.Held> inventories) throws SQLException {
+    /**
+     * Tries a new transaction on its owners' inventories, and records that it has committed or been refused.
+     *
+     * @param otherSteps takes the steps that move no valuables, once the rest have succeeded, and has the last word
+     */
+    public Result apply(
+            StoreTransaction deal, List<Result.Held> inventories, Function<Result.Committed, Result> otherSteps)
+            throws SQLException {
         int newItems = 0;
         for (StoreTransaction.Step step : deal.steps()) {
             newItems += step instanceof StoreTransaction.NewItem ? 1 : 0;
         }
         TransactionTrial trial =
                 new TransactionTrial(inventories, newItems == 0 ? List.of() : session.nextIds("item_ids", newItems));
-        Result result = trial.take(deal.steps());
+        Result tried = trial.take(deal.steps());
+        Result result = tried instanceof Result.Committed moved ? otherSteps.apply(moved) : tried;
         if (result instanceof Result.Refused refusal) {
             refused.put(new Attempt(deal.key(), deal.attempt()), refusal);
             session.defer(

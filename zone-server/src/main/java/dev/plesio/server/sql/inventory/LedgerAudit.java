@@ -13,6 +13,7 @@ import java.util.SortedMap;
  */
 public record LedgerAudit(
         long transactions,
+        long records,
         SortedMap<String, Totals> stacks,
         SortedMap<String, Totals> items,
         long problemCount,

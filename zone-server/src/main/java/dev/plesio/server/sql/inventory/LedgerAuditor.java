@@ -4,6 +4,7 @@ import static java.math.BigInteger.ZERO;
 
 import dev.plesio.server.sql.dialect.SqlSession;
 import dev.plesio.server.sql.inventory.LedgerAudit.Totals;
+import dev.plesio.server.sql.records.RecordAuditor;
 import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -76,7 +77,9 @@ public final class LedgerAuditor {
         session.visit(
                 HIDDEN_HOLDERS,
                 row -> report(row.getString(1) + " has no row in purses, so the game sees an empty inventory"));
-        return new LedgerAudit(session.number("SELECT count(*) FROM deals"), stacks, items, problemCount, problems);
+        long records = RecordAuditor.run(session, this::report);
+        return new LedgerAudit(
+                session.number("SELECT count(*) FROM deals"), records, stacks, items, problemCount, problems);
     }
 
     private void replayStack(String name, @Nullable String holder, long transaction, long count) {

@@ -28,6 +28,7 @@ public record LedgerQueries(SqlSession session, long before, int limit) {
         return switch (subject.substring(0, colon + 1).toLowerCase(Locale.ROOT)) {
             case "character:" -> of(known(Owner.character(id(subject, name))));
             case "group:" -> of(known(Owner.group(name)));
+            case "row:" -> of(known(new Owner("row:" + name)));
             case "account:" -> of(onlyCharacter(subject, "token:" + name));
             case "guest:" -> of(onlyCharacter(subject, "guest:" + name));
             case "item:" -> ofItem(id(subject, name));

@@ -88,12 +88,17 @@ final class TransactionTrial {
         return new Result.Committed(List.copyOf(inventories));
     }
 
-    /** The ledger's lines, one for each step that was applied. */
+    /** The ledger's lines, one for each stack or item that a step has moved. */
     List<LedgerHistory.Step> lines() {
         return lines;
     }
 
     private @Nullable Shortfall take(int index, StoreTransaction.Step step) {
+        if (step instanceof StoreTransaction.OfRow) {
+            return null;
+        } else if (step instanceof StoreTransaction.OfAll all) {
+            return takeAll(index, all);
+        }
         Owner from = step.from();
         Owner to = step.to();
         if (step instanceof StoreTransaction.OfStack stack) {
@@ -119,7 +124,22 @@ final class TransactionTrial {
             lines.add(new LedgerHistory.Step(key(from), key(to), item.type(), 1, item.id()));
         }
         // A zone has no inventory.
-        return to == null || to.isCharacter() || to.isGroup() ? null : Shortfall.NO_ROOM;
+        return to == null || to.isCharacter() || to.isGroup() || to.isRow() ? null : Shortfall.NO_ROOM;
+    }
+
+    private @Nullable Shortfall takeAll(int index, StoreTransaction.OfAll all) {
+        Copy giver = copy(all.from());
+        List<StoreTransaction.Step> steps = new ArrayList<>();
+        giver.stacks.forEach(
+                stack -> steps.add(new StoreTransaction.OfStack(all.from(), all.to(), stack.name(), stack.count())));
+        giver.items.forEach(item -> steps.add(new StoreTransaction.OfItem(all.from(), all.to(), item.id())));
+        for (StoreTransaction.Step step : steps) {
+            Shortfall shortfall = take(index, step);
+            if (shortfall != null) {
+                return shortfall;
+            }
+        }
+        return null;
     }
 
     private static @Nullable String key(@Nullable Owner owner) {

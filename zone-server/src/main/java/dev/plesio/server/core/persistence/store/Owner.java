@@ -8,6 +8,7 @@ package dev.plesio.server.core.persistence.store;
 public record Owner(String key) {
     private static final String CHARACTER = "character:";
     private static final String GROUP = "group:";
+    private static final String ROW = "row:";
 
     public static Owner character(long id) {
         return new Owner(CHARACTER + id);
@@ -24,6 +25,25 @@ public record Owner(String key) {
 
     public boolean isCharacter() {
         return key.startsWith(CHARACTER);
+    }
+
+    /** A record, which has an inventory and no actor. The table is a {@link TableKey#id}. */
+    public static Owner row(String table, String key) {
+        return new Owner(ROW + table + "#" + key);
+    }
+
+    public boolean isRow() {
+        return key.startsWith(ROW);
+    }
+
+    /** A record's table. */
+    public String table() {
+        return key.substring(ROW.length(), key.indexOf('#'));
+    }
+
+    /** A record's key within its table. */
+    public String rowKey() {
+        return key.substring(key.indexOf('#') + 1);
     }
 
     public boolean isGroup() {

@@ -23,6 +23,9 @@ public sealed interface Request {
     /** Answered with a {@link Result.Opened} that has only the inventory. Changes nothing. */
     record ReadInventory(Owner owner) implements Request {}
 
+    /** Answered with {@link Result.RecordsRead}. Changes nothing. */
+    record ReadRecords(RecordQuery query) implements Request {}
+
     /**
      * Reads an owner's save, and from now on refuses writes with a lower epoch. Answered with {@link Result.Opened}, or
      * with {@link Result.Stale} if a higher epoch has opened it.

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.persistence.store;
 
+import dev.plesio.server.records.v1.Records;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +42,13 @@ public sealed interface Result {
     /** The request's epoch does not own the save. This is the epoch that last opened it, or zero if none has. */
     record Stale(long epoch) implements Result {}
 
-    /** The inventory of each owner that the transaction names, as it is after the transaction or later. */
+    /** The inventory of each owner but a record that the transaction names, as it is after the transaction or later. */
     record Committed(List<Held> inventories) implements Result {}
 
     record Held(Owner owner, Inventory inventory) {}
+
+    /** The page is null if the read has failed. It is not repeated, since its actor's saves would wait behind it. */
+    record RecordsRead(Records.@Nullable Page page) implements Result {}
 
     /** Another transaction with that key has committed. */
     record Repeated() implements Result {}
@@ -62,7 +66,18 @@ public sealed interface Result {
          */
         NO_ROOM,
         /** The giver, the taker or the owner of the transaction's save is a character that has been deleted. */
-        DELETED
+        DELETED,
+        RECORD_EXISTS,
+        NO_RECORD,
+        /** The record's revision is not the expected one. */
+        RECORD_CHANGED,
+        /** The record would be deleted while it holds valuables. */
+        RECORD_NOT_EMPTY,
+        /** The step names an owner, and the record has another or none. */
+        NOT_OWNER,
+        /** The owner of a new record does not exist. */
+        NO_CHARACTER,
+        SCORE_OVERFLOW
     }
 
     /** The database is unavailable, or too much is waiting for it. The request may have taken effect. */

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.persistence.store;
 
+import dev.plesio.game.Transaction;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -41,6 +42,39 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
         }
     }
 
+    /** Moves or burns all that the giver has. */
+    public record OfAll(Owner from, @Nullable Owner to) implements Step {}
+
+    /**
+     * Writes, deletes or checks a record. It moves no valuables.
+     *
+     * @param owner a character, or zero
+     * @param number the score, the amount to add to it, or the expected revision
+     * @param version the version of the game that has made the data
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record OfRow(
+            Owner row,
+            long owner,
+            Transaction.RowChange change,
+            long number,
+            byte[] data,
+            int version,
+            int oldestCompatible)
+            implements Step {
+        public static final int MAX_BYTES = 4_096;
+
+        @Override
+        public @Nullable Owner from() {
+            return null;
+        }
+
+        @Override
+        public @Nullable Owner to() {
+            return null;
+        }
+    }
+
     /** The owners that it touches, in the order in which its steps first name them. */
     public Set<Owner> owners() {
         Set<Owner> owners = new LinkedHashSet<>();
@@ -54,7 +88,16 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
 
     /** Bounds its size between nodes. */
     public int bytes() {
-        return TEXT_BYTES * (1 + steps.size()) + newItemBytes();
+        return TEXT_BYTES * (1 + steps.size()) + newItemBytes() + recordBytes();
+    }
+
+    /** The size of the data of the records that it writes. */
+    public int recordBytes() {
+        int bytes = 0;
+        for (int i = 0; i < steps.size(); i++) {
+            bytes += steps.get(i) instanceof OfRow write ? write.data.length : 0;
+        }
+        return bytes;
     }
 
     /** The size of the data of the items that it mints. */

@@ -3,7 +3,10 @@ package dev.plesio.server.core.rules.definition;
 import com.google.protobuf.Message;
 import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
+import dev.plesio.game.Page;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.records.RecordMapper;
+import dev.plesio.server.records.v1.Records;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,11 @@ public record EncodedAnswer<Q extends Message>(
     @Override
     public <R extends Message> Optional<R> reply(Class<R> type) {
         return encoded == null || outcome != Outcome.DONE ? Optional.empty() : encoded.as(type);
+    }
+
+    @Override
+    public <R extends Message> Optional<Page<R>> page(Class<R> type) {
+        return reply(Records.Page.class).map(page -> RecordMapper.decode(page, type));
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.persistence.PersistenceSchema;
+import dev.plesio.server.core.records.QueryAction;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,6 +34,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the declarations that a game makes in {@code Game.define}. {@link GameDefinition} is built from them. */
@@ -51,6 +53,8 @@ final class GameBuilder implements Rules {
     private final List<EntityRule<Player>> resumeRules = new ArrayList<>();
     private final Map<String, ZoneRule> firstStarts = new LinkedHashMap<>();
     private final Set<String> persistentTypes = new TreeSet<>();
+    private final Map<String, Message> records = new TreeMap<>();
+    private final List<QueryAction<?, ?>> queryActions = new ArrayList<>();
     private final List<String> persistentDoors = new ArrayList<>();
 
     private final Map<Descriptor, MessageType> types = new LinkedHashMap<>();
@@ -144,6 +148,19 @@ final class GameBuilder implements Rules {
         GroupRules group = new GroupRules(checkedState(state), new Handlers<>(Prototypes.nameOf(state)));
         groups.put(Prototypes.nameOf(state), group);
         return group;
+    }
+
+    @Override
+    public void records(Class<? extends Message> type) {
+        records.put(Prototypes.nameOf(type), Prototypes.of(type));
+    }
+
+    @Override
+    public <M extends Message, R extends Message> void onQuery(
+            Class<M> type, Class<R> rows, QueryRule<M, R> query, PageRule<M, R> rule) {
+        QueryAction<M, R> action = new QueryAction<>(type, rows, query, rule);
+        onAction(type, action::ask);
+        queryActions.add(action);
     }
 
     @Override
@@ -242,6 +259,7 @@ final class GameBuilder implements Rules {
         GameManifest manifest = new GameManifest(
                 version, oldestCompatible, new TreeMap<>(maps), List.copyOf(startHooks), List.copyOf(stopHooks));
         KindRegistry registry = new KindRegistry(kinds, groups, defaultMotion);
+        queryActions.forEach(action -> addToPlayers(action, registry));
         StateChecks.check(registry, persistentTypes);
         Map<Integer, MessageType> byRoute = new TreeMap<>();
         for (MessageType type : types.values()) {
@@ -266,7 +284,8 @@ final class GameBuilder implements Rules {
                 persistentTypes,
                 List.copyOf(persistentDoors),
                 new LinkedHashMap<>(firstStarts),
-                Map.copyOf(migrations));
+                Map.copyOf(migrations),
+                new TreeMap<>(records));
         return new GameDefinition(
                 name,
                 manifest,
@@ -281,6 +300,15 @@ final class GameBuilder implements Rules {
                 gameMetrics,
                 rangeM,
                 log);
+    }
+
+    private <M extends Message> void addToPlayers(QueryAction<M, ?> query, KindRegistry registry) {
+        String rows = Prototypes.nameOf(query.rows());
+        require(records.containsKey(rows), rows + " is queried, but was not declared with Rules.records");
+        Stream.concat(Stream.of(registry.get(0)), kinds.stream())
+                .filter(KindRules::isForPlayers)
+                .forEach(kind -> kind.onAnswer(
+                        query.action(), (zone, player, answer) -> query.decide(zone, (Player) player, answer)));
     }
 
     private void addTypes(List<Descriptor> descriptors) {

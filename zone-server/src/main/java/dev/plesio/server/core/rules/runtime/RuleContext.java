@@ -5,6 +5,7 @@ import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Context;
 import dev.plesio.game.Group;
+import dev.plesio.game.Query;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Transaction;
@@ -19,7 +20,9 @@ import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.TransactionMapper;
+import dev.plesio.server.core.persistence.store.RecordQuery;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.records.RecordMapper;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -201,6 +204,14 @@ abstract class RuleContext implements Context {
                 ? null
                 : StatePatches.pack(statePatch(transaction, storeTransaction.attempt()));
         addEnvelope(transactionSender(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo, rule));
+    }
+
+    @Override
+    public final void read(Query<?> query, Message question) {
+        RecordQuery mapped = RecordMapper.of(query, game);
+        addEnvelope(
+                transactionSender(),
+                new ActorMessage.ReadRecords(mapped, replyToOf(EncodedMessage.of(question)), rule));
     }
 
     @Override

@@ -1,0 +1,45 @@
+package dev.plesio.server.sql;
+
+import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.sql.records.RecordConnections;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of records that wait, apart from all writes. Its threads start at the first read. Thread-safe. */
+final class RecordReadQueue {
+    private final Database database;
+    private @Nullable WriterQueue queue;
+    private boolean closed;
+
+    RecordReadQueue(Database database) {
+        this.database = database;
+    }
+
+    void submit(Request.ReadRecords read, Consumer<Result> then) {
+        WriterQueue started = start();
+        if (started == null) {
+            then.accept(new Result.Unavailable());
+        } else {
+            started.submit(read, then);
+        }
+    }
+
+    /** Blocks until every queued read has been run. Later ones are refused at once. */
+    synchronized void close() throws InterruptedException {
+        closed = true;
+        if (queue != null) {
+            queue.close();
+        }
+    }
+
+    private synchronized @Nullable WriterQueue start() {
+        if (queue == null && !closed) {
+            queue = new WriterQueue(
+                    "store-read-",
+                    Math.min(database.writers(), RecordConnections.CONNECTIONS),
+                    reads -> reads.stream().map(database::execute).toList());
+        }
+        return queue;
+    }
+}

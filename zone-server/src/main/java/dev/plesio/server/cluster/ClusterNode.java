@@ -16,6 +16,7 @@ import dev.plesio.server.cluster.membership.FencingAgent;
 import dev.plesio.server.cluster.membership.JoinException;
 import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.cluster.membership.ShutdownPolicy;
+import dev.plesio.server.cluster.membership.Takeover;
 import dev.plesio.server.cluster.placement.Shards;
 import dev.plesio.server.cluster.transport.AdminRpc;
 import dev.plesio.server.cluster.transport.NodeLinks;
@@ -62,10 +63,8 @@ public final class ClusterNode {
     private static final long DRAIN_MS = 15_000;
     private static final Duration SHARE_SUSPENSIONS_EVERY = Duration.ofSeconds(1);
 
-    /**
-     * After a node's removal, Cluster Sharding holds messages for its shards. The second time is for any that it lost.
-     */
-    private static final List<Duration> RECHECKS = List.of(Duration.ofMillis(200), Duration.ofMillis(1_500));
+    /** The first recheck comes as soon as a lost node's shards can start again. The second is for messages lost then. */
+    private static final List<Duration> RECHECKS = List.of(Duration.ZERO, Duration.ofMillis(1_300));
 
     private final Settings settings;
     private final Counters counters;
@@ -166,9 +165,10 @@ public final class ClusterNode {
         actors.start(new ActorFactory(config, bus, new SnapshotCodec(), counters, clock), playUrl);
         members.onRemoved(removed -> {
             if (removed.previousStatus().equals(MemberStatus.down()) && !cluster.isTerminated()) {
-                recoverFrom(Members.uid(removed.member()), agent, loops);
+                forget(Members.uid(removed.member()), agent);
             }
         });
+        system.systemActorOf(Takeover.props(members, timers, () -> recheck(loops)), "takeover");
         join.await(actors::isKnownToCoordinators);
         return bus;
     }
@@ -183,15 +183,16 @@ public final class ClusterNode {
         });
     }
 
-    /**
-     * For a node that was removed without having left in order. Has every actor and connection here find out what was
-     * lost with it, sooner than its own retries would.
-     */
-    @SuppressWarnings("FutureReturnValueIgnored") // Never cancelled.
-    private void recoverFrom(long node, FencingAgent agent, GatewayLoops loops) {
+    /** For a node that was removed without having left in order. */
+    private void forget(long node, FencingAgent agent) {
         // Pekko also downs a node by itself, when another starts at its address. That node must be fenced too.
         agent.fence(node);
         actors.forget(node);
+    }
+
+    /** Has every actor and connection here find out what was lost with a node, sooner than its own retries would. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Never cancelled.
+    private void recheck(GatewayLoops loops) {
         RECHECKS.forEach(delay -> timers.after(delay, () -> {
             actors.recheck();
             loops.recheck();

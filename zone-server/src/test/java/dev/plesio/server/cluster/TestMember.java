@@ -7,6 +7,7 @@ import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.cluster.transport.NodeLinks;
 import dev.plesio.server.cluster.transport.TlsEngines;
 import dev.plesio.server.core.runtime.Counters;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.pekko.actor.ActorSystem;
 import org.apache.pekko.actor.ExtendedActorSystem;
@@ -22,12 +23,26 @@ public final class TestMember implements AutoCloseable {
             pekko.coordinated-shutdown.run-by-actor-system-terminate = off
             """).withFallback(ConfigFactory.parseResources(ClusterNode.class, "pekko.conf")));
 
-    public final ExtendedActorSystem system = (ExtendedActorSystem) ActorSystem.create(
-            "test", TlsEngines.setUp(CONFIG, Optional.empty()).and(new SheddingMailbox.CountersSetup(new Counters())));
-    public final Cluster cluster = Cluster.get(system);
-    public final Members members = new Members(cluster);
-    public final Timers timers = new Timers(system);
-    public final NodeLinks links = new NodeLinks(system, members, timers);
+    public final ExtendedActorSystem system;
+    public final Cluster cluster;
+    public final Members members;
+    public final Timers timers;
+    public final NodeLinks links;
+
+    public TestMember() {
+        this(Map.of());
+    }
+
+    public TestMember(Map<String, Object> settings) {
+        Config config = ConfigFactory.parseMap(settings).withFallback(CONFIG);
+        system = (ExtendedActorSystem) ActorSystem.create(
+                "test",
+                TlsEngines.setUp(config, Optional.empty()).and(new SheddingMailbox.CountersSetup(new Counters())));
+        cluster = Cluster.get(system);
+        members = new Members(cluster);
+        timers = new Timers(system);
+        links = new NodeLinks(system, members, timers);
+    }
 
     @Override
     public void close() {

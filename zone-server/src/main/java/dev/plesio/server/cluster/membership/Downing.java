@@ -13,7 +13,11 @@ import java.util.Set;
  * Decides which nodes are removed when some members cannot reach each other. Every node runs one. This is step 2 of a
  * failover; this package's {@code package-info.java} has all the steps.
  *
- * <p>For example, node C of three crashes. Pekko's failure detector suspects it, so A and B ping all members. Only C
+ * <p>A node whose process has ended is fenced at once, by whichever node has the proof: its port refuses connections,
+ * and its liveness lock in the store is free. Neither is enough alone, since a firewall may refuse, and a database
+ * that restarts frees every lock. All else here is for a node that is only silent.
+ *
+ * <p>For example, the host of node C of three loses power. Pekko's failure detector suspects it, so A and B ping all members. Only C
  * stays silent for a second, so it counts as <i>lost</i>. A and B are the larger side, and the first of them to reach
  * the database fences C: it deletes C's row from the {@link FencingTable}, after which C's writes fail. Then C is
  * downed in Pekko, which restarts its shards on A and B, and {@code ClusterNode} starts their recovery.
@@ -57,6 +61,9 @@ final class Downing {
     /** Each request to the store is followed by one call of {@link #onFencingTable} or {@link #onStoreFailure}. */
     interface Effects {
         void ping(long node, long tick);
+
+        /** See {@link FencingTable#fenceIfUnlocked}. It is answered by {@link #onLockChecked} instead, also if it fails. */
+        void fenceIfUnlocked(long node);
 
         /** A request to the store: see {@link FencingTable#probe}. */
         void probe(Set<Long> probed);
@@ -103,6 +110,10 @@ final class Downing {
     private final Map<Long, Long> answered = new HashMap<>();
 
     private final Set<Long> fenced = new HashSet<>();
+
+    /** The nodes whose liveness locks are being checked. */
+    private final Set<Long> checking = new HashSet<>();
+
     private List<FencingTable.Entry> fencingTable = List.of();
     private Set<Long> suspects = Set.of();
     private Evidence evidence = new Evidence(Set.of(), Set.of(), 0);
@@ -158,6 +169,19 @@ final class Downing {
 
     void onPong(long node, long pingTick) {
         answered.merge(node, pingTick, Math::max);
+    }
+
+    void onPortRefused(long node) {
+        if (evidence.members.contains(node) && checking.add(node)) {
+            effects.fenceIfUnlocked(node);
+        }
+    }
+
+    void onLockChecked(long node, boolean isFenced) {
+        checking.remove(node);
+        if (isFenced && evidence.members.contains(node) && fenced.add(node)) {
+            effects.down(node);
+        }
     }
 
     void onFencingTable(List<FencingTable.Entry> entries) {

@@ -9,14 +9,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.pekko.actor.AbstractActorWithTimers;
+import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.Address;
 import org.apache.pekko.actor.NoSerializationVerificationNeeded;
 import org.apache.pekko.actor.Props;
 import org.apache.pekko.cluster.Cluster;
 import org.apache.pekko.cluster.ClusterHeartbeatReceiver;
 import org.apache.pekko.cluster.ClusterHeartbeatSender;
+import org.apache.pekko.remote.RemoteActorRefProvider;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import scala.Option;
 
 /**
  * Runs {@link Downing} in place of Pekko's split brain resolver. Its pings are Pekko's own heartbeats, which overtake
@@ -32,8 +35,11 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
 
     private record TableRead(List<FencingTable.Entry> entries) implements NoSerializationVerificationNeeded {}
 
+    private record LockChecked(long node, boolean isFenced) implements NoSerializationVerificationNeeded {}
+
     private final Cluster cluster = Cluster.get(getContext().getSystem());
     private final Map<Long, Address> others = new HashMap<>();
+    private final Map<Long, ActorRef> portWatches = new HashMap<>();
     private final Members members;
     private final Downing downing;
     private final FencingAgent fencingAgent;
@@ -45,7 +51,11 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
         this.fencingAgent = fencingAgent;
         this.halt = halt;
         // Unlike a fixed rate, this does not make up for the ticks that a pause has cost.
-        getTimers().startTimerWithFixedDelay(Signal.TICK, Signal.TICK, Duration.ofMillis(Downing.TICK_MS));
+        // Pekko's scheduler adds one of its own ticks to each delay.
+        Duration late = getContext().getSystem().settings().config().getDuration("pekko.scheduler.tick-duration");
+        getTimers()
+                .startTimerWithFixedDelay(
+                        Signal.TICK, Signal.TICK, Duration.ofMillis(Math.max(1, Downing.TICK_MS - late.toMillis())));
     }
 
     /** The actor runs on the failure detector's dispatcher, where no rule of the game can delay it. */
@@ -60,6 +70,8 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
                 .matchEquals(Signal.TICK, unused -> tick())
                 .matchEquals(Signal.STORE_FAILED, unused -> downing.onStoreFailure())
                 .match(TableRead.class, read -> downing.onFencingTable(read.entries))
+                .match(PortWatch.Refused.class, refused -> onPortRefused(refused.node()))
+                .match(LockChecked.class, checked -> downing.onLockChecked(checked.node, checked.isFenced))
                 .match(
                         ClusterHeartbeatSender.HeartbeatRsp.class,
                         pong -> downing.onPong(pong.from().longUid(), pong.sequenceNr()))
@@ -71,6 +83,20 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
         getContext()
                 .actorSelection(ClusterHeartbeatReceiver.path(addressOf(node)))
                 .tell(new ClusterHeartbeatSender.Heartbeat(cluster.selfAddress(), tick, System.nanoTime()), getSelf());
+    }
+
+    @Override
+    public void fenceIfUnlocked(long node) {
+        String address = addressOf(node).hostPort();
+        fencingAgent.submit(
+                table -> {
+                    boolean isFenced = table.fenceIfUnlocked(node);
+                    tellSelf(new LockChecked(node, isFenced));
+                    if (isFenced) {
+                        LOG.warn("Fenced the node {}, because its process has ended", address);
+                    }
+                },
+                () -> tellSelf(new LockChecked(node, false)));
     }
 
     @Override
@@ -94,9 +120,12 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
                 () -> tellSelf(Signal.STORE_FAILED));
     }
 
+    /** Pekko removes a downed node only once it is unreachable, which a quarantine makes it at once and for good. */
     @Override
     public void down(long node) {
         cluster.down(addressOf(node));
+        ((RemoteActorRefProvider) cluster.system().provider())
+                .quarantine(addressOf(node), Option.apply(node), "it has been fenced");
     }
 
     @Override
@@ -119,6 +148,29 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
             }
         });
         downing.tick(others.keySet(), suspected);
+        watchPorts();
+    }
+
+    private void watchPorts() {
+        portWatches.forEach((node, watch) -> {
+            if (!others.containsKey(node)) {
+                getContext().stop(watch);
+            }
+        });
+        portWatches.keySet().retainAll(others.keySet());
+        others.forEach((node, address) -> portWatches.computeIfAbsent(
+                node,
+                unused -> getContext()
+                        .actorOf(PortWatch.props(node, address)
+                                .withDispatcher(getContext().props().dispatcher()))));
+    }
+
+    /** A node that has left in good order since the last tick refuses too. */
+    private void onPortRefused(long node) {
+        if (!Members.isGone(members.self())
+                && members.find(node).filter(member -> !Members.isGone(member)).isPresent()) {
+            downing.onPortRefused(node);
+        }
     }
 
     private Address addressOf(long node) {

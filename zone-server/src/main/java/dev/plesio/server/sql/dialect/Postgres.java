@@ -30,6 +30,16 @@ public final class Postgres implements SqlDialect {
     /** The first half of the keys of the locks on nodes. */
     private static final int NODE_LOCKS = LOCKS + 1;
 
+    /** The same for the liveness locks. */
+    private static final int LIVENESS_LOCKS = LOCKS + 2;
+
+    /** The sessions that hold an advisory lock, given the two halves of its key. */
+    private static final String HOLDERS = """
+            SELECT pid FROM pg_locks
+            WHERE locktype = 'advisory' AND granted AND objsubid = 2
+            AND CAST(classid AS integer) = ? AND CAST(objid AS integer) = ?
+            AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""";
+
     /**
      * The settings of a writer's connection. A frozen node loses its locks before the nodes that wait for them give up.
      * Sequential scans, and the joins that read a whole index, are off because every statement uses a key, and a plan
@@ -118,6 +128,23 @@ public final class Postgres implements SqlDialect {
         }
     }
 
+    /** Each connection takes the lock as it opens, so the pool takes it again after an outage. */
+    @Override
+    public void holdLivenessLock(long uid) {
+        pool.setConnectionInitSql(
+                WRITER + "; SELECT pg_advisory_lock_shared(" + LIVENESS_LOCKS + ", " + livenessKey(uid) + ")");
+    }
+
+    @Override
+    public boolean isLivenessLockHeld(long uid) throws SQLException {
+        return quickRead(session -> session.exists(HOLDERS, LIVENESS_LOCKS, livenessKey(uid)));
+    }
+
+    /** If two nodes have the same key, either is taken for alive while the other is. */
+    private static int livenessKey(long uid) {
+        return Long.hashCode(uid) & Integer.MAX_VALUE;
+    }
+
     @Override
     public int writers() {
         return pool.getMaximumPoolSize();
@@ -196,6 +223,16 @@ public final class Postgres implements SqlDialect {
         public void lockNode(long uid, boolean exclusive) throws SQLException {
             String function = exclusive ? "pg_advisory_xact_lock" : "pg_advisory_xact_lock_shared";
             texts("SELECT " + function + "(?, ?)", NODE_LOCKS, Long.hashCode(uid));
+        }
+
+        /** A user may end its own sessions, unless an administrator has revoked that. */
+        @Override
+        public void abortTransactionsOf(long uid) throws SQLException {
+            if (exists("SELECT 1 WHERE has_function_privilege(CAST('pg_terminate_backend' AS regproc), 'EXECUTE')")) {
+                String terminate = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                        + " WHERE usename = current_user AND pid IN (" + HOLDERS + ")";
+                texts(terminate, NODE_LOCKS, Long.hashCode(uid));
+            }
         }
 
         @Override

@@ -27,6 +27,15 @@ public interface SqlDialect extends AutoCloseable {
     /** One transaction without a time limit. Of several nodes that migrate at once, each waits its turn. */
     void migrate(Work<?> migration) throws SQLException, IOException;
 
+    /**
+     * Takes a node's <i>liveness lock</i>, which the store releases at {@link #close}, and as soon as this process ends.
+     * A paused process keeps it. In PostgreSQL it is also released while the connection is broken. Call this first.
+     */
+    void holdLivenessLock(long uid) throws IOException;
+
+    /** Whether any process holds that node's liveness lock. The caller must hold one of its own. */
+    boolean isLivenessLockHeld(long uid) throws SQLException, IOException;
+
     /** Whether the store's files are no longer where they were opened. */
     default boolean isGone() {
         return false;

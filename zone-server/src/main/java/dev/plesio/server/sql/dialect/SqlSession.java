@@ -61,6 +61,9 @@ public abstract class SqlSession implements AutoCloseable {
     /** Locks one node. Its own writes share the lock, and fencing it needs the lock exclusively. */
     public void lockNode(long uid, boolean exclusive) throws SQLException {}
 
+    /** Ends another node's open transactions, where that is possible. A paused node would keep their locks. */
+    public void abortTransactionsOf(long uid) throws SQLException {}
+
     /** Tries to take the lock for deleting expired rows. It never waits. */
     public boolean tryLockSweep() throws SQLException {
         return true;

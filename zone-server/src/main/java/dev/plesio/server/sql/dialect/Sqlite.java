@@ -8,8 +8,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.sqlite.BusyHandler;
@@ -33,6 +35,7 @@ public final class Sqlite implements SqlDialect {
     private final Path folder;
     private final SqlSession session;
     private volatile OpenFiles files = OpenFiles.NONE;
+    private volatile @Nullable LivenessFile liveness;
 
     /** Opens a URI with SQLite's parameters. The folder is what users know the store by. */
     Sqlite(Path folder, String uri, boolean readOnly) throws SQLException {
@@ -100,6 +103,16 @@ public final class Sqlite implements SqlDialect {
     }
 
     @Override
+    public void holdLivenessLock(long uid) throws IOException {
+        liveness = new LivenessFile(folder, uid);
+    }
+
+    @Override
+    public boolean isLivenessLockHeld(long uid) throws IOException {
+        return Objects.requireNonNull(liveness).isHeld(uid);
+    }
+
+    @Override
     public boolean isGone() {
         return files.missing().isPresent();
     }
@@ -125,7 +138,10 @@ public final class Sqlite implements SqlDialect {
     public synchronized void close() {
         try {
             session.connection.close();
-        } catch (SQLException e) {
+            if (liveness != null) {
+                liveness.release();
+            }
+        } catch (SQLException | IOException e) {
             LOG.warn("The store ({}) did not close cleanly: {}", this, e.getMessage());
         }
     }

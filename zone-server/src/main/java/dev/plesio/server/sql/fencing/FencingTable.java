@@ -17,6 +17,9 @@ import java.util.List;
  * <p>Changes to the table are serialised by a lock, so it also decides which side of a partition survives. A
  * <i>liveness probe</i> sets the column {@code doubted} in another node's row, and that node answers by clearing it.
  *
+ * <p>A node also holds a <i>liveness lock</i> in the store, which ends with its process. So the others need not wait
+ * for a node that has crashed.
+ *
  * <p>Each call blocks. The table has a connection of its own, so that no load delays it.
  */
 public final class FencingTable implements AutoCloseable {
@@ -53,6 +56,10 @@ public final class FencingTable implements AutoCloseable {
     public static FencingTable register(StoreSettings settings, long uid, String address) throws StoreException {
         FencingTable fencingTable = new FencingTable(SqlDialect.open(settings, 1), uid);
         try {
+            StoreException.attempt("lock", settings, () -> {
+                fencingTable.dialect.holdLivenessLock(uid);
+                return true;
+            });
             fencingTable.change(session -> {
                 delete(session, session.numbers("SELECT uid FROM nodes WHERE address = ?", address));
                 return session.update("INSERT INTO nodes (uid, address) VALUES (?, ?)", uid, address);
@@ -116,12 +123,37 @@ public final class FencingTable implements AutoCloseable {
      * if this node has been fenced first.
      */
     public boolean fence(Collection<Long> nodes) throws StoreException {
-        return change(session -> deleteIfListed(session, nodes));
+        return change(session -> {
+            boolean listed = isListed(session);
+            delete(session, listed ? nodes : List.of());
+            return listed;
+        });
     }
 
-    /** As {@link #fence}, but only if the table still is what {@link #probe} returned. */
+    /**
+     * As {@link #fence}, but only if the node's liveness lock is free. That alone does not prove its death: it may only
+     * have lost its connection to PostgreSQL.
+     */
+    public boolean fenceIfUnlocked(long node) throws StoreException {
+        return !StoreException.attempt("reach", dialect, () -> dialect.isLivenessLockHeld(node))
+                && fence(List.of(node));
+    }
+
+    /**
+     * As {@link #fence}, but only if the table still is what {@link #probe} returned. These nodes may be paused, so it
+     * aborts their writes instead of waiting for them.
+     */
     public boolean fenceIfUnchanged(List<Entry> expected, Collection<Long> nodes) throws StoreException {
-        return change(session -> entries(session).equals(expected) && deleteIfListed(session, nodes));
+        return change(session -> {
+            if (!entries(session).equals(expected) || !isListed(session)) {
+                return false;
+            }
+            for (long node : nodes) {
+                session.abortTransactionsOf(node);
+            }
+            delete(session, nodes);
+            return true;
+        });
     }
 
     /**
@@ -170,12 +202,6 @@ public final class FencingTable implements AutoCloseable {
 
     private boolean isListed(SqlSession session) throws SQLException {
         return session.exists("SELECT 1 FROM nodes WHERE uid = ?", self);
-    }
-
-    private boolean deleteIfListed(SqlSession session, Collection<Long> nodes) throws SQLException {
-        boolean listed = isListed(session);
-        delete(session, listed ? nodes : List.of());
-        return listed;
     }
 
     /** Waits for the writes that these nodes have in progress. The caller has locked the table. */

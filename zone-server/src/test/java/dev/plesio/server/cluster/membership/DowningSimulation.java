@@ -17,12 +17,13 @@ import java.util.stream.IntStream;
 
 /**
  * Nodes that run the real {@link Downing} in simulated time, around a model of what it depends on: links that hold
- * messages while they are cut, a failure detector whose delay differs for each pair, gossip, and a store that takes one
- * request at a time.
+ * messages while they are cut, a failure detector whose delay differs for each pair, gossip, ports that refuse, and a
+ * store that takes one request at a time and has the liveness locks.
  */
 final class DowningSimulation {
     private static final int HEARTBEAT_MS = 200;
     private static final int CHECK_MS = 200;
+    private static final int CONNECT_MS = 50;
 
     private record Event(long atMs, long order, Runnable work) {}
 
@@ -105,6 +106,12 @@ final class DowningSimulation {
         storeBackMs = nowMs + ms;
     }
 
+    /** As {@link #stallStore}, but every liveness lock is freed, and each node takes its own again some time after. */
+    void restartStore(long ms) {
+        stallStore(ms);
+        nodes.forEach(node -> node.relockMs = storeBackMs + between(0, 5_000));
+    }
+
     Set<Node> survivors() {
         return nodes.stream().filter(node -> node.running).collect(toSet());
     }
@@ -128,6 +135,9 @@ final class DowningSimulation {
         boolean running = true;
         boolean reachesStore = true;
 
+        /** Whether its port refuses new connections though it runs, as behind a firewall that rejects them. */
+        boolean rejects;
+
         /** How long its fencing requests are delayed on their way to the store. */
         int fencingDelayMs;
 
@@ -142,7 +152,9 @@ final class DowningSimulation {
         private final Map<Node, Set<Long>> observations = new HashMap<>();
 
         private long thawMs;
+        private long relockMs;
         private boolean member = true;
+        private boolean ended;
 
         Node(long uid) {
             this.uid = uid;
@@ -152,6 +164,12 @@ final class DowningSimulation {
 
         void freeze(long ms) {
             thawMs = nowMs + ms;
+        }
+
+        /** Ends its process on a host that stays up. Without this, a node that is not running is only silent. */
+        void kill() {
+            running = false;
+            ended = true;
         }
 
         /** Makes it a node that has not finished joining. */
@@ -164,6 +182,23 @@ final class DowningSimulation {
         public void ping(long node, long tick) {
             Node other = nodes.get((int) node);
             send(other, () -> other.send(this, () -> downing.onPong(node, tick)));
+        }
+
+        @Override
+        public void fenceIfUnlocked(long node) {
+            Node other = nodes.get((int) node);
+            Runnable fence = () -> inStore(
+                    () -> {
+                        boolean listed = fencingTable.containsKey(uid);
+                        if (listed) {
+                            fencingTable.remove(node);
+                        }
+                        boolean answered = random.nextInt(50) != 0;
+                        later(between(0, storeDelayMs), () -> downing.onLockChecked(node, listed && answered));
+                    },
+                    () -> later(0, () -> downing.onLockChecked(node, false)));
+            Runnable refuse = () -> later(between(0, storeDelayMs), () -> downing.onLockChecked(node, false));
+            inStore(() -> (other.holdsLock() ? refuse : fence).run(), refuse);
         }
 
         @Override
@@ -200,7 +235,7 @@ final class DowningSimulation {
 
         @Override
         public void haltIsolated() {
-            running = false;
+            kill();
         }
 
         @Override
@@ -216,6 +251,24 @@ final class DowningSimulation {
             later(between(0, 100), this::tick);
             later(between(0, HEARTBEAT_MS), this::heartbeat);
             later(between(0, CHECK_MS), this::check);
+            later(between(0, CONNECT_MS), this::watchPorts);
+        }
+
+        /** A frozen node keeps its lock, and so does one whose host has vanished. */
+        private boolean holdsLock() {
+            return !ended && reachesStore && nowMs >= relockMs;
+        }
+
+        /** What {@link PortWatch} does. A refusal needs a link that works both ways. */
+        private void watchPorts() {
+            for (Node other : nodes) {
+                boolean linked =
+                        !heldByLink.containsKey(List.of(this, other)) && !heldByLink.containsKey(List.of(other, this));
+                if (other != this && member && (other.rejects || (other.ended && linked))) {
+                    downing.onPortRefused(other.uid);
+                }
+            }
+            later(CONNECT_MS, this::watchPorts);
         }
 
         private void tick() {
@@ -260,8 +313,9 @@ final class DowningSimulation {
         private void check() {
             inStore(
                     () -> {
-                        running &= fencingTable.containsKey(uid);
-                        if (running) {
+                        if (!fencingTable.containsKey(uid)) {
+                            kill();
+                        } else if (running) {
                             setDoubted(false);
                         }
                         later(CHECK_MS, this::check);
@@ -301,7 +355,12 @@ final class DowningSimulation {
         }
 
         private void send(Node to, Runnable receipt) {
-            Runnable delivery = () -> to.later(between(0, 20), receipt);
+            // A node quarantines those that it has downed.
+            Runnable delivery = () -> to.later(between(0, 20), () -> {
+                if (!to.downed.contains(uid) && !downed.contains(to.uid)) {
+                    receipt.run();
+                }
+            });
             List<Runnable> held = heldByLink.get(List.of(this, to));
             if (held == null) {
                 delivery.run();

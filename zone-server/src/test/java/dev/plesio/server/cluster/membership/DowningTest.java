@@ -179,6 +179,101 @@ class DowningTest {
         });
     }
 
+    @Test
+    void killedNodesAreDownedBeforeAnyFailureDetectorSuspectsThem() {
+        for (int size : new int[] {2, 3, 5}) {
+            forEachSeed(size, (cluster, nodes) -> {
+                int kills = cluster.between(1, size - 1);
+                nodes.subList(0, kills).forEach(Node::kill);
+
+                cluster.run(500);
+
+                assertThat(cluster.isSettled()).isTrue();
+                assertThat(settle(cluster)).containsExactlyInAnyOrderElementsOf(nodes.subList(kills, size));
+            });
+        }
+    }
+
+    @Test
+    void nodeThatIsKilledWhileTheStoreRestartsCostsNoOther() {
+        forEachSeed(3, (cluster, nodes) -> {
+            cluster.after(cluster.between(0, 2_000), () -> cluster.restartStore(cluster.between(0, 5_000)));
+            cluster.after(cluster.between(0, 4_000), nodes.get(0)::kill);
+
+            assertThat(settle(cluster)).containsExactlyInAnyOrder(nodes.get(1), nodes.get(2));
+        });
+    }
+
+    @Test
+    void freeLocksAloneCostNothingThoughNodesPause() {
+        forEachSeed(3, (cluster, nodes) -> {
+            cluster.restartStore(cluster.between(0, 3_000));
+            nodes.forEach(node -> cluster.after(cluster.between(0, 8_000), () -> node.freeze(cluster.between(0, 900))));
+
+            assertThat(settle(cluster)).hasSize(3);
+        });
+    }
+
+    @Test
+    void refusingPortsAloneCostNothingThoughNodesPause() {
+        forEachSeed(3, (cluster, nodes) -> {
+            troubleStore(cluster);
+            for (Node node : nodes) {
+                node.rejects = true;
+                cluster.after(cluster.between(0, 8_000), () -> node.freeze(cluster.between(0, 900)));
+            }
+
+            assertThat(settle(cluster)).hasSize(3);
+        });
+    }
+
+    @Test
+    void partitionByAFirewallThatRejectsCostsTheLoneNode() {
+        forEachSeed(3, (cluster, nodes) -> {
+            troubleStore(cluster);
+            cluster.isolate(nodes.subList(0, 1));
+            nodes.forEach(node -> node.rejects = true);
+
+            assertThat(settle(cluster)).containsExactlyInAnyOrder(nodes.get(1), nodes.get(2));
+        });
+    }
+
+    @Test
+    void falseProofOfEveryNodesDeathLeavesOneCluster() {
+        forEachSeed(3, (cluster, nodes) -> {
+            nodes.forEach(node -> node.rejects = true);
+            cluster.restartStore(cluster.between(0, 3_000));
+
+            assertThat(settle(cluster)).isNotEmpty();
+        });
+    }
+
+    @Test
+    void killDuringAPartitionLeavesOneCluster() {
+        for (int size : new int[] {3, 5}) {
+            forEachSeed(size, (cluster, nodes) -> {
+                troubleStore(cluster);
+                cluster.isolate(nodes.subList(0, size / 2));
+                cluster.after(cluster.between(0, 2_000), nodes.get(size - 1)::kill);
+
+                assertThat(settle(cluster)).isNotEmpty();
+            });
+        }
+    }
+
+    @Test
+    void pausesOfHalfASecondCostNothingHoweverOftenTheyCome() {
+        forEachSeed(3, (cluster, nodes) -> {
+            for (Node node : nodes) {
+                for (int atMs = 0; atMs < SETTLE_MS; atMs += cluster.between(600, 2_000)) {
+                    cluster.after(atMs, () -> node.freeze(500));
+                }
+            }
+
+            assertThat(settle(cluster)).hasSize(3);
+        });
+    }
+
     /** Slows every request, and may make the store unavailable at about the time when the nodes decide. */
     private static void troubleStore(DowningSimulation cluster) {
         cluster.storeDelayMs = cluster.between(0, 1) == 0 ? 5 : cluster.between(5, 800);

@@ -1,6 +1,9 @@
 package dev.plesio.server.sql.fencing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
@@ -8,6 +11,8 @@ import dev.plesio.server.sql.BatchingStore;
 import dev.plesio.server.sql.Database;
 import dev.plesio.server.sql.Inspection;
 import dev.plesio.server.sql.OnBothStores;
+import dev.plesio.server.sql.dialect.SqlDialect;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -237,6 +242,38 @@ class FencingTableTest extends OnBothStores {
             minting.get();
             assertThat(gold(ANN)).isEqualTo(whenFenced).isGreaterThanOrEqualTo(uid);
         }
+    }
+
+    @Test
+    void onlyANodeWhoseLivenessLockIsFreeIsFencedAtOnce() throws Exception {
+        FencingTable survivor = founder(1);
+        FencingTable alive = register(Long.MIN_VALUE);
+        register(-3).close();
+
+        assertThat(survivor.fenceIfUnlocked(Long.MIN_VALUE)).isFalse();
+        await().until(() -> survivor.fenceIfUnlocked(-3));
+
+        assertThat(alive.probe(List.of())).extracting(FencingTable.Entry::uid).containsExactly(Long.MIN_VALUE, 1L);
+        assertThat(alive.fenceIfUnlocked(1)).isFalse();
+    }
+
+    @Test
+    void fencingAbortsTheTransactionOfAPausedNodeInPostgres() throws Exception {
+        assumeFalse(storeRig.settings().url().isEmpty(), "SQLite cannot take its lock from a process");
+        FencingTable survivor = founder(1);
+        register(-2L << 20);
+        try (SqlDialect paused = SqlDialect.open(storeRig.settings(), 1)) {
+            assertThatThrownBy(() -> paused.write(session -> {
+                        session.runScript("SET LOCAL idle_in_transaction_session_timeout = 0");
+                        session.lockNode(-2L << 20, false);
+                        return survivor.fenceIfUnchanged(survivor.probe(List.of()), List.of(-2L << 20));
+                    }))
+                    .isInstanceOf(SQLException.class);
+        }
+
+        assertThat(survivor.probe(List.of()))
+                .extracting(FencingTable.Entry::uid)
+                .containsExactly(1L);
     }
 
     private FencingTable founder(long uid) throws Exception {

@@ -6,6 +6,8 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The player's own entity. Its moves show at once and the server verifies them later (client-side prediction with
@@ -19,12 +21,17 @@ import java.util.List;
 public final class Avatar {
     final AvatarMover mover;
     private final StatePrediction<State, Action> prediction;
+    private final RidePoses poses;
+    private final RidePoses.Pose ownPose = new OwnPose();
     private long id;
+    private @Nullable Seat seat;
 
-    Avatar(long id, AvatarMover mover, StatePrediction<State, Action> prediction) {
+    Avatar(long id, AvatarMover mover, RidePoses poses, StatePrediction<State, Action> prediction) {
         this.id = id;
         this.mover = mover;
         this.prediction = prediction;
+        this.poses = poses;
+        poses.setAvatar(id, ownPose, null);
     }
 
     /** The id that other clients know this avatar by. */
@@ -34,11 +41,25 @@ public final class Avatar {
 
     /** Where the avatar is. Start each frame's movement from here: a correction may have changed it. */
     public Vec3 position() {
-        return mover.position();
+        return seat == null || seat.inControl() ? mover.position() : drawnPosition();
+    }
+
+    /** Where to draw the avatar. It differs from {@link #position} only for a driver, which is drawn at its seat. */
+    public Vec3 drawnPosition() {
+        return pose().positionOf(seat);
+    }
+
+    /**
+     * The seat that the avatar has, if it rides. While it is {@linkplain Seat#inControl in control}, {@link #position},
+     * {@link #maxSpeed}, {@link #moveTo}, {@link #face} and {@link #walkTo} are those of its carrier. A passenger counts
+     * as {@linkplain #isPushed pushed}.
+     */
+    public Optional<Seat> seat() {
+        return Optional.ofNullable(seat);
     }
 
     public Vec3 velocity() {
-        return mover.velocity();
+        return pose().velocity();
     }
 
     /** The avatar's maximum ground speed, in metres a second. The rules may change it, so read it on every frame. */
@@ -47,7 +68,7 @@ public final class Avatar {
     }
 
     /**
-     * Whether the rules are pushing the avatar. Until the push ends, {@link #position} follows it, {@link #moveTo} does
+     * Whether the rules are pushing the avatar, or it is a passenger. Until that ends, {@link #position} follows it, {@link #moveTo} does
      * nothing and {@link #walkTo} is refused.
      */
     public boolean isPushed() {
@@ -56,7 +77,7 @@ public final class Avatar {
 
     /** Which way the avatar faces. A correction may have changed this too. */
     public Orientation orientation() {
-        return mover.orientation();
+        return pose().orientation();
     }
 
     /**
@@ -144,6 +165,33 @@ public final class Avatar {
 
     void setId(long newId) {
         id = newId;
+        setSeat(seat);
+    }
+
+    void setSeat(@Nullable Seat newSeat) {
+        seat = newSeat;
+        poses.setAvatar(id, ownPose, seat);
+    }
+
+    private RidePoses.Pose pose() {
+        return poses.of(id, ownPose, seat);
+    }
+
+    private final class OwnPose implements RidePoses.Pose {
+        @Override
+        public Vec3 position() {
+            return mover.position();
+        }
+
+        @Override
+        public Vec3 velocity() {
+            return mover.velocity();
+        }
+
+        @Override
+        public Orientation orientation() {
+            return mover.orientation();
+        }
     }
 
     static Vec3 finite(String name, Vec3 value) {

@@ -61,10 +61,11 @@ public final class Client implements AutoCloseable {
         this.time = new FrameClock(clock.read());
         this.reconnector = new Reconnector(login.reconnectOptions(), new ConnectionEvents(), clock, time, random);
         Peers peers = new Peers();
-        this.replicaUpdater = new Replica.Updater(time, listener);
+        RidePoses poses = new RidePoses(id -> replica(id).map(Replica::ownPose).orElse(null));
+        this.replicaUpdater = new Replica.Updater(time, listener, poses);
         this.replicas = new ReplicaTable<>(time, peers, replicaUpdater);
         this.parts = new InWorldSession.Parts(
-                time, listener, new Messages(login.sync, time, listener), new Lists(listener), replicas);
+                time, listener, new Messages(login.sync, time, listener), new Lists(listener), poses, replicas);
         this.peerToPeer = login.datagrams == null ? null : new PeerToPeer(login.datagrams, time, peers, replicas);
     }
 
@@ -147,6 +148,13 @@ public final class Client implements AutoCloseable {
     /** The other entities in view. The collection is live, and must not be iterated across an update. */
     public Collection<Replica> replicas() {
         return replicas.all();
+    }
+
+    /** The distance in metres at which entities of a {@linkplain State#kind kind} come into view. Zero before the welcome. */
+    public double viewRadiusM(String kind) {
+        return currentWorld == null
+                ? 0
+                : registry.viewRadiusM(kind, currentWorld.world().viewRadiusM());
     }
 
     public Optional<Replica> replica(long id) {

@@ -30,7 +30,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class InWorldSession {
     /** The objects that exist before the client enters the world. */
-    record Parts(FrameClock time, Listener listener, Messages messages, Lists lists, ReplicaTable<Replica> replicas) {}
+    record Parts(
+            FrameClock time,
+            Listener listener,
+            Messages messages,
+            Lists lists,
+            RidePoses poses,
+            ReplicaTable<Replica> replicas) {}
 
     final Avatar avatar;
 
@@ -46,6 +52,11 @@ final class InWorldSession {
     private MovementConstraints constraints;
     private @Nullable Holdings holdings;
     private int kind;
+
+    /** The kind of the carrier that the avatar controls, or zero. */
+    private int drivenKind;
+
+    private Optional<Seat> reportedSeat = Optional.empty();
     private boolean interrupted;
     private boolean ended;
 
@@ -66,12 +77,13 @@ final class InWorldSession {
         this.pendingActions = new PendingActions<>(commandSender, parts.time, peerToPeer);
         this.mover = new AvatarMover(entered, currentWorld, commandSender, parts.time, parts.listener::onSent);
         this.prediction = parts.messages.prediction;
-        this.avatar = new Avatar(entered.getId(), mover, prediction);
+        this.avatar = new Avatar(entered.getId(), mover, parts.poses, prediction);
         parts.messages.open(pendingActions);
         if (peerToPeer != null) {
             peerToPeer.enter(avatar.id(), mover::position, registry);
         }
         confirmState(entered.getState());
+        takeSeat(entered.getOwnSeat());
     }
 
     Holdings holdings() {
@@ -107,9 +119,10 @@ final class InWorldSession {
         }
         interrupted = false;
         registry = newRegistry;
-        kind = 0;
         avatar.setId(entered.getId());
         mover.resume();
+        chooseRules();
+        takeSeat(entered.getOwnSeat());
         mover.acknowledge(entered.getSettled());
         if (peerToPeer != null) {
             peerToPeer.enter(avatar.id(), mover::position, registry);
@@ -139,13 +152,20 @@ final class InWorldSession {
     }
 
     /**
-     * Applies a packet's acknowledgement, correction and constraints. {@link CurrentWorld} must have read it already.
+     * Applies a packet's acknowledgement, seat, correction and constraints. {@link CurrentWorld} must have read it already.
      */
     void applyToAvatar(ServerFrame frame) {
         commandSender.acknowledge(frame.getSettled());
         mover.acknowledge(frame.getSettled());
+        if (frame.hasOwnSeat()) {
+            takeSeat(frame.getOwnSeat());
+        }
         if (frame.hasCorrection()) {
             correct(frame.getCorrection());
+        }
+        if (!ended && !avatar.seat().equals(reportedSeat)) {
+            reportedSeat = avatar.seat();
+            parts.listener.onOwnSeatChanged(avatar);
         }
         if ((frame.hasFooting() || frame.hasEntered())
                 && !ended
@@ -170,7 +190,9 @@ final class InWorldSession {
                 || parts.time.now().steadyMs() - commandSender.lastPongMs()
                         >= mover.rules().maxAgeMs());
         if (!interrupted && parts.replicas.hasStale()) {
-            parts.replicas.dropStaleBeyond(currentWorld.world().viewRadiusM(), avatar.position());
+            double radiusM = currentWorld.world().viewRadiusM();
+            parts.replicas.dropStaleBeyond(
+                    replica -> registry.viewRadiusM(replica.state().kind(), radiusM), avatar.position());
         }
         parts.replicas.dropStaleIfDue();
         for (Action action : parts.messages.giveUp(pendingActions.giveUpExcess())) {
@@ -310,10 +332,25 @@ final class InWorldSession {
         }
     }
 
+    private void takeSeat(Wire.OwnSeat own) {
+        avatar.setSeat(own.hasSeat() ? Seat.of(own.getSeat()) : null);
+        mover.carry(own.hasMotion() ? MotionCodec.read(own.getMotion()) : null);
+        if (own.getKind() != drivenKind) {
+            drivenKind = own.getKind();
+            chooseRules();
+        }
+    }
+
+    private void chooseRules() {
+        mover.setRules(registry.kind(drivenKind != 0 ? drivenKind : kind)
+                .map(known -> WelcomeCodec.read(known.getMovement()))
+                .orElse(currentWorld.world().rules()));
+    }
+
     private void confirmState(Wire.State state) {
         if (!state.getPartial() && state.getKind() != kind) {
             kind = state.getKind();
-            registry.kind(kind).ifPresent(known -> mover.setRules(WelcomeCodec.read(known.getMovement())));
+            chooseRules();
         }
         prediction.confirm(prediction.confirmed().after(state, registry));
     }

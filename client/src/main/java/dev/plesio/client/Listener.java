@@ -28,6 +28,12 @@ public interface Listener {
     /** An entity in view has a new public state. */
     default void onStateChanged(Replica replica) {}
 
+    /** An entity in view has taken a seat, or left one. See {@link Replica#seat}. */
+    default void onSeatChanged(Replica replica) {}
+
+    /** The avatar has taken a seat, left one, or gained or lost control of its carrier. See {@link Avatar#seat}. */
+    default void onOwnSeatChanged(Avatar avatar) {}
+
     /** An entity left the view, or the connection ended. */
     default void onVanished(Replica replica) {}
 

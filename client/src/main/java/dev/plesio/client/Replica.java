@@ -11,6 +11,8 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.WorldInfo;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Another entity in view, as this client should draw it: extrapolated to the current frame, and smoothed. */
@@ -20,11 +22,16 @@ public final class Replica {
     /** Updated in place, so that a new motion leaves no new long-lived object. {@link DrawnPath} says why. */
     private final DrawnPath path;
 
+    private final RidePoses poses;
+    private final RidePoses.Pose ownPose = new OwnPose();
+
     private long receivedNanos;
+    private @Nullable Seat seat;
     private State state = State.NONE;
 
-    private Replica(long id, FrameClock time, WorldInfo world, Motion motion, long receivedNanos) {
+    private Replica(long id, FrameClock time, RidePoses poses, WorldInfo world, Motion motion, long receivedNanos) {
         this.id = id;
+        this.poses = poses;
         this.time = time;
         this.path = new DrawnPath(motion, world.rules(), world.terrain());
         this.receivedNanos = receivedNanos;
@@ -34,14 +41,14 @@ public final class Replica {
         return id;
     }
 
-    /** Where to draw the entity on this frame. */
+    /** Where to draw the entity on this frame. A rider is at its seat on the carrier as that is drawn. */
     public Vec3 position() {
-        return path.positionAt(time.worldMs());
+        return pose().positionOf(seat);
     }
 
     /** How fast the drawn position moves over the ground on this frame, for animation. */
     public Vec3 velocity() {
-        Vec3 velocity = path.velocityAt(time.worldMs());
+        Vec3 velocity = pose().velocity();
         return Vec3.of(velocity.x(), velocity.y());
     }
 
@@ -52,10 +59,15 @@ public final class Replica {
 
     /** The orientation to draw on this frame. After a late update it catches up by the shortest turn. */
     public Orientation orientation() {
-        return path.orientationAt(time.worldMs());
+        return pose().orientation();
     }
 
-    /** The newest motion from the server, unsmoothed. */
+    /** The seat that it has, if it rides. */
+    public Optional<Seat> seat() {
+        return Optional.ofNullable(seat);
+    }
+
+    /** The newest motion from the server, unsmoothed. A rider's is that of its root. */
     public Motion motion() {
         return path.motion();
     }
@@ -63,6 +75,31 @@ public final class Replica {
     /** When that motion was received, on the clock of {@link Client#frameNanos}. */
     public long receivedNanos() {
         return receivedNanos;
+    }
+
+    RidePoses.Pose ownPose() {
+        return ownPose;
+    }
+
+    private RidePoses.Pose pose() {
+        return poses.of(id, ownPose, seat);
+    }
+
+    private final class OwnPose implements RidePoses.Pose {
+        @Override
+        public Vec3 position() {
+            return path.positionAt(time.worldMs());
+        }
+
+        @Override
+        public Vec3 velocity() {
+            return path.velocityAt(time.worldMs());
+        }
+
+        @Override
+        public Orientation orientation() {
+            return path.orientationAt(time.worldMs());
+        }
     }
 
     void stopSmoothing() {
@@ -73,9 +110,11 @@ public final class Replica {
     static final class Updater implements ReplicaTable.Updater<Replica> {
         private final FrameClock time;
         private final Listener listener;
+        private final RidePoses poses;
         private Smoother smoother = Smoother.DEFAULT;
 
-        Updater(FrameClock time, Listener listener) {
+        Updater(FrameClock time, Listener listener, RidePoses poses) {
+            this.poses = poses;
             this.time = time;
             this.listener = listener;
         }
@@ -92,9 +131,10 @@ public final class Replica {
                 WorldInfo world,
                 MessageRegistry registry,
                 long receivedNanos) {
-            Replica replica = new Replica(id, time, world, motion, receivedNanos);
+            Replica replica = new Replica(id, time, poses, world, motion, receivedNanos);
             if (state != null) {
                 replica.state = State.of(state, registry);
+                replica.seat = state.hasSeat() ? Seat.of(state.getSeat()) : null;
             }
             return replica;
         }
@@ -127,6 +167,15 @@ public final class Replica {
             if (!state.equals(replica.state)) {
                 replica.state = state;
                 listener.onStateChanged(replica);
+            }
+        }
+
+        @Override
+        public void changeSeat(Replica replica, Wire.State whole) {
+            Seat seat = whole.hasSeat() ? Seat.of(whole.getSeat()) : null;
+            if (!Objects.equals(seat, replica.seat)) {
+                replica.seat = seat;
+                listener.onSeatChanged(replica);
             }
         }
 

@@ -3,6 +3,8 @@ package dev.plesio.game;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A read-only view of a player or an NPC. To change the entity, {@linkplain Context#send send} it a message. To
@@ -37,6 +39,12 @@ public non-sealed interface Entity extends Holder {
     <S extends Message> S state(Class<S> kind);
 
     Visibility visibility();
+
+    /** The seat that it has, if it rides. Its {@link #position} is then that of the seat. */
+    Optional<Ride> riding();
+
+    /** Those in its own seats. */
+    List<Ride> riders();
 
     /** The distance in metres, ignoring height. */
     default double distanceTo(Entity other) {

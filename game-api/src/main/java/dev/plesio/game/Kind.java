@@ -2,6 +2,7 @@ package dev.plesio.game;
 
 import com.google.protobuf.Message;
 import dev.plesio.protocol.motion.Model;
+import dev.plesio.protocol.terrain.Vec3;
 import java.time.Duration;
 
 /**
@@ -121,4 +122,21 @@ public interface Kind<E extends Subject> {
 
     /** Runs when an NPC's {@link Npc#walkTo} or {@link Npc#flyTo} ends at its goal or at a wall. */
     Kind<E> onArrive(Rules.EntityRule<E> rule);
+
+    /**
+     * Declares a seat, which one entity at a time can {@linkplain Subject#ride ride} in. A kind can have 64.
+     *
+     * @param name 1 to 32 characters
+     * @param offset from the entity's position, up to 32 m. It turns with the entity: x points ahead, and z up.
+     */
+    Kind<E> seat(String name, Vec3 offset);
+
+    /** Runs when a ride has begun, for the rider and for the carrier, each by the rule of its own kind. */
+    Kind<E> onMount(Handler<E, Ride> rule);
+
+    /** Runs when a ride has ended, whatever the cause, for each of the two that is still in the world. */
+    Kind<E> onDismount(Handler<E, Ride> rule);
+
+    /** Runs when the entity does not get the seat that it has asked for, with a reason such as {@code the seat is taken}. */
+    Kind<E> onMountRefused(Handler<E, String> rule);
 }

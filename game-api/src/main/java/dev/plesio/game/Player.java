@@ -52,4 +52,13 @@ public non-sealed interface Player extends Subject, Holder {
     void join(String channel);
 
     void leave(String channel);
+
+    /**
+     * Like {@link #ride}, and the player's client then moves the carrier as it moved the avatar: with prediction, and
+     * verified at the carrier's {@link #maxSpeed}. A teleport or a push of either moves both. While the carrier itself
+     * rides, as a horse on a ferry, its driver is a passenger.
+     *
+     * @throws IllegalArgumentException if the carrier is a player, or its kind has no such seat
+     */
+    void drive(Entity carrier, String seat);
 }

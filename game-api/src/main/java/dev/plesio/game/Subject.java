@@ -44,4 +44,29 @@ public interface Subject extends Entity, Stateful {
      * @param duration up to two seconds
      */
     void push(Vec3 displacement, Duration duration);
+
+    /**
+     * Asks for one of a carrier's {@linkplain Kind#seat seats}. The carrier decides just after this rule, and then
+     * {@link Kind#onMount} or {@link Kind#onMountRefused} runs. An action that this rule accepts waits for that, and is
+     * refused if the seat is. Until then the entity keeps any seat that it has.
+     *
+     * <p>A passenger faces the carrier's way, and cannot move by itself. A teleport or a push takes it out of its seat.
+     *
+     * @throws IllegalArgumentException if the carrier is this entity, or its kind has no such seat
+     */
+    void ride(Entity carrier, String seat);
+
+    /**
+     * Leaves its seat, and stands at the carrier's position. It also withdraws a request for a seat.
+     *
+     * @return false if it had neither
+     */
+    boolean dismount();
+
+    /**
+     * Takes a rider out of one of this entity's seats.
+     *
+     * @return false if it has no such rider
+     */
+    boolean eject(long rider);
 }

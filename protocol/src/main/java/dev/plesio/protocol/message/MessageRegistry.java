@@ -15,10 +15,16 @@ public final class MessageRegistry {
     private final List<Wire.Kind> kinds;
     private final Map<Integer, Wire.Route> byId = new HashMap<>();
     private final Map<String, Wire.Route> byName = new HashMap<>();
+    private final Map<String, Double> viewRadiiM = new HashMap<>();
 
     public MessageRegistry(List<Wire.Route> routes, List<Wire.Kind> kinds) {
         this.routes = List.copyOf(routes);
         this.kinds = List.copyOf(kinds);
+        for (Wire.Kind kind : kinds) {
+            if (kind.getViewRadiusCm() > 0) {
+                viewRadiiM.put(kind.getName(), kind.getViewRadiusCm() / 100.0);
+            }
+        }
         for (Wire.Route route : routes) {
             byId.put(route.getId(), route);
             byName.put(route.getName(), route);
@@ -45,6 +51,12 @@ public final class MessageRegistry {
     /** The kind with this number. Numbers start at 1. */
     public Optional<Wire.Kind> kind(int number) {
         return number < 1 || number > kinds.size() ? Optional.empty() : Optional.of(kinds.get(number - 1));
+    }
+
+    /** The view radius of the kind with this name, or else the world's. */
+    public double viewRadiusM(String kind, double ofWorldM) {
+        Double radiusM = viewRadiiM.get(kind);
+        return radiusM == null ? ofWorldM : radiusM;
     }
 
     public boolean isMinor(int route) {

@@ -12,10 +12,11 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.MotionCodec;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves the avatar, and decides when to send a motion. The game controls the avatar through {@link #moveTo}, except
- * while the server does: during a push, during a requested walk, and while the server is silent.
+ * while the server does: during a push or a ride as a passenger, during a requested walk, and while the server is silent.
  *
  * <p>{@link MotionSender} says when dead reckoning needs a new motion, {@link CatchUpMotions} fills in slow frames, and
  * {@link WalkRequests} asks for server-made motions. {@link dev.plesio.client.Avatar} documents the calls that a game
@@ -44,6 +45,7 @@ public final class AvatarMover {
     private boolean placedThisFrame;
     private boolean held;
     private boolean pushed;
+    private boolean carried;
 
     /**
      * True until the game's first move after the server placed the avatar. That move may span time in which the game
@@ -153,13 +155,23 @@ public final class AvatarMover {
         pushed = isServerMotionRunning();
     }
 
+    /** Has the avatar follow its carrier's motion as it would a push, or with null ends that. */
+    public void carry(@Nullable Motion motion) {
+        carried = motion != null;
+        if (motion != null) {
+            sender.follow(motion);
+            position = snapToExtrapolated();
+            pushed = true;
+        }
+    }
+
     /** Applies a verdict and returns it, if it answers a walk. A cancelled walk's verdict becomes a refusal. */
     public Optional<Wire.Verdict> applyWalkVerdict(Wire.Verdict verdict) {
         Optional<Wire.Verdict> answer = walks.answer(verdict);
         if (answer.filter(Wire.Verdict::hasMotion).isPresent()) {
             sender.follow(MotionCodec.read(verdict.getMotion()));
             position = snapToExtrapolated();
-            pushed = false;
+            pushed = carried;
         }
         return answer;
     }
@@ -250,7 +262,7 @@ public final class AvatarMover {
     /** Whether the current motion was made by the server and has not ended yet. */
     private boolean isServerMotionRunning() {
         Motion motion = sender.extrapolated().motion();
-        return time.worldMs() < motion.timeMs() + motion.walkMs();
+        return carried || time.worldMs() < motion.timeMs() + motion.walkMs();
     }
 
     /** Resets the avatar's movement to the extrapolated motion, and returns the extrapolated position. */

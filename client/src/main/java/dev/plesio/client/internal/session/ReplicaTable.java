@@ -18,6 +18,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,9 @@ public final class ReplicaTable<R> implements PeerToPeer.View {
         void move(R replica, Motion motion, Terrain terrain, long receivedNanos);
 
         void changeState(R replica, Wire.State state, MessageRegistry registry);
+
+        /** The state is not partial. */
+        void changeSeat(R replica, Wire.State whole);
 
         void vanished(R replica);
     }
@@ -109,6 +113,15 @@ public final class ReplicaTable<R> implements PeerToPeer.View {
         for (int i = 0; i < frame.getLeavesCount(); i++) {
             remove(frame.getLeaves(i));
         }
+        // Seats come first, since they say whose motions these are.
+        for (int i = 0; i < frame.getStatesCount(); i++) {
+            R replica = frame.getStates(i).getPartial()
+                    ? null
+                    : byHandle.get(frame.getStates(i).getHandle());
+            if (replica != null) {
+                updater.changeSeat(replica, frame.getStates(i));
+            }
+        }
         MotionRecords.read(frame, frameTimeMs, (handle, motion) -> {
             R replica = byHandle.get(handle);
             if (replica != null) {
@@ -145,12 +158,13 @@ public final class ReplicaTable<R> implements PeerToPeer.View {
     }
 
     /**
-     * Removes the stale replicas beyond the view radius. A new view has no hysteresis margin, so they will not return.
+     * Removes the stale replicas beyond their view radius. A new view has no hysteresis margin, so they will not return.
      */
-    public void dropStaleBeyond(double radiusM, Vec3 centre) {
+    public void dropStaleBeyond(ToDoubleFunction<R> radiusM, Vec3 centre) {
         for (long id : stale.keySet().toLongArray()) {
             R replica = stale.get(id);
-            if (replica != null && updater.positionOf(replica).groundDistanceTo(centre) > radiusM) {
+            if (replica != null
+                    && updater.positionOf(replica).groundDistanceTo(centre) > radiusM.applyAsDouble(replica)) {
                 forget(stale.remove(id));
             }
         }
@@ -188,18 +202,19 @@ public final class ReplicaTable<R> implements PeerToPeer.View {
             WorldInfo world,
             MessageRegistry registry,
             long receivedNanos) {
+        Wire.State initial = null;
+        for (Wire.State state : frame.getStatesList()) {
+            if (state.getHandle() == arrival.getHandle()) {
+                initial = state;
+            }
+        }
         R known = stale.remove(arrival.getId());
         if (known != null) {
             byHandle.put(arrival.getHandle(), known);
             staleUntilMs = time.now().steadyMs() + PAUSE_MS;
+            updater.changeSeat(known, initial == null ? Wire.State.getDefaultInstance() : initial);
             updater.move(known, motion, world.terrain(), receivedNanos);
         } else if (!closed) {
-            Wire.State initial = null;
-            for (Wire.State state : frame.getStatesList()) {
-                if (state.getHandle() == arrival.getHandle()) {
-                    initial = state;
-                }
-            }
             add(arrival.getHandle(), updater.create(arrival.getId(), motion, initial, world, registry, receivedNanos));
         }
     }

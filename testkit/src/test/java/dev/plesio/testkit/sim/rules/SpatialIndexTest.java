@@ -12,6 +12,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.rules.query.SpatialQueries;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
@@ -121,7 +122,7 @@ class SpatialIndexTest {
                 : motion();
         tracks.put(id, zone.world().track(motion));
         kinds.put(id, kind);
-        Ghost ghost = new Ghost(id, 1, motion, kind, new CachedMessage(new byte[0]), Visibility.EVERYONE);
+        Ghost ghost = new Ghost(id, 1, motion, kind, new CachedMessage(new byte[0]), Visibility.EVERYONE, Riding.NONE);
         zone.index().put(ghost, ZONE, zone.world(), nowMs);
     }
 

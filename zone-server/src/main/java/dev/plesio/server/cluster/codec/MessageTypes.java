@@ -15,6 +15,7 @@ import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.TriggerState;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -50,6 +51,7 @@ public final class MessageTypes {
                     ConnectionInfo.PLAIN,
                     PendingTimers.EMPTY,
                     Locomotion.STILL,
+                    Riding.NONE,
                     TriggerState.NONE,
                     PersistentRefs.FIRST,
                     Inventory.EMPTY)

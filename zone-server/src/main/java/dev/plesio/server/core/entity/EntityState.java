@@ -8,6 +8,7 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.persistence.store.Inventory;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +59,10 @@ public record EntityState(
         return NpcIds.isNpc(id);
     }
 
+    public Riding riding() {
+        return gameplay.riding();
+    }
+
     /** The motion that the zone and observers extrapolate. */
     public Motion motion() {
         Motion stopping = verifierState.stopping();
@@ -104,6 +109,7 @@ public record EntityState(
                 && gameplay.refs().lastPatch() == other.gameplay.refs().lastPatch()
                 && gameplay.connectionInfo().version()
                         == other.gameplay.connectionInfo().version()
+                && riding().placement().equals(other.riding().placement())
                 && gameplay.lists().equals(other.gameplay.lists())
                 && gameplay.visibility().equals(other.gameplay.visibility());
     }
@@ -158,10 +164,11 @@ public record EntityState(
         return new EntityState(id, next, owner, verifierState, constraintHistory, lastCommand, correction, gameplay);
     }
 
-    /** Whether its motion is one that its client has to end, unlike standing or a walk that the zone has made. */
+    /** Whether its motion is one that its client has to end, unlike standing, a zone's walk or a carrier's motion. */
     public boolean isMovedByClient() {
         Motion motion = motion();
         return motion.walkMs() == 0
+                && !riding().isPassenger()
                 && (motion.velocity().groundLength() > 0
                         || motion.acceleration().groundLength() > 0);
     }

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.entity;
 
 import dev.plesio.game.Visibility;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.PendingClientMessage;
@@ -193,6 +194,26 @@ public record GameplayState(
 
     public GameplayState with(PendingTimers newTimers) {
         return copy(revision + 1, phase, connectionInfo, sent, newTimers, triggers, refs);
+    }
+
+    public Riding riding() {
+        return locomotion.riding();
+    }
+
+    public GameplayState with(Locomotion newLocomotion) {
+        return new GameplayState(
+                revision + 1,
+                name,
+                phase,
+                encodedState,
+                lists,
+                connectionInfo,
+                sent,
+                visibility,
+                timers,
+                newLocomotion,
+                triggers,
+                refs);
     }
 
     public GameplayState with(TriggerState newTriggers) {

@@ -5,10 +5,12 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.riding.Placement;
+import dev.plesio.server.core.entity.riding.Riding;
 import java.util.List;
 
 /**
- * The movement that rules have set for an entity: its speed limit, a push, and an NPC's path.
+ * The movement that rules have set for an entity: its speed limit, a push, an NPC's path, and its rides.
  *
  * @param maxSpeed in metres per second, or zero to use the speed of its kind
  * @param pushedUntilMs when the last push ends
@@ -16,8 +18,9 @@ import java.util.List;
  * @param legEndMs when the NPC reaches the first waypoint
  * @param flying whether the NPC goes in a straight line, and so needs no new path when a door closes
  */
-public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoints, long legEndMs, boolean flying) {
-    public static final Locomotion STILL = new Locomotion(0, 0, List.of(), Long.MAX_VALUE, false);
+public record Locomotion(
+        double maxSpeed, long pushedUntilMs, List<Vec3> waypoints, long legEndMs, boolean flying, Riding riding) {
+    public static final Locomotion STILL = new Locomotion(0, 0, List.of(), Long.MAX_VALUE, false, Riding.NONE);
 
     /** The speed of an entity that cannot move. It is the lowest speed on the wire, where zero means the default. */
     public static final double IMMOBILE = 0.01;
@@ -41,6 +44,12 @@ public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoin
                         / world.rules().horizonMs()));
     }
 
+    /** The maximum speed: that of the carrier that it drives, or the one that a rule has set, or else its kind's. */
+    public double speedOr(double ofKind) {
+        Placement.Control control = riding.placement().control();
+        return control != null ? control.maxSpeed() : maxSpeed == 0 ? ofKind : maxSpeed;
+    }
+
     /** When an NPC with this motion needs a new one: at the next waypoint or heartbeat. */
     public long dueMs(Motion motion, MotionRules rules) {
         return legEndMs == Long.MAX_VALUE ? legEndMs : Math.min(legEndMs, motion.timeMs() + rules.heartbeatMs());
@@ -52,15 +61,19 @@ public record Locomotion(double maxSpeed, long pushedUntilMs, List<Vec3> waypoin
     }
 
     public Locomotion withMaxSpeed(double newMaxSpeed) {
-        return new Locomotion(newMaxSpeed, pushedUntilMs, waypoints, legEndMs, flying);
+        return new Locomotion(newMaxSpeed, pushedUntilMs, waypoints, legEndMs, flying, riding);
+    }
+
+    public Locomotion with(Riding newRiding) {
+        return new Locomotion(maxSpeed, pushedUntilMs, waypoints, legEndMs, flying, newRiding);
     }
 
     public Locomotion withPath(List<Vec3> path, long endMs, boolean straight) {
-        return new Locomotion(maxSpeed, 0, List.copyOf(path), endMs, straight);
+        return new Locomotion(maxSpeed, 0, List.copyOf(path), endMs, straight, riding);
     }
 
     /** Drops the path. The entity stands still once any push has ended at {@code untilMs}. */
     public Locomotion halted(long untilMs) {
-        return new Locomotion(maxSpeed, untilMs, List.of(), Long.MAX_VALUE, false);
+        return new Locomotion(maxSpeed, untilMs, List.of(), Long.MAX_VALUE, false, riding);
     }
 }

@@ -2,6 +2,7 @@ package dev.plesio.server.core.entity;
 
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.server.core.entity.riding.Riding;
 
 /**
  * The part of an entity that rules can read and change.
@@ -19,6 +20,13 @@ public record RuleEntity(long id, WorldKey world, Track track, GameplayState gam
 
     public RuleEntity with(PersistentRefs refs) {
         return with(gameplay.with(refs));
+    }
+
+    /** This same object if that changes nothing. */
+    public RuleEntity with(Riding riding) {
+        return riding.equals(gameplay.riding())
+                ? this
+                : with(gameplay.with(gameplay.locomotion().with(riding)));
     }
 
     public RuleEntity in(GameplayState.Phase phase) {

@@ -75,9 +75,9 @@ final class StateVersions {
         return encoded;
     }
 
-    /** False if the kinds differ, so that their fields cannot be compared. */
+    /** False if a partial state cannot say what has changed: the kind, or the seat. */
     private boolean noteChanges(Wire.State before, Wire.State after, int version) {
-        if (before.getKind() != after.getKind()) {
+        if (before.getKind() != after.getKind() || !before.getSeat().equals(after.getSeat())) {
             return false;
         }
         PartialStates.differing(before, after).forEach(number -> changedIn.put((int) number, version));

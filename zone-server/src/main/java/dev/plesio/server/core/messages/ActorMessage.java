@@ -3,6 +3,7 @@ package dev.plesio.server.core.messages;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.server.core.entity.riding.RideMessage;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.RecordQuery;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
@@ -112,8 +113,10 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** Ends a character's logins up to this one, since its account has logged in as another character. */
     public record Supersede(long login) implements Content {}
 
-    /**
-     * Where the reply to a question goes.
+    /** From an entity's carrier, or from one of its riders. */
+    public record ForRide(long entity, RideMessage message) implements ForRule {}
+
+    /** Where the reply to a question goes.
      *
      * @param committedReply the reply of a rule that has left the answer to its transaction
      */
@@ -144,6 +147,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     }
 
     private int payloadBytes() {
+        if (content instanceof ForRide) {
+            return RideMessage.BYTES;
+        }
         if (content instanceof RuleMessage ruleMessage) {
             return ruleMessage.message.bytes();
         }

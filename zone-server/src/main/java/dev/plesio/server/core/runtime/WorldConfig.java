@@ -52,6 +52,9 @@ public record WorldConfig(
     /** What a client must implement to play here. */
     public Set<Wire.Capability> requiredCapabilities() {
         Set<Wire.Capability> required = EnumSet.noneOf(Wire.Capability.class);
+        if (game.kinds().haveSeats()) {
+            required.add(Wire.Capability.CAPABILITY_RIDERS);
+        }
         return required;
     }
 

@@ -106,8 +106,8 @@ final class CommandProcessor extends ZonePart {
                 return;
             }
             entity = entity.with(entity.gameplay().withoutOldLocalEvents(nowMs));
-            if (move.echo() != last.correction()) {
-                // The client made this move before it had the last correction.
+            if (move.echo() != last.correction() || entity.riding().isPassenger()) {
+                // The client made this move before it had the last correction, or has no say in where it goes.
                 counters.count(Counters.Event.VOID_MOVES);
                 return;
             }
@@ -153,6 +153,7 @@ final class CommandProcessor extends ZonePart {
                 return;
             }
             if (walk.echo() != last.correction()
+                    || entity.riding().isPassenger()
                     || entity.gameplay().locomotion().pushedUntilMs() > nowMs) {
                 refuse(Refusal.REFUSAL_OVERTAKEN);
                 return;

@@ -3,8 +3,10 @@ package dev.plesio.server.core.zone;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.zone.riding.Rides;
 import java.util.List;
 
 /**
@@ -85,6 +87,9 @@ final class EntityTicker extends ZonePart {
             entities.apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
             arrived = !owned.entity.gameplay().locomotion().hasPath();
         }
+        if (owned.entity.riding().isActive()) {
+            runRides(owned, nowMs);
+        }
         triggers.run(owned, nowMs);
         if (arrived && !owned.entity.gameplay().locomotion().hasPath()) {
             entities.apply(owned, entity -> ruleRunner.runArrivalRules(entity, nowMs), nowMs);
@@ -133,9 +138,27 @@ final class EntityTicker extends ZonePart {
         if (!owned.isReady()) {
             return nowMs + 1;
         }
-        long timerMs = owned.entity.gameplay().timers().dueMs();
+        long timerMs = Math.min(owned.entity.gameplay().timers().dueMs(), ridesDueMs(owned, nowMs));
         long motionMs = Math.min(locomotionDueMs(owned), LinkSilence.dueMs(owned.entity, owned.track, nowMs));
         return Math.min(Math.min(timerMs, motionMs), triggers.dueMs(owned, nowMs));
+    }
+
+    /** Events that these rules cause wait for the next tick, so that a rule which asks again cannot block the zone. */
+    private void runRides(OwnedEntity owned, long nowMs) {
+        for (int left = owned.entity.riding().events().size(); left > 0; left--) {
+            entities.apply(owned, entity -> ruleRunner.runRideEvent(entity, nowMs), nowMs);
+        }
+        if (owned.ridesDueMs <= nowMs && owned.isReady()) {
+            owned.ridesDueMs = nowMs + Rides.RENEW_MS;
+            Rides rides = entities.rides();
+            entities.apply(owned, entity -> rides.countRenewal(entity, nowMs), nowMs);
+            rides.renew(owned.entity, nowMs);
+        }
+    }
+
+    private static long ridesDueMs(OwnedEntity owned, long nowMs) {
+        Riding riding = owned.entity.riding();
+        return !riding.isActive() ? StateMachine.NEVER : riding.events().isEmpty() ? owned.ridesDueMs : nowMs + 1;
     }
 
     private static long locomotionDueMs(OwnedEntity owned) {

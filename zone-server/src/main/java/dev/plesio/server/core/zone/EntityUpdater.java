@@ -18,6 +18,7 @@ import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
+import dev.plesio.server.core.zone.riding.RideMotions;
 import java.util.List;
 
 /**
@@ -26,6 +27,9 @@ import java.util.List;
  * afterwards.
  */
 final class EntityUpdater extends ZonePart {
+
+    private final RideMotions rideMotions =
+            new RideMotions(environment, config.game().kinds());
 
     EntityUpdater(ZoneServices services) {
         super(services);
@@ -53,14 +57,22 @@ final class EntityUpdater extends ZonePart {
      * Takes a rule's changes. If the rule has put the entity outside this zone, the result names the zone to hand it
      * to.
      */
-    EntityState apply(EntityState entity, RuleEntity ruleEntity, long nowMs) {
+    EntityState apply(EntityState entity, RuleEntity afterRule, long nowMs) {
+        RuleEntity ruleEntity = rideMotions.afterRide(entity.riding(), afterRule, nowMs);
         Motion motion = ruleEntity.track().motion();
         EntityState changed = entity.with(ruleEntity.gameplay());
         if (ruleEntity.displaced()) {
             return displace(changed, ruleEntity, nowMs);
         }
         if (!entity.isNpc()) {
-            return offerConstraints(changed, nowMs);
+            boolean carried = changed.riding().isPassenger() && !motion.equals(entity.motion());
+            return offerConstraints(
+                    carried
+                            ? changed.with(
+                                    changed.verifierState().with(motion),
+                                    changed.constraintHistory().applyAll())
+                            : changed,
+                    nowMs);
         }
         return motion.equals(entity.motion())
                 ? changed

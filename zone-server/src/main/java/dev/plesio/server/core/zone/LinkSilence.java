@@ -39,7 +39,7 @@ final class LinkSilence {
             return !isSilent(entity) && nowMs < endMs - UNCERTAINTY_MS ? nowMs : endMs + UNCERTAINTY_MS;
         }
         Motion motion = entity.motion();
-        if (!isSilent(entity) || motion.walkMs() > 0) {
+        if (!isSilent(entity) || motion.walkMs() > 0 || entity.riding().isPassenger()) {
             return StateMachine.NEVER;
         }
         long beginMs = beginMs(entity, track);

@@ -16,6 +16,7 @@ import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
+import dev.plesio.server.core.zone.riding.Rides;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ public final class OwnedEntities extends ZonePart {
     private final DeltaPublisher deltas;
     private final GhostPublisher ghosts;
     private final OutgoingHandoffs handoffs;
+    private final Rides rides;
 
     /** The entities migrate as they would cross a border, and are admitted again. */
     private final transient Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
@@ -53,6 +55,7 @@ public final class OwnedEntities extends ZonePart {
         this.deltas = deltas;
         this.ghosts = ghosts;
         this.handoffs = handoffs;
+        this.rides = new Rides(services, this);
     }
 
     Collection<OwnedEntity> all() {
@@ -62,6 +65,14 @@ public final class OwnedEntities extends ZonePart {
     @Nullable
     OwnedEntity find(long id) {
         return byId.get(id);
+    }
+
+    public boolean owns(long id) {
+        return byId.containsKey(id);
+    }
+
+    Rides rides() {
+        return rides;
     }
 
     boolean hasPlayers() {
@@ -110,6 +121,31 @@ public final class OwnedEntities extends ZonePart {
         }
     }
 
+    /**
+     * Makes a change that has not come by way of the entity's tracker, and so reports it. Returns false if the entity
+     * is not here, or not ready.
+     */
+    public boolean applyUnasked(long id, UnaryOperator<RuleEntity> change, long sinceMs, long nowMs) {
+        OwnedEntity owned = byId.get(id);
+        if (owned == null || !owned.isReady()) {
+            return false;
+        }
+        EntityState before = owned.entity;
+        RuleEntity after = change.apply(toRuleEntity(before, owned.track));
+        if (after.gameplay().revision() != before.gameplay().revision()) {
+            change(owned, updater.apply(before, after, nowMs), sinceMs, nowMs);
+            boolean canWait = before.isNpc()
+                    && !after.displaced()
+                    && after.gameplay().riding().events().isEmpty();
+            if (!owned.gone && canWait) {
+                reportBy(owned, nowMs + ToZone.Moves.REPORT_DELAY_MS);
+            } else if (!owned.gone) {
+                report(owned, nowMs);
+            }
+        }
+        return true;
+    }
+
     void commit(OwnedEntity owned, RuleEntity afterRule, long nowMs) {
         if (afterRule.gameplay().revision() != owned.entity.gameplay().revision()) {
             change(owned, updater.apply(owned.entity, afterRule, nowMs), nowMs, nowMs);
@@ -118,6 +154,12 @@ public final class OwnedEntities extends ZonePart {
 
     /** Takes the result of a command or a rule. The latency target counts from {@code sinceMs}. */
     void change(OwnedEntity owned, EntityState changed, long sinceMs, long nowMs) {
+        EntityState before = owned.entity;
+        replace(owned, changed, sinceMs, nowMs);
+        rides.changed(before, changed, sinceMs, nowMs);
+    }
+
+    private void replace(OwnedEntity owned, EntityState changed, long sinceMs, long nowMs) {
         if (!changed.zone().world().equals(key.world())) {
             owned.update(changed, world(), sinceMs);
             handOver(owned, changed.zone(), nowMs);

@@ -4,6 +4,7 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.CachedMessage;
@@ -74,6 +75,9 @@ public final class OwnedEntity extends Schedule.Item {
     /** Local events up to this sequence number have gone out in a delta. */
     long lastBroadcast;
 
+    /** When its rides are next renewed. */
+    long ridesDueMs;
+
     /** Whether it has been removed or handed over. */
     boolean gone;
 
@@ -114,7 +118,8 @@ public final class OwnedEntity extends Schedule.Item {
         MovementConstraints constraints = entity.constraintHistory().applied();
         boolean moved = !changed.motion().equals(entity.motion())
                 || !changed.constraintHistory().applied().equals(constraints);
-        boolean forAll = moved || !was.shownTo().equals(is.shownTo());
+        boolean forAll =
+                moved || !was.riding().equals(is.riding()) || !was.shownTo().equals(is.shownTo());
         boolean forViewers = forAll
                 || !Arrays.equals(was.encodedState().forAll(), is.encodedState().forAll())
                 || !was.connectionInfo().equals(is.connectionInfo())
@@ -150,7 +155,14 @@ public final class OwnedEntity extends Schedule.Item {
     public Ghost ghost() {
         GameplayState gameplay = entity.gameplay();
         CachedMessage state = gameplay.encodedState().message();
-        return new Ghost(entity.id(), entity.epoch(), entity.motion(), kind.number(), state, gameplay.shownTo());
+        return new Ghost(
+                entity.id(),
+                entity.epoch(),
+                entity.motion(),
+                kind.number(),
+                state,
+                gameplay.shownTo(),
+                gameplay.riding());
     }
 
     private ToReplica.Entry toEntry(byte[] body, long arrivalMs) {
@@ -161,10 +173,21 @@ public final class OwnedEntity extends Schedule.Item {
                 arrivalMs,
                 entity.motion().timeMs(),
                 body,
-                gameplay.encodedState().forAll(),
+                publicState(gameplay),
                 gameplay.connectionInfo().peer(),
                 gameplay.shownTo(),
                 gameplay.sent().events());
+    }
+
+    /** An encoded {@code Wire.State}, with the entity's seat. */
+    private static byte[] publicState(GameplayState gameplay) {
+        Wire.Seat.Builder seat = gameplay.riding().toWire();
+        return seat == null
+                ? gameplay.encodedState().forAll()
+                : gameplay.encodedState().publicView().toBuilder()
+                        .setSeat(seat)
+                        .build()
+                        .toByteArray();
     }
 
     private static byte[] bodyOf(Motion motion, WorldInfo world) {

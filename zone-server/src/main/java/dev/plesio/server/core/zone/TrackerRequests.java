@@ -2,6 +2,7 @@ package dev.plesio.server.core.zone;
 
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.riding.RideMessage;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.messages.ToConnection;
@@ -9,6 +10,7 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
+import dev.plesio.server.core.zone.riding.Rides;
 import java.util.List;
 
 /**
@@ -99,13 +101,25 @@ final class TrackerRequests extends ZonePart {
         if (owned != null && owned.entity.epoch() == batch.epoch()) {
             long last = owned.entity.lastActorMessage();
             for (ActorMessage actorMessage : ReliableReceiver.after(batch.actorMessages(), last)) {
-                if (actorMessage.content() instanceof ActorMessage.ForRule content) {
+                if (actorMessage.content() instanceof ActorMessage.ForRide forRide) {
+                    deliver(owned, actorMessage.number(), forRide.message(), nowMs);
+                } else if (actorMessage.content() instanceof ActorMessage.ForRule content) {
                     entities.apply(
                             owned, entity -> ruleRunner.receive(entity, actorMessage.number(), content, nowMs), nowMs);
                 }
             }
         }
         entities.reportFate(batch.id(), batch.epoch(), nowMs);
+    }
+
+    private void deliver(OwnedEntity owned, long number, RideMessage message, long nowMs) {
+        Rides rides = entities.rides();
+        entities.apply(
+                owned,
+                entity -> rides.receive(
+                        entity.with(entity.gameplay().timers().withLastActorMessage(number)), message, nowMs),
+                nowMs);
+        rides.send(nowMs, nowMs);
     }
 
     void updateConnection(long id, ConnectionInfo connection, long nowMs) {
@@ -132,6 +146,9 @@ final class TrackerRequests extends ZonePart {
                         .gameplay());
             }
             entities.remove(remove.id(), remove.epoch(), last, nowMs);
+            if (owned != null && remove.leaving() != null) {
+                entities.rides().left(owned.entity, nowMs);
+            }
         }
         entities.reportFate(remove.id(), remove.epoch(), nowMs);
     }

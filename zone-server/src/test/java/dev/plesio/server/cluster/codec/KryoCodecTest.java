@@ -30,6 +30,7 @@ import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.TriggerState;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.AttachResult;
 import dev.plesio.server.core.messages.ClientAction;
@@ -131,7 +132,7 @@ class KryoCodecTest {
                                     List.of(),
                                     new ClientAction.Origin(6, 7)))),
                     8),
-            new Locomotion(1, 2, List.of(Vec3.of(3, 4)), 5, true),
+            new Locomotion(1, 2, List.of(Vec3.of(3, 4)), 5, true, Riding.NONE),
             new TriggerState(1, Vec3.of(2, 3), true, List.of(new TriggerState.Inside("cave", 4)), List.of(5L)),
             new PersistentRefs(PURSE, 1, 2, 3));
     private static final EntityState AVATAR = new EntityState(
@@ -248,7 +249,8 @@ class KryoCodecTest {
                         Update.snapshot(
                                 1,
                                 2,
-                                List.of(new Ghost(1, 2, MOTION, 3, new CachedMessage(BYTES), Visibility.NOBODY)),
+                                List.of(new Ghost(
+                                        1, 2, MOTION, 3, new CachedMessage(BYTES), Visibility.NOBODY, Riding.NONE)),
                                 List.of()),
                         PATCHES,
                         true),

@@ -2,12 +2,14 @@ package dev.plesio.server.core.rules.definition;
 
 import com.google.protobuf.Empty;
 import com.google.protobuf.Message;
+import dev.plesio.game.Entity;
 import dev.plesio.game.Group;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.runtime.ActorAddress;
 import java.util.Collection;
@@ -45,7 +47,7 @@ public final class KindRegistry {
                 .map(kind -> EncodedState.of(kind.number(), kind.prototype()))
                 .orElse(EncodedState.BLANK);
         this.loosestMotionRules = byNumber.stream()
-                .filter(KindRules::isForPlayers)
+                .filter(KindRules::isMovedByClients)
                 .map(KindRules::motionRules)
                 .max(Comparator.comparingDouble(MotionRules::thresholdM))
                 .orElseThrow();
@@ -134,11 +136,26 @@ public final class KindRegistry {
         return encoded;
     }
 
-    /** An entity's maximum speed: the one that a rule has set, or else its kind's. */
+    /** See {@link Locomotion#speedOr}. */
     public double speedOf(GameplayState gameplay) {
-        return gameplay.locomotion().maxSpeed() == 0
-                ? get(gameplay.encodedState().kind()).maxSpeed()
-                : gameplay.locomotion().maxSpeed();
+        return gameplay.locomotion().speedOr(get(gameplay.encodedState().kind()).maxSpeed());
+    }
+
+    /** Throws unless an entity's kind has this seat. */
+    public void requireSeat(Entity carrier, String seat) {
+        Set<String> seats = declared().stream()
+                .filter(kind -> carrier.is(kind.prototype().getClass()))
+                .findFirst()
+                .map(kind -> kind.seating().names())
+                .orElse(Set.of());
+        if (!seats.contains(seat)) {
+            throw new IllegalArgumentException(
+                    "the carrier has no seat \"" + seat + "\". Its seats are " + seats + ".");
+        }
+    }
+
+    public boolean haveSeats() {
+        return byNumber.stream().anyMatch(kind -> kind.seating().hasSeats());
     }
 
     /** Whether a player may be waiting for an answer at logout, for an {@code onAnswer} rule or after {@code Verdict.ask}. */

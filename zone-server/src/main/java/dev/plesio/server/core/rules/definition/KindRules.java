@@ -7,11 +7,13 @@ import dev.plesio.game.Answer;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Kind;
 import dev.plesio.game.Place;
+import dev.plesio.game.Ride;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.server.core.entity.Locomotion;
@@ -51,6 +53,7 @@ public final class KindRules implements Kind<Subject> {
     private final boolean forPlayers;
 
     private final List<Periodic> periodic = new ArrayList<>();
+    private final Seating seating = new Seating();
     private MotionRules motion;
     private double maxSpeed;
     private double touchRadiusM;
@@ -83,7 +86,7 @@ public final class KindRules implements Kind<Subject> {
 
     @Override
     public Kind<Subject> model(Model model) {
-        require(forPlayers, name() + " is a kind of NPC, and only a player has a model");
+        requireMovedByClients("a model");
         motion = motion.withReckoning(model, motion.thresholdM(), motion.turnThresholdRad());
         return this;
     }
@@ -99,7 +102,7 @@ public final class KindRules implements Kind<Subject> {
 
     @Override
     public Kind<Subject> turnThreshold(double degrees) {
-        require(forPlayers, name() + " is a kind of NPC, and only a player has a turn threshold");
+        requireMovedByClients("a turn threshold");
         requireValue(degrees >= 0.5 && degrees <= 180, "turn threshold", degrees + " degrees", "from 0.5 to 180");
         motion = motion.withReckoning(motion.model(), motion.thresholdM(), Math.toRadians(degrees));
         return this;
@@ -166,6 +169,43 @@ public final class KindRules implements Kind<Subject> {
         return this;
     }
 
+    @Override
+    public Kind<Subject> seat(String name, Vec3 offset) {
+        seating.add(name(), name, offset);
+        if (motion.turnThresholdRad() == 0) {
+            // A turn moves the seats, so others must hear of it.
+            motion = motion.withReckoning(motion.model(), motion.thresholdM(), MotionRules.USUAL_TURN_THRESHOLD_RAD);
+        }
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onMount(Handler<Subject, Ride> rule) {
+        seating.mountRules.add(rule);
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onDismount(Handler<Subject, Ride> rule) {
+        seating.dismountRules.add(rule);
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onMountRefused(Handler<Subject, String> rule) {
+        seating.refusalRules.add(rule);
+        return this;
+    }
+
+    public Seating seating() {
+        return seating;
+    }
+
+    /** Whether a client can move an entity of this kind, as its avatar or as its mount. */
+    boolean isMovedByClients() {
+        return forPlayers || seating.hasSeats();
+    }
+
     public String name() {
         return prototype.getDescriptorForType().getFullName();
     }
@@ -215,6 +255,12 @@ public final class KindRules implements Kind<Subject> {
                 .setName(name())
                 .setMovement(WelcomeCodec.write(motion))
                 .build();
+    }
+
+    private void requireMovedByClients(String what) {
+        require(
+                isMovedByClients(),
+                name() + " is a kind of NPC, and has " + what + " only once it has a seat to be driven from");
     }
 
     private void requireValue(boolean valid, String what, String value, String expected) {

@@ -3,6 +3,7 @@ package dev.plesio.server.core.rules.query;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.server.core.entity.riding.Placement;
 
 /** An axis-aligned bounding box on the ground, with its edges. */
 public record Bounds(double minX, double minY, double maxX, double maxY) {
@@ -22,6 +23,12 @@ public record Bounds(double minX, double minY, double maxX, double maxY) {
         return motion.isStraight()
                 ? around(start, track.positionAt(track.stopMs()), 0)
                 : around(start, start, track.rules().maxSpeed() * track.rules().horizonMs() / 1000);
+    }
+
+    /** Turns a box around a rider's track into one around its seat. */
+    public Bounds withSeat(Placement placement) {
+        double reachM = placement.offset().distanceTo(Vec3.ZERO);
+        return reachM == 0 ? this : new Bounds(minX - reachM, minY - reachM, maxX + reachM, maxY + reachM);
     }
 
     public boolean overlaps(Bounds other) {

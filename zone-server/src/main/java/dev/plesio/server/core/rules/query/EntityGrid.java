@@ -99,7 +99,7 @@ final class EntityGrid {
             history.gridEntry = new Entry(history);
         }
         Motion motion = history.ghost.motion();
-        file(history.gridEntry, motion.position(), history.staysWithinUntil(SLACK_M, motion.timeMs()));
+        file(history.gridEntry, history.start(), history.staysWithinUntil(SLACK_M, motion.timeMs()));
     }
 
     void remove(EntityHistory history) {
@@ -150,7 +150,7 @@ final class EntityGrid {
 
     private void refile(Entry entry, long nowMs) {
         EntityHistory history = entry.history;
-        boolean stopped = nowMs >= history.track().stopMs();
+        boolean stopped = history.restsAt(nowMs);
         file(entry, history.positionAt(nowMs), stopped ? StateMachine.NEVER : history.staysWithinUntil(SLACK_M, nowMs));
     }
 

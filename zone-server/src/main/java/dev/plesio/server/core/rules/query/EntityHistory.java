@@ -5,6 +5,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.entity.riding.Placement;
 import dev.plesio.server.core.replication.Replica;
 import dev.plesio.server.core.runtime.StateMachine;
 import java.util.ArrayList;
@@ -58,6 +59,7 @@ final class EntityHistory extends Replica {
 
     // Copied or derived from the above, so that a query reads no other object.
     int kind;
+    private Placement placement;
     private @Nullable Track track;
     private @Nullable Bounds pastBounds;
     private long positionMs = Long.MIN_VALUE;
@@ -69,10 +71,11 @@ final class EntityHistory extends Replica {
         super(ghost.id());
         this.ghost = ghost;
         this.kind = ghost.kind();
+        this.placement = ghost.riding().placement();
         this.current = new TimedTrack(ghost.motion(), world, nowMs, null);
     }
 
-    /** Returns whether its motion or its kind has changed. */
+    /** Returns whether its motion, its seat or its kind has changed. */
     boolean update(Ghost newer, WorldInfo world, long nowMs, long forgetBeforeMs) {
         boolean moved = !newer.motion().equals(current.motion);
         if (moved) {
@@ -86,7 +89,13 @@ final class EntityHistory extends Replica {
             pastBounds = null;
             positionMs = Long.MIN_VALUE;
         }
-        boolean changed = moved || kind != newer.kind();
+        boolean reseated = !newer.riding().placement().equals(placement);
+        if (reseated) {
+            placement = newer.riding().placement();
+            pastBounds = null;
+            positionMs = Long.MIN_VALUE;
+        }
+        boolean changed = moved || reseated || kind != newer.kind();
         ghost = newer;
         kind = newer.kind();
         return changed;
@@ -106,7 +115,7 @@ final class EntityHistory extends Replica {
     /** Remembers the last answer, since all queries of one tick ask for the same time. */
     Vec3 positionAt(long timeMs) {
         if (timeMs != positionMs) {
-            Vec3 position = track().positionAt(timeMs);
+            Vec3 position = placement.positionAt(track(), timeMs);
             positionMs = timeMs;
             x = position.x();
             y = position.y();
@@ -123,9 +132,32 @@ final class EntityHistory extends Replica {
         double speed = steady
                 ? motion.velocity().groundLength()
                 : Math.max(motion.maxSpeed(), world.rules().maxSpeed());
+        speed += swingSpeed();
         // Beside a wall, a position jumps between a curve and its chord, which is half a tile long.
         double roomM = steady ? distanceM : distanceM - world.terrain().tileSizeM() / 2;
         return speed == 0 ? StateMachine.NEVER : fromMs + Math.max(1, (int) (roomM / speed * 1000));
+    }
+
+    /** Where it is at the start of its motion. */
+    Vec3 start() {
+        Motion motion = ghost.motion();
+        return placement.carriers().isEmpty() ? motion.position() : positionAt(motion.timeMs());
+    }
+
+    /** Whether it stays where it is until its next motion. */
+    boolean restsAt(long timeMs) {
+        return timeMs
+                >= (swingSpeed() == 0
+                        ? track().stopMs()
+                        : ghost.motion().timeMs() + track().rules().horizonMs());
+    }
+
+    /** The most that its carrier's turning adds to its speed. */
+    private double swingSpeed() {
+        return placement.carriers().isEmpty()
+                ? 0
+                : placement.offset().distanceTo(Vec3.ZERO)
+                        * ghost.motion().angularVelocity().distanceTo(Vec3.ZERO);
     }
 
     /** A box around every position that {@link #drawnAt} and {@link #clampClaim} can return. */
@@ -135,6 +167,7 @@ final class EntityHistory extends Replica {
             for (TimedTrack earlier = current.previous; earlier != null; earlier = earlier.previous) {
                 pastBounds = pastBounds.union(Bounds.of(earlier.track()));
             }
+            pastBounds = pastBounds.withSeat(placement);
         }
         return pastBounds;
     }
@@ -144,7 +177,7 @@ final class EntityHistory extends Replica {
      * way.
      */
     Vec3 drawnAt(long timeMs, long lagMs) {
-        return drawnAt(current, timeMs, lagMs);
+        return drawnAt(current, timeMs, lagMs).plus(placement.offsetAt(track(), timeMs));
     }
 
     private static Vec3 drawnAt(TimedTrack timedTrack, long timeMs, long lagMs) {
@@ -175,9 +208,9 @@ final class EntityHistory extends Replica {
         long spreadMs = first == last ? 0 : smoothingMs;
         List<Vec3> points = new ArrayList<>();
         for (TimedTrack each = last; each != null; each = each == first ? null : each.previous) {
-            points.add(each.track().positionAt(timeMs - spreadMs));
-            points.add(each.track().positionAt(timeMs));
-            points.add(each.track().positionAt(timeMs + spreadMs));
+            points.add(placement.positionAt(each.track(), timeMs - spreadMs));
+            points.add(placement.positionAt(each.track(), timeMs));
+            points.add(placement.positionAt(each.track(), timeMs + spreadMs));
         }
         return new Vec3(
                 clampToRange(claimed, points, Vec3::x),

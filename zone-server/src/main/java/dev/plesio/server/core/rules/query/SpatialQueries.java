@@ -2,6 +2,7 @@ package dev.plesio.server.core.rules.query;
 
 import com.google.protobuf.Message;
 import dev.plesio.game.Entity;
+import dev.plesio.game.Ride;
 import dev.plesio.game.Surroundings;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Orientation;
@@ -68,6 +69,16 @@ public record SpatialQueries(
         @Override
         public Visibility visibility() {
             return ghost.visibility();
+        }
+
+        @Override
+        public Optional<Ride> riding() {
+            return ghost.riding().ride();
+        }
+
+        @Override
+        public List<Ride> riders() {
+            return ghost.riding().riderRides();
         }
 
         @Override

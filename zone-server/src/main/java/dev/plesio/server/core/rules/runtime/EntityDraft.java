@@ -1,6 +1,8 @@
 package dev.plesio.server.core.rules.runtime;
 
 import com.google.protobuf.Message;
+import dev.plesio.game.Entity;
+import dev.plesio.game.Ride;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Visibility;
 import dev.plesio.game.Zone;
@@ -21,6 +23,7 @@ import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.rules.definition.KindRules;
@@ -28,6 +31,7 @@ import dev.plesio.server.core.rules.definition.MessageType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** The mutable copy of an entity that a rule works on. It is discarded if the rule fails. */
 public abstract class EntityDraft implements Subject {
@@ -100,7 +104,7 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final Vec3 position() {
-        return track.positionAt(atMs);
+        return locomotion.riding().placement().positionAt(track, atMs);
     }
 
     @Override
@@ -196,6 +200,7 @@ public abstract class EntityDraft implements Subject {
             throw new IllegalArgumentException("cannot teleport to " + position + " in " + destination
                     + ", which is in a wall, in a closed door or outside the world");
         }
+        setRiding(locomotion.riding().displaced(!destination.equals(world), nowMs()));
         world = destination;
         double speed = speed() == rules.maxSpeed() ? 0 : speed();
         displace(InstantMotion.at(startMs(), position).withMaxSpeed(speed), terrain, 0);
@@ -212,9 +217,54 @@ public abstract class EntityDraft implements Subject {
         int lengthMs = (int) Math.min(duration.toMillis(), worldInfo().rules().horizonMs());
         Vec3 velocity = Vec3.of(displacement.x(), displacement.y()).times(1000.0 / lengthMs);
         double speed = Locomotion.speed(checkedSpeed(velocity.groundLength()));
+        setRiding(locomotion.riding().displaced(false, nowMs()));
         long startMs = startMs();
         Motion motion = Motion.walking(startMs, track.positionAt(startMs), velocity);
         displace(motion.withWalkMs(lengthMs).withMaxSpeed(speed), terrainOf(world), startMs + lengthMs);
+    }
+
+    @Override
+    public final Optional<Ride> riding() {
+        return locomotion.riding().ride();
+    }
+
+    @Override
+    public final List<Ride> riders() {
+        return locomotion.riding().riderRides();
+    }
+
+    @Override
+    public final void ride(Entity carrier, String seat) {
+        askForSeat(carrier, seat, false);
+    }
+
+    @Override
+    public final boolean dismount() {
+        return setRiding(locomotion.riding().refused("the rider has dismounted").dismounted(nowMs()));
+    }
+
+    @Override
+    public final boolean eject(long rider) {
+        return setRiding(locomotion.riding().ejected(rider));
+    }
+
+    final void askForSeat(Entity carrier, String seat, boolean driving) {
+        if (carrier.id() == id()) {
+            throw new IllegalArgumentException("an entity cannot ride on itself");
+        }
+        context.game.kinds().requireSeat(carrier, seat);
+        setRiding(locomotion.riding().ask(new Ride(id(), carrier.id(), seat, driving), nowMs()));
+    }
+
+    /** Returns whether that is a change. */
+    final boolean setRiding(Riding riding) {
+        context.requireUnderWay();
+        boolean differs = !riding.equals(locomotion.riding());
+        if (differs) {
+            markChanged();
+            locomotion = locomotion.with(riding);
+        }
+        return differs;
     }
 
     /** Charges what the rule has sent, and a teleport into an instance. Throws if that exceeds a quota. */
@@ -240,7 +290,7 @@ public abstract class EntityDraft implements Subject {
     }
 
     final double speed() {
-        return locomotion.maxSpeed() == 0 ? kind().maxSpeed() : locomotion.maxSpeed();
+        return locomotion.speedOr(kind().maxSpeed());
     }
 
     final void markChanged() {

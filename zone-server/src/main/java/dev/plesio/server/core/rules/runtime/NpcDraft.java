@@ -23,7 +23,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public boolean walkTo(Vec3 goal) {
-        List<Vec3> path = isPushed() ? List.of() : context.findPath(position(), finite(goal));
+        List<Vec3> path = isPushed() || isLed() ? List.of() : context.findPath(position(), finite(goal));
         if (!path.isEmpty()) {
             steer(path, false);
         }
@@ -32,7 +32,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public void flyTo(Vec3 goal) {
-        if (!isPushed()) {
+        if (!isPushed() && !isLed()) {
             steer(List.of(finite(goal)), true);
         }
     }
@@ -46,13 +46,16 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public boolean isMoving() {
-        return locomotion.hasPath() || isPushed();
+        return locomotion.hasPath() || isPushed() || (isLed() && !velocity().equals(Vec3.ZERO));
     }
 
     @Override
     public void face(Orientation orientation) {
         if (!orientation.isFinite()) {
             throw new IllegalArgumentException("the orientation is not finite: " + orientation);
+        }
+        if (isLed()) {
+            return;
         }
         Motion motion = track.motion();
         if (!isPushed()) {
@@ -182,6 +185,10 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     private long travelTimeMs(Vec3 from, Vec3 to) {
         return Math.max(1, (long) Math.ceil(from.distanceTo(to) / speed() * 1000));
+    }
+
+    private boolean isLed() {
+        return locomotion.riding().isLed();
     }
 
     private boolean isPushed() {

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.rules.runtime;
 
 import com.google.protobuf.Message;
+import dev.plesio.game.Entity;
 import dev.plesio.game.Player;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.World;
@@ -15,6 +16,7 @@ import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +68,14 @@ public final class PlayerDraft extends EntityDraft implements Player {
     @Override
     public void teleport(World destination, Vec3 position) {
         teleport(new WorldKey(destination.map(), destination.instanceName()), position);
+    }
+
+    @Override
+    public void drive(Entity carrier, String seat) {
+        if (carrier.isPlayer()) {
+            throw new IllegalArgumentException("only an NPC can be driven");
+        }
+        askForSeat(carrier, seat, true);
     }
 
     @Override
@@ -142,12 +153,16 @@ public final class PlayerDraft extends EntityDraft implements Player {
             defer(
                     TRANSACTION_LIMIT,
                     action.with(type.delivery(accepted).getPayload().toByteArray()));
+        } else if (awaitSeat(answer)) {
+            defer(
+                    TRANSACTION_LIMIT,
+                    action.with(type.delivery(accepted).getPayload().toByteArray()));
         } else {
             accept(accepted, action, answer);
         }
     }
 
-    /** Gives the verdict that was waiting for a transaction or a request. */
+    /** Gives the verdict that was waiting for a transaction, a request or a seat. */
     public void finishVerdict(EncodedAnswer<Wire.Verdict> answer) {
         switch (answer.outcome()) {
             case DONE -> takeDeferred().ifPresent(action -> accept(messageOf(action), action, verdictOf(answer)));
@@ -173,6 +188,17 @@ public final class PlayerDraft extends EntityDraft implements Player {
         Message parsed =
                 context.game.typeNamed(reply.type()).parse(reply.encoded()).orElseThrow();
         return verdict.setReply(context.delivery(parsed, Wire.Scope.SCOPE_PRIVATE));
+    }
+
+    /** If this rule has asked for a seat, has the carrier's answer give this verdict, and returns true. */
+    private boolean awaitSeat(Wire.Verdict.Builder verdict) {
+        Riding.Request request = locomotion.riding().request();
+        if (request == null || request.equals(before.riding().request())) {
+            return false;
+        }
+        long question = Objects.requireNonNull(context.await(EncodedMessage.of(verdict.build())))
+                .question();
+        return setRiding(locomotion.riding().with(new Riding.Request(request.link(), question, false)));
     }
 
     private Message messageOf(ClientAction action) {

@@ -250,6 +250,11 @@ public final class RuleRunner {
         return kind.arrivalRules.isEmpty() ? entity : executor.run(kind.name() + " onArrive", entity, all, nowMs);
     }
 
+    /** See {@link RideRules#runNext}. */
+    public RuleEntity runRideEvent(RuleEntity entity, long nowMs) {
+        return new RideRules(executor).runNext(entity, nowMs);
+    }
+
     /** Advances an NPC along its path. */
     public RuleEntity followPath(RuleEntity entity, long nowMs) {
         return new NpcDraft(executor.context(0, nowMs), entity).followPath();

@@ -49,7 +49,7 @@ public final class FrameSender {
 
     private final Consumer<ClientMessage> writeMessage = this::write;
 
-    /** The avatar's state, while it has a correction or movement constraints that the client has not been sent. */
+    /** The avatar's state, while it has a correction, movement constraints or a seat that the client has not been sent. */
     private @Nullable EntityState unsentAvatar;
 
     private long acknowledged;
@@ -60,6 +60,7 @@ public final class FrameSender {
     private long lastConstraintsSent;
     private long lastNoticeSent;
     private long lastNoticeBeforePing;
+    private Wire.OwnSeat lastSeatSent = Wire.OwnSeat.getDefaultInstance();
     private WorldKey lastWorldSent = WorldKey.MAIN;
     private boolean paused;
 
@@ -123,13 +124,16 @@ public final class FrameSender {
         if (hasChangedWorld(entity)) {
             entered.setWorld(encodeWorld(entity));
         }
+        if (hasNewSeat(entity)) {
+            entered.setOwnSeat(encodeSeat(entity));
+        }
         send(ServerFrame.ENTERED_FIELD_NUMBER, entered.build(), nowMs);
     }
 
-    /** Takes the avatar's state. Returns whether a packet is due at once, for a correction or new movement constraints. */
+    /** Takes the avatar's state. Returns whether a packet is due at once, for a correction, new constraints or a new seat. */
     public boolean setAvatar(EntityState entity) {
         acknowledged = entity.lastCommand();
-        unsentAvatar = hasNewCorrection(entity) || hasNewConstraints(entity) ? entity : null;
+        unsentAvatar = hasNewCorrection(entity) || hasNewConstraints(entity) || hasNewSeat(entity) ? entity : null;
         return unsentAvatar != null;
     }
 
@@ -178,7 +182,7 @@ public final class FrameSender {
             frame.settled(lastAckSent);
         }
         if (unsentAvatar != null) {
-            writeCorrectionOrConstraints(unsentAvatar);
+            writeAvatar(unsentAvatar);
         }
         sendQueue.drain(writeMessage);
         if (sendQueue.lastNotice() != lastNoticeSent) {
@@ -207,7 +211,14 @@ public final class FrameSender {
         }
     }
 
-    private void writeCorrectionOrConstraints(EntityState entity) {
+    private void writeAvatar(EntityState entity) {
+        if (hasNewSeat(entity)) {
+            frame.add(ServerFrame.OWN_SEAT_FIELD_NUMBER, encodeSeat(entity));
+        }
+        if (!hasNewCorrection(entity) && !hasNewConstraints(entity)) {
+            unsentAvatar = null;
+            return;
+        }
         MovementConstraints constraints = entity.constraintHistory().newest();
         if (hasNewCorrection(entity)) {
             frame.add(
@@ -221,6 +232,15 @@ public final class FrameSender {
 
     private boolean hasNewCorrection(EntityState entity) {
         return entity.verifierState().correction() != lastCorrectionSent || hasChangedWorld(entity);
+    }
+
+    private boolean hasNewSeat(EntityState entity) {
+        return !entity.riding().toOwnWire(entity.motion()).equals(lastSeatSent);
+    }
+
+    private Wire.OwnSeat encodeSeat(EntityState entity) {
+        lastSeatSent = entity.riding().toOwnWire(entity.motion());
+        return lastSeatSent;
     }
 
     private boolean hasChangedWorld(EntityState entity) {

@@ -82,7 +82,9 @@ public final class GhostPublisher extends ZonePart {
 
     /** The track is null if it is as it was, so that the same neighbours have the entity's ghost. */
     public void changed(Ghost ghost, @Nullable Track newTrack) {
-        Bounds path = newTrack == null ? null : Bounds.of(newTrack);
+        Bounds path = newTrack == null
+                ? null
+                : Bounds.of(newTrack).withSeat(ghost.riding().placement());
         for (Neighbour neighbour : neighbours.values()) {
             if (path == null ? neighbour.ghostIds.contains(ghost.id()) : path.overlaps(neighbour.area)) {
                 neighbour.put(ghost);
@@ -119,8 +121,10 @@ public final class GhostPublisher extends ZonePart {
     private void sendSnapshot(ZoneKey zone, Collection<OwnedEntity> entities, long nowMs) {
         Neighbour neighbour = neighbours.computeIfAbsent(zone, unused -> newNeighbour(zone, nowMs));
         List<Ghost> ghosts = entities.stream()
-                .filter(owned ->
-                        environment.hasQueries() && Bounds.of(owned.track()).overlaps(neighbour.area))
+                .filter(owned -> environment.hasQueries()
+                        && Bounds.of(owned.track())
+                                .withSeat(owned.ghost().riding().placement())
+                                .overlaps(neighbour.area))
                 .map(OwnedEntity::ghost)
                 .toList();
         neighbour.ghostIds.clear();

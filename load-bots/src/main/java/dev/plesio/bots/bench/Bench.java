@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
-/** Runs a benchmark: one server after another, on the same core. */
+/** Runs a benchmark. All its servers run on the same core. */
 public final class Bench {
     private static final Duration SEARCH_TIME = Duration.ofMinutes(15);
     private static final int WIDE_WORLD_M = 100_000;
@@ -115,15 +115,31 @@ public final class Bench {
     private void scale() throws BenchException {
         int players = plan.loads().get(0);
         try (BenchServer one = plesio(1)) {
-            measure(BenchReport.ONE_NODE, one, players / 3);
+            compareWithThreeNodes(one, players / 3);
             measure(BenchReport.FEW, one, players / 10);
             measure(BenchReport.PLESIO, one, players);
         }
         try (BenchServer wide = new PlesioServer(launch, certificate, cores, 1, WIDE_WORLD_M)) {
             measure(BenchReport.WIDE_WORLD, wide, players / 3);
         }
+    }
+
+    /** Two clusters cannot share a store, so on the user's own they are measured one after the other. */
+    private void compareWithThreeNodes(BenchServer one, int players) throws BenchException {
         try (BenchServer three = plesio(3)) {
-            measure(BenchReport.THREE_NODES, three, players / 3);
+            if (launch.keepsStore()) {
+                progress.accept("One node and three cannot share the given store, so they take turns.");
+                measure(BenchReport.ONE_NODE, one, players);
+                one.close();
+                measure(BenchReport.THREE_NODES, three, players);
+                return;
+            }
+            checkFiles(2 * players);
+            progress.accept(BenchReport.ONE_NODE + " and " + BenchReport.THREE_NODES + ": measuring " + players
+                    + " players on each...");
+            List<LoadResult> both = trial.runTogether(List.of(one, three), players);
+            record(BenchReport.ONE_NODE, both.get(0));
+            record(BenchReport.THREE_NODES, both.get(1));
         }
     }
 
@@ -134,7 +150,10 @@ public final class Bench {
     private LoadResult measure(String name, BenchServer server, int players) throws BenchException {
         checkFiles(plan.workload().loadSpec(players).players());
         progress.accept(name + ": measuring " + players + " players...");
-        LoadResult result = trial.run(server, players);
+        return record(name, trial.run(server, players));
+    }
+
+    private LoadResult record(String name, LoadResult result) {
         progress.accept(name + ", " + result.line());
         results.computeIfAbsent(name, unused -> new ArrayList<>()).add(result);
         return result;

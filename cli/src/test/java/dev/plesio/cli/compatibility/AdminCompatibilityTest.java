@@ -138,6 +138,7 @@ class AdminCompatibilityTest {
         for (String route : List.of(
                 "/health",
                 "/ready",
+                "/balanced",
                 "/api/node",
                 "/api/node/placement",
                 "/api/nodes",

@@ -90,6 +90,10 @@ public final class AdminServer implements AutoCloseable {
                     node.status().get().ready()
                             ? Reply.line(HttpResponseStatus.OK, "ready")
                             : Reply.line(HttpResponseStatus.SERVICE_UNAVAILABLE, "not ready");
+                case "/balanced" ->
+                    node.status().get().ready() && node.cluster().load().hasItsShare()
+                            ? Reply.line(HttpResponseStatus.OK, "balanced")
+                            : Reply.line(HttpResponseStatus.SERVICE_UNAVAILABLE, "not balanced");
                 default ->
                     Pages.CONSOLE
                             .answer(path, request.headers(), List.of())

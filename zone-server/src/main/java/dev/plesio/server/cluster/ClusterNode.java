@@ -4,6 +4,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.plesio.server.cluster.actors.ActorInspector;
 import dev.plesio.server.cluster.actors.ClusterBus;
+import dev.plesio.server.cluster.actors.LoadReporter;
 import dev.plesio.server.cluster.actors.ShardedActors;
 import dev.plesio.server.cluster.actors.SheddingMailbox;
 import dev.plesio.server.cluster.clock.ClusterClockSync;
@@ -17,7 +18,7 @@ import dev.plesio.server.cluster.membership.JoinException;
 import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.cluster.membership.ShutdownPolicy;
 import dev.plesio.server.cluster.membership.Takeover;
-import dev.plesio.server.cluster.placement.Shards;
+import dev.plesio.server.cluster.placement.MoveLog;
 import dev.plesio.server.cluster.transport.AdminRpc;
 import dev.plesio.server.cluster.transport.NodeLinks;
 import dev.plesio.server.cluster.transport.NodeMessage.Suspended;
@@ -76,6 +77,7 @@ public final class ClusterNode {
     private final NodeLinks links;
     private final AdminRpc adminRpc;
     private final ShardedActors actors;
+    private final LoadReporter loadReporter;
     private final WorldClock clock = new WorldClock();
     private volatile @Nullable FencingAgent fencingAgent;
 
@@ -107,13 +109,8 @@ public final class ClusterNode {
         this.timers = new Timers(system);
         this.links = new NodeLinks(system, members, timers);
         this.adminRpc = new AdminRpc(members, links, settings.network().allowedPauseMs());
-        this.actors = new ShardedActors(
-                system,
-                members,
-                links,
-                timers,
-                new Shards(settings.worldConfig().info()),
-                clock);
+        this.actors = new ShardedActors(system, members, links, timers, clock);
+        this.loadReporter = new LoadReporter(actors, members, links, clock);
     }
 
     /** Joins the cluster, sets the world clock, and starts to host shards. Blocks until all of that is done. */
@@ -163,6 +160,7 @@ public final class ClusterNode {
         shareSuspensions(config.game().log().supervisor());
         new SaveRelay(members, links, timers).start(store.finalSaves());
         actors.start(new ActorFactory(config, bus, new SnapshotCodec(), counters, clock), playUrl);
+        loadReporter.start(timers, loops);
         members.onRemoved(removed -> {
             if (removed.previousStatus().equals(MemberStatus.down()) && !cluster.isTerminated()) {
                 forget(Members.uid(removed.member()), agent);
@@ -217,6 +215,15 @@ public final class ClusterNode {
 
     public Members members() {
         return members;
+    }
+
+    public LoadReporter load() {
+        return loadReporter;
+    }
+
+    /** The moves of zones that this node has decided, while it was the oldest. */
+    public MoveLog moves() {
+        return actors.placement().moves();
     }
 
     public AdminRpc adminRpc() {

@@ -7,11 +7,13 @@ import dev.plesio.server.core.runtime.ActorBus;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.session.ClientBalancer;
 import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.GatewayLoops;
 import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.http.Listeners;
+import dev.plesio.server.settings.Capacity;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.settings.network.NetworkSettings;
 import dev.plesio.server.tls.Identity;
@@ -161,6 +163,23 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     @Override
     public void recheck() {
         loops.forEach(thread -> thread.post(GatewayLoop::recheck));
+    }
+
+    @Override
+    public ClientBalancer.Gateway describe() {
+        Capacity capacity = settings.capacity();
+        return new ClientBalancer.Gateway(
+                publicUrl().map(URI::toString).orElse(""),
+                playerCount(),
+                capacity.maxPlayers(),
+                capacity.balancesClients() && !loops.isEmpty() && !admissionControl.isOverloaded());
+    }
+
+    @Override
+    public void balance(ClientBalancer balancer) {
+        if (settings.capacity().balancesClients()) {
+            loops.forEach(thread -> thread.post((loop, nowMs) -> loop.balance(balancer, nowMs)));
+        }
     }
 
     /** Stops accepting, and disconnects every client. The loops keep running, to complete the logouts. */

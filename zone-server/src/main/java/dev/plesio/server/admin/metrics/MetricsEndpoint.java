@@ -5,6 +5,7 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.admin.AdminContext;
 import dev.plesio.server.admin.request.Json;
 import dev.plesio.server.cluster.membership.Members;
+import dev.plesio.server.cluster.placement.ShardMove;
 import dev.plesio.server.core.rules.definition.GameMetrics;
 import dev.plesio.server.core.rules.definition.HistogramBuckets;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
@@ -111,6 +112,10 @@ public final class MetricsEndpoint implements AutoCloseable {
                 "The zones that are awake on this node.",
                 () -> node.actors().zoneKeys().size());
         gauge(
+                "plesio.zone.load.cores",
+                "The CPU that this node's zones use, averaged over some seconds. Zones are placed by it.",
+                node.cluster().load()::zoneLoad);
+        gauge(
                 "plesio.stalled.zones",
                 "The zones on this node that are over a second behind.",
                 node.counters()::stalledZones);
@@ -153,6 +158,14 @@ public final class MetricsEndpoint implements AutoCloseable {
                 "plesio.saves.lost",
                 "Final saves that were discarded because their owner had been loaded again.",
                 node.store().finalSaves()::lost);
+        for (ShardMove.Reason reason : ShardMove.Reason.values()) {
+            counter(
+                    "plesio_zone_moves",
+                    "Moves of awake zones to another node. Counted on the oldest node, which decides them.",
+                    () -> node.cluster().moves().count(reason),
+                    "reason",
+                    Json.word(reason));
+        }
         Stream.of(Counters.Event.values()).forEach(event -> total(Json.word(event), event.help(), event));
         Stream.of(RuleSandbox.Fault.values()).forEach(fault -> total(Json.word(fault), help(fault), fault));
         addReasons("refusals", "Moves and messages that were refused.", Refusal.values());

@@ -87,4 +87,9 @@ public final class Json {
     public static String word(Enum<?> value) {
         return value.name().replaceFirst("^(REFUSAL|FAREWELL)_", "").toLowerCase(Locale.ROOT);
     }
+
+    /** A load, to a hundredth of a percent of a core. */
+    public static double cores(double load) {
+        return Math.round(load * 1e4) / 1e4;
+    }
 }

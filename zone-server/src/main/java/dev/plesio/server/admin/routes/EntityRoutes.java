@@ -86,7 +86,7 @@ public record EntityRoutes(AdminContext node) {
             WorldInfo info = node.worldConfig().info(key);
             Predicate<ZoneKey> near = zone -> zone.world().equals(key) && area.touches(zone, info.grid(), Area.SLACK_M);
             List<EntityState> inside = new ArrayList<>();
-            for (ActorInspector.Inspected zone : node.actors().zones(near, false)) {
+            for (ActorInspector.Inspected zone : node.actors().zones(near)) {
                 boolean covered = area.covers(zone.key(), info.grid());
                 zone.ownedEntities().stream()
                         .filter(entity ->
@@ -108,7 +108,7 @@ public record EntityRoutes(AdminContext node) {
     record Locate(long id) implements NodeQuery<Copy> {
         @Override
         public List<Copy> answer(AdminContext node) {
-            return node.actors().zones(zone -> true, false).stream()
+            return node.actors().zones(zone -> true).stream()
                     .flatMap(zone -> zone.ownedEntities().stream())
                     .filter(entity -> entity.id() == id)
                     .map(entity -> new Copy(entity.epoch(), EntityJson.inFull(entity, node)))

@@ -7,6 +7,7 @@ import dev.plesio.server.admin.request.ApiException;
 import dev.plesio.server.admin.request.ApiRequest;
 import dev.plesio.server.admin.request.Json;
 import dev.plesio.server.admin.routes.ScatterGather.Answers;
+import dev.plesio.server.cluster.placement.MoveLog;
 import dev.plesio.server.core.rules.definition.HistogramBuckets;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.session.ConnectionAdmin;
@@ -24,6 +25,20 @@ public record NodeRoutes(AdminContext node) {
 
     private static final int MAX_ANNOUNCEMENT_CHARACTERS = 1_000;
     private static final int MAX_ADDRESS_CHARACTERS = 300;
+
+    record Move(long timeMs, String world, int column, int row, double load, String from, String to, String reason) {
+        static Move of(MoveLog.Entry move) {
+            return new Move(
+                    move.timeMs(),
+                    move.zone().world().toString(),
+                    move.zone().column(),
+                    move.zone().row(),
+                    Json.cores(move.load()),
+                    move.from(),
+                    move.to(),
+                    Json.word(move.reason()));
+        }
+    }
 
     record GetStatistics() implements NodeQuery<ObjectNode> {
         @Override
@@ -46,11 +61,15 @@ public record NodeRoutes(AdminContext node) {
                     .put("started_ms", node.startedMs())
                     .put("time_ms", node.nowMs())
                     .put("zones", status.zones())
+                    .put("load", Json.cores(node.cluster().load().zoneLoad()))
                     .put("players_connected", node.gateway().playerCount())
                     .put("connections", status.connections())
                     .put("cpu_ms", AdminContext.cpuMs())
                     .put("heap_bytes", jvm.totalMemory() - jvm.freeMemory())
                     .putPOJO("counters", status.counters());
+            json.putPOJO(
+                    "moves",
+                    node.cluster().moves().latest().stream().map(Move::of).toList());
             ObjectNode timings = json.putObject("timings");
             for (Counters.Timing what : Counters.Timing.values()) {
                 HistogramBuckets buckets = node.counters().timing(what);

@@ -60,7 +60,7 @@ public record WorldRoutes(AdminContext node) {
     record CountWorlds() implements NodeQuery<WorldCount> {
         @Override
         public List<WorldCount> answer(AdminContext node) {
-            Stream<WorldCount> zones = node.actors().zones(zone -> true, false).stream()
+            Stream<WorldCount> zones = node.actors().zones(zone -> true).stream()
                     .map(zone -> WorldCount.of(zone.key().world(), 1, zone.ownedEntities()));
             return WorldCount.total(zones, node.worldConfig());
         }
@@ -82,7 +82,7 @@ public record WorldRoutes(AdminContext node) {
         static ZoneCount of(ActorInspector.Inspected zone, String node) {
             int npcs = npcsAmong(zone.ownedEntities());
             int players = zone.ownedEntities().size() - npcs;
-            Double load = zone.load().isPresent() ? Math.round(zone.load().getAsDouble() * 1e4) / 1e4 : null;
+            Double load = zone.load().isPresent() ? Json.cores(zone.load().getAsDouble()) : null;
             return new ZoneCount(zone.key().column(), zone.key().row(), node, players, npcs, load, zone.stalled());
         }
     }
@@ -92,7 +92,7 @@ public record WorldRoutes(AdminContext node) {
         public List<ZoneCount> answer(AdminContext node) {
             WorldKey key = WorldKey.parse(world);
 
-            return node.actors().zones(zone -> zone.world().equals(key), true).stream()
+            return node.actors().zones(zone -> zone.world().equals(key)).stream()
                     .map(zone -> ZoneCount.of(zone, node.address()))
                     .sorted(ZoneCount.ORDER)
                     .limit(MAX_ZONES + 1)

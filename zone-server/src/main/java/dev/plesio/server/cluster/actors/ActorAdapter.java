@@ -36,7 +36,7 @@ final class ActorAdapter extends UntypedAbstractActor {
     record Task(Runnable action) implements NoSerializationVerificationNeeded {}
 
     interface Inspection<T> {
-        Optional<T> run(Object actor, LoadMeter loadMeter, long nowMs);
+        Optional<T> run(Object actor, long nowMs);
     }
 
     private enum Stage {
@@ -88,13 +88,17 @@ final class ActorAdapter extends UntypedAbstractActor {
         CompletableFuture<Optional<T>> outcome = new CompletableFuture<>();
         tell(new Task(() -> {
             if (stage == Stage.RUNNING && actor.isRunning()) {
-                step(nowMs ->
-                        outcome.completeAsync(() -> inspection.run(actor.actor(), loadMeter, nowMs), Runnable::run));
+                step(nowMs -> outcome.completeAsync(() -> inspection.run(actor.actor(), nowMs), Runnable::run));
             } else {
                 outcome.complete(Optional.empty());
             }
         }));
         return outcome;
+    }
+
+    /** It measures only a zone. */
+    LoadMeter loadMeter() {
+        return loadMeter;
     }
 
     /** The world time since which the actor has had something to do, or at which it next will. */
@@ -159,7 +163,8 @@ final class ActorAdapter extends UntypedAbstractActor {
             return;
         }
         long nowMs = clock.getAsLong();
-        long beganNs = loadMeter.begin(nowMs);
+        boolean isMetered = address instanceof ActorAddress.OfZone;
+        long beganNs = isMetered ? LoadMeter.threadNs() : 0;
         dueMs.setRelease(Math.min(nowMs, alarmMs));
         action.accept(nowMs);
         long wakeMs = actor.nextWakeMs();
@@ -167,7 +172,9 @@ final class ActorAdapter extends UntypedAbstractActor {
             wake(nowMs);
             wakeMs = actor.nextWakeMs();
         }
-        loadMeter.end(beganNs);
+        if (isMetered) {
+            loadMeter.add(LoadMeter.threadNs() - beganNs);
+        }
         if (actor.isFinished()) {
             finish();
         } else if (wakeMs < alarmMs && alarmFor(wakeMs) < alarmMs) {

@@ -33,18 +33,16 @@ public record ActorInspector(ShardedActors actors, long allowedPauseMs) {
      */
     public record Inspected(ZoneKey key, List<EntityState> ownedEntities, OptionalDouble load, boolean stalled) {}
 
-    /** With {@code timed}, their load is measured for a while. */
-    public List<Inspected> zones(Predicate<ZoneKey> which, boolean timed) {
-        return gather(zoneKeys().stream()
-                .filter(which)
-                .flatMap(key -> inspect(
-                        new ActorAddress.OfZone(key),
-                        (zone, loadMeter, nowMs) -> Optional.of(new Inspected(
-                                key,
-                                ((ZoneActor) zone).entities(),
-                                timed ? loadMeter.read(nowMs) : OptionalDouble.empty(),
-                                false)),
-                        Optional.of(new Inspected(key, List.of(), OptionalDouble.empty(), true)))));
+    public List<Inspected> zones(Predicate<ZoneKey> which) {
+        return gather(zoneKeys().stream().filter(which).flatMap(key -> {
+            ActorAddress address = new ActorAddress.OfZone(key);
+            OptionalDouble load =
+                    actors.find(address).map(zone -> zone.loadMeter().read()).orElse(OptionalDouble.empty());
+            return inspect(
+                    address,
+                    (zone, nowMs) -> Optional.of(new Inspected(key, ((ZoneActor) zone).entities(), load, false)),
+                    Optional.of(new Inspected(key, List.of(), load, true)));
+        }));
     }
 
     /** The zones that run here, none of which is asked anything. */
@@ -66,7 +64,7 @@ public record ActorInspector(ShardedActors actors, long allowedPauseMs) {
         return gather(ids.stream()
                 .flatMap(id -> this.<T>inspect(
                         new ActorAddress.OfPlayer(id),
-                        (player, loadMeter, nowMs) -> task.apply((PlayerActor) player, nowMs),
+                        (player, nowMs) -> task.apply((PlayerActor) player, nowMs),
                         Optional.empty())));
     }
 

@@ -1,37 +1,54 @@
 package dev.plesio.server.cluster.actors;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** The share of one thread that an actor uses. It is timed only for a while after it has been read. */
+/**
+ * The share of one core that a zone uses, averaged over some seconds. It counts the thread's CPU time, which takes about
+ * half a microsecond to read. Time on the clock would charge a zone for the collector's pauses and for other processes.
+ * The zone's thread adds to it, one other thread samples it, and any may read it.
+ */
 final class LoadMeter {
-    private static final long WATCH_MS = 10_000;
-    private static final long LEAST_WINDOW_MS = 500;
+    /** The average follows a change with about this delay. */
+    static final long SMOOTHING_MS = 6_000;
 
-    private long untilMs;
-    private long sinceMs;
-    private long busyNs;
-    private OptionalDouble share = OptionalDouble.empty();
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
+    private static final boolean HAS_CPU_CLOCK =
+            THREADS.isCurrentThreadCpuTimeSupported() && THREADS.isThreadCpuTimeEnabled();
 
-    /** Returns what {@link #end} needs. */
-    long begin(long nowMs) {
-        return nowMs < untilMs ? System.nanoTime() : 0;
+    private final AtomicLong busyNs = new AtomicLong();
+    private volatile OptionalDouble share = OptionalDouble.empty();
+    private long firstSampleMs = Long.MIN_VALUE;
+    private long lastSampleMs;
+
+    /** The calling thread's clock for {@link #add}. */
+    static long threadNs() {
+        return HAS_CPU_CLOCK ? THREADS.getCurrentThreadCpuTime() : System.nanoTime();
     }
 
-    void end(long beganNs) {
-        if (beganNs != 0) {
-            busyNs += System.nanoTime() - beganNs;
+    void add(long usedNs) {
+        busyNs.addAndGet(usedNs);
+    }
+
+    /** Takes the time since the last call into the average. The first call discards what the zone's start has cost. */
+    void sample(long nowMs) {
+        if (firstSampleMs == Long.MIN_VALUE) {
+            firstSampleMs = nowMs;
+            lastSampleMs = nowMs;
+            busyNs.set(0);
+        } else if (nowMs > lastSampleMs) {
+            double spanMs = (double) (nowMs - lastSampleMs);
+            double latest = Math.min(1, busyNs.getAndSet(0) / 1e6 / spanMs);
+            double weight = Math.min(1, spanMs / Math.min(nowMs - firstSampleMs, SMOOTHING_MS));
+            share = OptionalDouble.of(weight * latest + (1 - weight) * share.orElse(0));
+            lastSampleMs = nowMs;
         }
     }
 
-    /** Empty until it has been timed for long enough. */
-    OptionalDouble read(long nowMs) {
-        boolean lapsed = nowMs >= untilMs;
-        if (lapsed || nowMs - sinceMs >= LEAST_WINDOW_MS) {
-            share = lapsed ? OptionalDouble.empty() : OptionalDouble.of(Math.min(1, busyNs / 1e6 / (nowMs - sinceMs)));
-            sinceMs = nowMs;
-            busyNs = 0;
-        }
-        untilMs = nowMs + WATCH_MS;
+    /** Empty until the second sample. */
+    OptionalDouble read() {
         return share;
     }
 }

@@ -1,11 +1,11 @@
 package dev.plesio.server.cluster.actors;
 
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.Timers;
 import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.cluster.placement.ActorType;
-import dev.plesio.server.cluster.placement.RebalanceThrottle;
-import dev.plesio.server.cluster.placement.ShardAllocation;
 import dev.plesio.server.cluster.placement.ShardLocations;
+import dev.plesio.server.cluster.placement.ShardPlacement;
 import dev.plesio.server.cluster.placement.Shards;
 import dev.plesio.server.cluster.transport.NodeLinks;
 import dev.plesio.server.cluster.transport.NodeMessage.Announcement;
@@ -16,10 +16,12 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -42,22 +44,25 @@ public final class ShardedActors {
     private final Members members;
     private final NodeLinks links;
     private final Timers timers;
-    private final Shards shards;
     private final LongSupplier clock;
     private final ShardLocations locations = new ShardLocations(this::announceArrival);
     private final Map<ActorType, ActorRef> regions = new ConcurrentHashMap<>();
     private final Map<ActorAddress, ActorAdapter> running = new ConcurrentHashMap<>();
+    private final ShardPlacement placement;
     private String playUrl = "";
     private boolean leaving;
 
-    public ShardedActors(
-            ActorSystem system, Members members, NodeLinks links, Timers timers, Shards shards, LongSupplier clock) {
+    public ShardedActors(ActorSystem system, Members members, NodeLinks links, Timers timers, LongSupplier clock) {
         this.system = system;
         this.members = members;
         this.links = links;
         this.timers = timers;
-        this.shards = shards;
         this.clock = clock;
+        this.placement = new ShardPlacement(members, clock);
+    }
+
+    public ShardPlacement placement() {
+        return placement;
     }
 
     /** Offers this node as a host for shards. */
@@ -70,7 +75,6 @@ public final class ShardedActors {
             members.learn(announcement);
         });
         Alarms alarms = new Alarms(timers::after);
-        RebalanceThrottle throttle = new RebalanceThrottle();
         for (ActorType type : ActorType.values()) {
             Props props = Props.create(ActorAdapter.class, () -> new ActorAdapter(this, type, factory, alarms))
                     .withMailbox(SheddingMailbox.ID);
@@ -79,8 +83,8 @@ public final class ShardedActors {
                             type.name(),
                             type == ActorType.GROUP ? props.withDispatcher(StallMonitor.GROUP_DISPATCHER) : props,
                             ClusterShardingSettings.create(system),
-                            shards,
-                            new ShardAllocation(type, throttle, members, clock),
+                            new Shards(),
+                            placement.allocationOf(type),
                             new ToAnyActor.PrepareMigration());
             regions.put(type, region);
         }
@@ -122,6 +126,26 @@ public final class ShardedActors {
         return Optional.ofNullable(running.get(address));
     }
 
+    /** Samples the load of each zone here, and returns those that are known. Only one thread may call it at a time. */
+    Map<ZoneKey, Double> sampleZoneLoads(long nowMs) {
+        Map<ZoneKey, Double> loads = new HashMap<>();
+        running.forEach((address, actor) -> {
+            if (address instanceof ActorAddress.OfZone of) {
+                actor.loadMeter().sample(nowMs);
+                actor.loadMeter().read().ifPresent(load -> loads.put(of.zone(), load));
+            }
+        });
+        return loads;
+    }
+
+    /** The node that runs a zone, as far as this one knows. */
+    OptionalLong nodeOf(ZoneKey zone) {
+        ActorAddress address = new ActorAddress.OfZone(zone);
+        return running.containsKey(address)
+                ? OptionalLong.of(members.selfUid())
+                : locations.nodeOf(Shards.shardOf(address), clock.getAsLong());
+    }
+
     /** Has every actor here find out what was lost with a node. */
     public void recheck() {
         running.values().forEach(ActorAdapter::recheck);
@@ -143,7 +167,7 @@ public final class ShardedActors {
             return;
         }
         locations
-                .nodeOf(shards.shardOf(to), clock.getAsLong())
+                .nodeOf(Shards.shardOf(to), clock.getAsLong())
                 .ifPresentOrElse(
                         node -> links.sendBatched(node, new ForActor(to, message)), () -> tellRegion(to, message));
     }
@@ -162,13 +186,13 @@ public final class ShardedActors {
     /** Returns when the actor's shard came to this node. */
     long register(ActorAddress address, ActorAdapter actor, ActorRef shardActor) {
         running.put(address, actor);
-        return locations.host(shards.shardOf(address), shardActor, clock.getAsLong());
+        return locations.host(Shards.shardOf(address), shardActor, clock.getAsLong());
     }
 
     /** From now on the actor is sent no messages directly. */
     void unregister(ActorAddress address, ActorAdapter actor) {
         if (running.remove(address, actor)) {
-            locations.release(shards.shardOf(address));
+            locations.release(Shards.shardOf(address));
         }
     }
 

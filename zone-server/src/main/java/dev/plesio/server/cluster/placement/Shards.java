@@ -1,19 +1,17 @@
 package dev.plesio.server.cluster.placement;
 
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.cluster.transport.NodeMessage.ForActor;
 import dev.plesio.server.core.runtime.ActorAddress;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.pekko.cluster.sharding.ShardRegion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maps actors to shards. A zone's shard is a square block of zones, and is named as a zone is. Other actors are hashed
- * over a fixed number. No two shards have the same name, whatever their actors' types.
+ * Maps actors to shards. Each zone has a shard of its own, which is named as it is, so that it can move alone. Other
+ * actors are hashed over a fixed number. No two shards have the same name, whatever their actors' types.
  */
 public final class Shards implements ShardRegion.MessageExtractor {
     /** Pekko places only about 130 shards a second, so there are few, but enough to spread over a dozen nodes. */
@@ -21,26 +19,20 @@ public final class Shards implements ShardRegion.MessageExtractor {
 
     private static final int NAME_SHARDS = 16;
 
-    private static final int INSTANCE_SHARDS = 32;
+    private static final int INSTANCE_SHARDS = 64;
 
-    /** A made-up map for the shards of instances. Their columns are two apart, so that none counts as a neighbour. */
+    /** A made-up map for the shards of instances. */
     private static final WorldKey INSTANCES = new WorldKey("*", "");
 
-    private static final int MAX_BLOCK_SIDE = 4;
-    private static final int BLOCKS_ACROSS_SMALL_WORLD = 4;
+    /**
+     * Pekko never forgets a shard, so a map has at most this many a side, and a wider one wraps around. Zones that share
+     * a shard are then far apart, and seldom busy together.
+     */
+    private static final int SIDE = 32;
 
-    private final int blockSide;
-
-    /** Larger blocks keep more borders inside a node, but a small world must still have enough to share out. */
-    public Shards(WorldInfo world) {
-        Vec3 size = world.terrain().high().minus(world.terrain().low());
-        int zonesAcross = (int) (Math.max(size.x(), size.y()) / world.grid().zoneSizeM());
-        this.blockSide = Math.max(1, Math.min(MAX_BLOCK_SIDE, zonesAcross / BLOCKS_ACROSS_SMALL_WORLD));
-    }
-
-    public String shardOf(ActorAddress actor) {
+    public static String shardOf(ActorAddress actor) {
         if (actor instanceof ActorAddress.OfZone of) {
-            return blockOf(of.zone()).toString();
+            return wrap(of.zone()).toString();
         }
         ActorType type = ActorType.of(actor);
         int shards = type == ActorType.PLAYER ? PLAYER_SHARDS : NAME_SHARDS;
@@ -62,27 +54,23 @@ public final class Shards implements ShardRegion.MessageExtractor {
         return shardOf(((ForActor) envelope).to());
     }
 
-    static boolean isForInstances(String shard) {
-        return shard.endsWith("@" + INSTANCES.map());
+    /** The shards of the eight zones around a shard's zones. */
+    public static List<String> neighbours(String shard) {
+        ZoneKey zone = ZoneKey.parse(shard);
+        List<String> around = new ArrayList<>();
+        for (int i = 0; i < 9 && !zone.world().equals(INSTANCES); i++) {
+            if (i != 4) {
+                around.add(wrap(zone.at(zone.column() + i % 3 - 1, zone.row() + i / 3 - 1))
+                        .toString());
+            }
+        }
+        return around;
     }
 
-    /** The four blocks of zones that share a border with this one. */
-    static List<String> neighbours(String shard) {
-        ZoneKey block = ZoneKey.parse(shard);
-        return Stream.of(
-                        block.at(block.column() - 1, block.row()),
-                        block.at(block.column() + 1, block.row()),
-                        block.at(block.column(), block.row() - 1),
-                        block.at(block.column(), block.row() + 1))
-                .map(ZoneKey::toString)
-                .toList();
-    }
-
-    /** An instance is on one node. Pekko never forgets a shard, so instances share a fixed number. */
-    private ZoneKey blockOf(ZoneKey zone) {
+    /** An instance is on one node, and instances share a fixed number of shards. */
+    private static ZoneKey wrap(ZoneKey zone) {
         return zone.world().isInstance()
-                ? new ZoneKey(
-                        INSTANCES, 2 * Math.floorMod(zone.world().toString().hashCode(), INSTANCE_SHARDS), 0)
-                : zone.at(Math.floorDiv(zone.column(), blockSide), Math.floorDiv(zone.row(), blockSide));
+                ? new ZoneKey(INSTANCES, Math.floorMod(zone.world().toString().hashCode(), INSTANCE_SHARDS), 0)
+                : zone.at(Math.floorMod(zone.column(), SIDE), Math.floorMod(zone.row(), SIDE));
     }
 }

@@ -1,11 +1,13 @@
 package dev.plesio.server.cluster.transport;
 
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.membership.ClusterFingerprint;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.session.ClientBalancer;
 import java.util.List;
 
 /** What nodes send each other through {@link NodeLinks}. A component named {@code node} is the sender's UID. */
@@ -23,6 +25,17 @@ public sealed interface NodeMessage {
 
     /** What a node announces every second: its shards, its public URL if it knows one, and whether it is leaving. */
     record Announcement(long node, List<String> shards, String playUrl, boolean leaving) implements NodeMessage {}
+
+    /**
+     * What a node reports every second, for placing shards and clients.
+     *
+     * @param haveTheirShare the nodes that no more shards are to move to. Only the oldest node knows any.
+     */
+    record LoadReport(long node, List<ShardLoad> shards, ClientBalancer.Gateway gateway, List<Long> haveTheirShare)
+            implements NodeMessage {}
+
+    /** The load of a shard of zones, which is named by the busiest of them. */
+    record ShardLoad(ZoneKey busiestZone, double cores) {}
 
     /** Announces that a shard has got its first actor on a node. */
     record Arrival(long node, String shard) implements NodeMessage {}

@@ -5,6 +5,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Parser;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.message.Hmacs;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ClientFrame;
 import dev.plesio.protocol.v1.Wire.Farewell;
@@ -253,9 +254,23 @@ public final class Connection {
             return false;
         }
         relocated = true;
-        services.counters().count(Counters.Event.RELOCATIONS);
-        frameSender.send(ServerFrame.RELOCATE_FIELD_NUMBER, request.get(), nowMs);
+        askToRelocate(request.get(), nowMs);
         return true;
+    }
+
+    /** Only for a client that is in the world. */
+    void askToRelocate(Wire.Relocate request, long nowMs) {
+        services.counters().count(Counters.Event.RELOCATIONS);
+        frameSender.send(ServerFrame.RELOCATE_FIELD_NUMBER, request, nowMs);
+    }
+
+    /** The zone that has the avatar. Empty unless the client is in the world. */
+    Optional<ZoneKey> zone() {
+        return inWorld != null && inWorld.isInWorld() ? Optional.of(inWorld.zone()) : Optional.empty();
+    }
+
+    boolean isResumed() {
+        return grant().filter(LoginGrant::isResume).isPresent();
     }
 
     /** Whether the client has been welcomed, and is still connected. */

@@ -44,6 +44,7 @@ public final class GatewayLoop {
     private final int index;
     private final byte[] welcome;
     private final ChannelSubscriber channelSubscriber;
+    private final ClientPicker clientPicker = new ClientPicker();
     private final NodeList nodes = new NodeList();
     private final Map<WorldKey, WorldReplica> replicas = new LinkedHashMap<>();
     private final Long2ObjectMap<Connection> byNumber = new Long2ObjectLinkedOpenHashMap<>();
@@ -157,6 +158,13 @@ public final class GatewayLoop {
             relocation = new Relocation(urls, index, nowMs);
         }
         relocation.whenDone(done);
+    }
+
+    /** Asks some clients to reconnect to other nodes. Call it once in each of the balancer's rounds. */
+    public void balance(ClientBalancer balancer, long nowMs) {
+        if (relocation == null) {
+            clientPicker.run(byNumber.values(), balancer, nowMs);
+        }
     }
 
     /** Sets the other nodes' client URLs. If they have changed, each client gets the new list at its next tick. */

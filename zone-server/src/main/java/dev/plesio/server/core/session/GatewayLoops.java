@@ -13,4 +13,9 @@ public interface GatewayLoops {
 
     /** Called when a node has been lost. See {@link GatewayLoop#recheck}. */
     void recheck();
+
+    ClientBalancer.Gateway describe();
+
+    /** See {@link GatewayLoop#balance}. */
+    void balance(ClientBalancer balancer);
 }

@@ -2,6 +2,7 @@ package dev.plesio.server.core.session;
 
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.server.core.interest.View;
@@ -106,6 +107,11 @@ final class InWorldSession {
     /** Whether the client has been sent its avatar and its ticket, and has not left. */
     boolean isInWorld() {
         return view != null;
+    }
+
+    /** The zone that has the avatar. Only for a client that is in the world. */
+    ZoneKey zone() {
+        return player.latestStatus().entity().zone();
     }
 
     /** Passes on all of a packet's commands, or none. Only for a client that is in the world. */

@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.plesio.server.cluster.TestMember;
 import dev.plesio.server.cluster.codec.SnapshotCodec;
-import dev.plesio.server.cluster.placement.Shards;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -37,8 +36,7 @@ class ShardedActorsTest {
         MessageBus silent = (MessageBus) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {MessageBus.class}, (proxy, method, arguments) -> null);
         node.cluster.join(node.cluster.selfAddress());
-        actors = new ShardedActors(
-                node.system, node.members, node.links, node.timers, new Shards(config.info()), () -> 1);
+        actors = new ShardedActors(node.system, node.members, node.links, node.timers, () -> 1);
         actors.start(new ActorFactory(config, silent, new SnapshotCodec(), new Counters(), () -> 1), null);
     }
 

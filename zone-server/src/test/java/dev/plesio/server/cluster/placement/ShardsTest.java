@@ -2,13 +2,10 @@ package dev.plesio.server.cluster.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.session.login.Guests;
-import dev.plesio.server.settings.Settings;
-import dev.plesio.server.settings.SettingsException;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,30 +24,36 @@ class ShardsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            64    | 0,0   | 0,0
-            512   | 3,2   | 3,2
-            1024  | 3,2   | 1,1
-            20000 | 3,4   | 0,1
-            20000 | -1,-5 | -1,-2
+            3,2      | 3,2
+            31,0     | 31,0
+            35,66    | 3,2
+            -1,-5    | 31,27
+            3,2@cave | 3,2@cave
             """)
-    void blocksGrowWithTheWorldUpToFourZonesASide(int worldM, String zone, String block) throws SettingsException {
-        WorldInfo world =
-                Settings.readWorld(null, List.of("world.size=" + worldM)).info();
-
-        assertThat(new Shards(world).shardOf(new ActorAddress.OfZone(ZoneKey.parse(zone))))
-                .isEqualTo(block);
+    void zoneSharesItsShardOnlyWithDistantOnes(String zone, String shard) {
+        assertThat(Shards.shardOf(new ActorAddress.OfZone(ZoneKey.parse(zone)))).isEqualTo(shard);
     }
 
     @Test
-    void blockHasFourNeighbours() {
-        assertThat(Shards.neighbours("0,5")).containsExactlyInAnyOrder("-1,5", "1,5", "0,4", "0,6");
+    void neighboursWrapAroundAsShardsDo() {
+        assertThat(Shards.neighbours("0,5"))
+                .containsExactlyInAnyOrder("31,4", "0,4", "1,4", "31,5", "1,5", "31,6", "0,6", "1,6");
     }
 
     @Test
-    void guestsSpreadEvenlyOverAFixedNumberOfShards() throws SettingsException {
-        Shards shards = new Shards(Settings.readWorld(null, List.of()).info());
+    void instanceIsOneShardWithoutNeighbours() {
+        WorldKey instance = new WorldKey("cave", "7");
+        String shard = Shards.shardOf(new ActorAddress.OfZone(new ZoneKey(instance, 0, 0)));
+
+        assertThat(Shards.shardOf(new ActorAddress.OfZone(new ZoneKey(instance, 5, 1))))
+                .isEqualTo(shard);
+        assertThat(Shards.neighbours(shard)).isEmpty();
+    }
+
+    @Test
+    void guestsSpreadEvenlyOverAFixedNumberOfShards() {
         Map<String, Long> players = IntStream.range(0, 12_800)
-                .mapToObj(i -> shards.shardOf(new ActorAddress.OfPlayer(Guests.idOf("guest " + i))))
+                .mapToObj(i -> Shards.shardOf(new ActorAddress.OfPlayer(Guests.idOf("guest " + i))))
                 .collect(Collectors.groupingBy(shard -> shard, Collectors.counting()));
 
         assertThat(players.values()).hasSize(64).allMatch(count -> count > 140 && count < 260);

@@ -76,6 +76,10 @@ public final class AdmissionControl {
         return players;
     }
 
+    public synchronized boolean isOverloaded() {
+        return overloaded;
+    }
+
     public synchronized void setOverloaded(boolean isOverloaded) {
         overloaded = isOverloaded;
     }

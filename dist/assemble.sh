@@ -1,9 +1,11 @@
 #!/bin/sh
-# Packs what `./plesio dist` has built into target/dist. Its one argument is the version.
+# Packs what `./plesio dist` has built into target/dist. Its arguments are the version, and options for Maven.
 set -eu
 cd "$(dirname "$0")/.."
 
-name=plesio-$1
+version=$1
+shift
+name=plesio-$version
 out=$PWD/target/dist
 home=$out/$name
 jar=${JAVA_HOME:+$JAVA_HOME/bin/}jar
@@ -32,4 +34,11 @@ find "$home/maven" -name 'maven-metadata.xml*' -exec rm {} +
 cp "$out"/plesio-client-*.tgz "$home"
 chmod -R a+rX "$home"
 tar -C "$out" -czf "$out/$name.tar.gz" "$name"
-rm -r "$out/manifest" "$home"
+
+dist/image/build.sh "$version" "$home" "$out/$name-image.tar" "$@"
+
+cp -R dist/chart "$out/plesio"
+sed "s/^version:.*/version: $version/; /^#/d" dist/chart/Chart.yaml >"$out/plesio/Chart.yaml"
+tar -C "$out" -czf "$out/$name-chart.tgz" plesio
+
+rm -r "$out/manifest" "$home" "$out/plesio"

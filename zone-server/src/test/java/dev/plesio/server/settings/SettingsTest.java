@@ -225,7 +225,8 @@ public class SettingsTest {
                 "gateway.tls.key=" + own.key(),
                 "cluster.tls.certificate=" + own.certificate(),
                 "cluster.tls.key=" + own.key(),
-                "cluster.tls.ca=" + testCa.certificate());
+                "cluster.tls.ca=" + testCa.certificate(),
+                "game=");
         Map<String, Integer> nodesToJoin = new HashMap<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(ROOT.resolve("config"), "*.conf")) {
             for (Path file : files) {
@@ -235,7 +236,15 @@ public class SettingsTest {
             }
         }
         assertThat(nodesToJoin)
-                .isEqualTo(Map.of("single-node.conf", 0, "local-cluster.conf", 3, "production-cluster.conf", 3));
+                .isEqualTo(Map.of(
+                        "container.conf",
+                        0,
+                        "single-node.conf",
+                        0,
+                        "local-cluster.conf",
+                        3,
+                        "production-cluster.conf",
+                        3));
     }
 
     private static void assertRefused(String message, String assignment) {

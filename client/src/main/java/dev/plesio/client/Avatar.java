@@ -75,6 +75,14 @@ public final class Avatar {
         return mover.isPushed();
     }
 
+    /**
+     * Whether the avatar must stand still, so that {@link #moveTo} does nothing: the server has been silent for too
+     * long, or after a login or a teleport has yet to send the {@linkplain Client#solids solids} nearby.
+     */
+    public boolean isHeld() {
+        return mover.isHeld();
+    }
+
     /** Which way the avatar faces. A correction may have changed this too. */
     public Orientation orientation() {
         return pose().orientation();

@@ -9,6 +9,7 @@ import dev.plesio.client.internal.peers.PeerToPeer;
 import dev.plesio.client.internal.peers.Peers;
 import dev.plesio.client.internal.session.CurrentWorld;
 import dev.plesio.client.internal.session.ReplicaTable;
+import dev.plesio.client.internal.session.SolidTable;
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.MessageRegistry;
@@ -17,6 +18,7 @@ import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.MotionRecords;
+import dev.plesio.protocol.wire.SolidCodec;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.protocol.wire.WorldInfo;
 import java.util.Collection;
@@ -45,6 +47,7 @@ public final class Client implements AutoCloseable {
     private final Reconnector reconnector;
     private final Replica.Updater replicaUpdater;
     private final ReplicaTable<Replica> replicas;
+    private final SolidTable<Replica> solids;
     private final InWorldSession.Parts parts;
     private @Nullable PeerToPeer peerToPeer;
     private MessageRegistry registry = MessageRegistry.EMPTY;
@@ -64,6 +67,7 @@ public final class Client implements AutoCloseable {
         RidePoses poses = new RidePoses(id -> replica(id).map(Replica::ownPose).orElse(null));
         this.replicaUpdater = new Replica.Updater(time, listener, poses);
         this.replicas = new ReplicaTable<>(time, peers, replicaUpdater);
+        this.solids = new SolidTable<>(replicaUpdater);
         this.parts = new InWorldSession.Parts(
                 time, listener, new Messages(login.sync, time, listener), new Lists(listener), poses, replicas);
         this.peerToPeer = login.datagrams == null ? null : new PeerToPeer(login.datagrams, time, peers, replicas);
@@ -125,8 +129,8 @@ public final class Client implements AutoCloseable {
     }
 
     /**
-     * The world, once the server has described it. Ask again on each frame, because doors in its terrain open and
-     * close. A door that has closed on the avatar counts as open until the avatar has left it.
+     * The world, once the server has described it. Ask again on each frame, because doors and solids in its terrain come and
+     * go. One that has closed on the avatar counts as open until the avatar has left it.
      */
     public Optional<WorldInfo> world() {
         if (currentWorld == null) {
@@ -145,7 +149,7 @@ public final class Client implements AutoCloseable {
         return session == null ? Optional.empty() : Optional.of(session.avatar);
     }
 
-    /** The other entities in view. The collection is live, and must not be iterated across an update. */
+    /** The other entities in view, but for the {@link #solids}. The collection is live, and must not be iterated across an update. */
     public Collection<Replica> replicas() {
         return replicas.all();
     }
@@ -157,8 +161,19 @@ public final class Client implements AutoCloseable {
                 : registry.viewRadiusM(kind, currentWorld.world().viewRadiusM());
     }
 
+    /**
+     * The solid entities in view, such as walls that players have built. They never move, and may be thousands, so
+     * follow them with the {@link Listener} instead of reading them on each frame. Their boxes are part of the terrain
+     * of {@link #world}. The collection is live, and must not be iterated across an update.
+     */
+    public Collection<Replica> solids() {
+        return solids.all();
+    }
+
+    /** An entity in view, solid or not. */
     public Optional<Replica> replica(long id) {
-        return Optional.ofNullable(replicas.find(id));
+        Replica replica = replicas.find(id);
+        return Optional.ofNullable(replica != null ? replica : solids.find(id));
     }
 
     /** The game's own messages. Handlers may be set at any time. */
@@ -256,6 +271,9 @@ public final class Client implements AutoCloseable {
         WorldInfo main;
         try {
             welcome.getKindsList().forEach(kind -> WelcomeCodec.read(kind.getMovement()));
+            welcome.getKindsList().stream()
+                    .filter(Wire.Kind::hasBox)
+                    .forEach(kind -> SolidCodec.requirePossible(kind.getBox()));
             main = WelcomeCodec.read(welcome);
         } catch (IllegalArgumentException e) {
             endForInvalidWorld(e);
@@ -300,8 +318,12 @@ public final class Client implements AutoCloseable {
         if (session != null && disconnect == null) {
             session.applyToAvatar(frame);
         }
+        long sentMs = time.toWorldMs(connection.sendTimeMs());
         if (disconnect == null) {
-            replicas.apply(frame, world.world(), registry, time.toWorldMs(connection.sendTimeMs()), receivedNs);
+            solids.apply(frame, world, registry, sentMs, receivedNs);
+        }
+        if (disconnect == null) {
+            replicas.apply(frame, world.withoutSolids(), registry, sentMs, receivedNs);
         }
         if (session != null) {
             session.read(frame.getNoticesList());
@@ -329,6 +351,9 @@ public final class Client implements AutoCloseable {
             peerToPeer.close();
         }
         replicas.close();
+        if (currentWorld != null) {
+            solids.close(currentWorld);
+        }
         if (session != null) {
             session.giveUpAll();
         }

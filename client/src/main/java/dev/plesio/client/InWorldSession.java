@@ -186,7 +186,8 @@ final class InWorldSession {
         mover.update();
         // During silence the avatar may move for as long as the server would still accept its moves. Then both ends
         // stop it.
-        mover.setServerSilent(ended
+        mover.setHeld(ended
+                || currentWorld.isLoadingSolids()
                 || parts.time.now().steadyMs() - commandSender.lastPongMs()
                         >= mover.rules().maxAgeMs());
         if (!interrupted && parts.replicas.hasStale()) {

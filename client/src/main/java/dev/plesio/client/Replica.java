@@ -7,6 +7,7 @@ import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
+import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -27,6 +28,7 @@ public final class Replica {
 
     private long receivedNanos;
     private @Nullable Seat seat;
+    private @Nullable Solid solid;
     private State state = State.NONE;
 
     private Replica(long id, FrameClock time, RidePoses poses, WorldInfo world, Motion motion, long receivedNanos) {
@@ -65,6 +67,11 @@ public final class Replica {
     /** The seat that it has, if it rides. */
     public Optional<Seat> seat() {
         return Optional.ofNullable(seat);
+    }
+
+    /** The box of a solid entity. See {@link Client#solids}. */
+    public Optional<Solid> solid() {
+        return Optional.ofNullable(solid);
     }
 
     /** The newest motion from the server, unsmoothed. A rider's is that of its root. */
@@ -177,6 +184,11 @@ public final class Replica {
                 replica.seat = seat;
                 listener.onSeatChanged(replica);
             }
+        }
+
+        @Override
+        public void setSolid(Replica replica, Solid solid) {
+            replica.solid = solid;
         }
 
         @Override

@@ -62,6 +62,11 @@ public final class FrameWriter {
         leaves.unsigned(handle);
     }
 
+    public void solidLeave(long id) {
+        tag(fields, ServerFrame.SOLID_LEAVES_FIELD_NUMBER, FIXED64);
+        fields.fixed64(id);
+    }
+
     public void arrival(int handle, long id) {
         part.clear();
         tag(part, Wire.Arrival.HANDLE_FIELD_NUMBER, VARINT);

@@ -25,17 +25,16 @@ public final class SolidCodec {
                 .withOrientation(new Orientation(0, 0, (solid.getQuarterTurns() & 3) * QUARTER_TURN_RAD).wrapped());
     }
 
-    /**
-     * The box of an entity that stands like this.
-     *
-     * @param size its kind's {@code box}
-     * @throws IllegalArgumentException if no box has that size
-     */
-    public static Box boxOf(Motion pose, Wire.Vector size) {
+    /** Throws an {@link IllegalArgumentException} if no kind can have a box of this size. */
+    public static void requirePossible(Wire.Vector size) {
         int longest = Math.max(size.getX(), Math.max(size.getY(), size.getZ()));
         if (Math.min(size.getX(), Math.min(size.getY(), size.getZ())) < 1 || longest > Solid.MAX_SIDE_M * 100) {
             throw new IllegalArgumentException("each side of a box is from 1 cm to " + Solid.MAX_SIDE_M + " m");
         }
+    }
+
+    /** The box of an entity that stands like this, given its kind's {@code box}. */
+    public static Box boxOf(Motion pose, Wire.Vector size) {
         return quarterTurns(pose) % 2 == 0
                 ? Box.standingAt(pose.position(), size.getX(), size.getY(), size.getZ())
                 : Box.standingAt(pose.position(), size.getY(), size.getX(), size.getZ());

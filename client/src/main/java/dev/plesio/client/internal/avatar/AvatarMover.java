@@ -80,6 +80,10 @@ public final class AvatarMover {
         return pushed;
     }
 
+    public boolean isHeld() {
+        return held;
+    }
+
     public Orientation orientation() {
         return facing.orientation();
     }
@@ -189,19 +193,21 @@ public final class AvatarMover {
         }
     }
 
-    /** Holds the avatar still while the server is silent. The stop is sent, in case the server still receives. */
-    public void setServerSilent(boolean silent) {
-        if (silent && !held && !pushed && !walks.isActive() && !velocity.equals(Vec3.ZERO)) {
+    /**
+     * Holds the avatar still while the server is silent, or has yet to send the solids around it. The stop is sent, in
+     * case the server still receives.
+     */
+    public void setHeld(boolean hold) {
+        if (hold && !held && !pushed && !walks.isActive() && !velocity.equals(Vec3.ZERO)) {
             velocity = Vec3.ZERO;
             acceleration = Vec3.ZERO;
             boolean missedFrames = placedAtWorldMs < earliestMs();
             position = missedFrames ? sender.extrapolated().positionAt(time.worldMs()) : position;
             send(missedFrames ? time.worldMs() : placedAtWorldMs, position);
         }
-        held = silent;
+        held = hold;
     }
 
-    /** Stops the avatar for good, after a disconnect. */
     /** World time has stepped back by this much. */
     public void stepBack(long ms) {
         if (placedAtWorldMs > time.worldMs()) {
@@ -212,6 +218,7 @@ public final class AvatarMover {
         }
     }
 
+    /** Stops the avatar for good, after a disconnect. */
     public void holdStill() {
         held = true;
         pushed = false;

@@ -37,8 +37,10 @@ final class CatchUpMotions {
         Vec3 from = Centimetres.roundPosition(start.position());
         Terrain terrain = sender.terrain().from(from);
         List<Vec3> path = pathBetween(from, Centimetres.roundPosition(goal), terrain);
-        if (path.isEmpty() && startIsGuessed && !terrain.patches().isEmpty()) {
-            // A door has closed between the extrapolated position and the game's position.
+        if (path.isEmpty()
+                && startIsGuessed
+                && !(terrain.patches().isEmpty() && terrain.solids().isEmpty())) {
+            // A door or a solid has closed between the extrapolated position and the game's position.
             walk(List.of(from, from), start.timeMs(), endMs, from.z());
             return from;
         }

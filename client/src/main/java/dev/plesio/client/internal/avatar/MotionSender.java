@@ -11,6 +11,7 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -67,9 +68,10 @@ final class MotionSender {
         return currentWorld.world().terrain();
     }
 
-    /** Extrapolates a new motion as the zone will: capped at the current maximum speed. */
+    /** Extrapolates a new motion as the zone will: capped at the current maximum speed, and stopped by solids. */
     Track track(Motion motion) {
-        return new Track(motion.withMaxSpeed(currentWorld.constraints().maxSpeed()), baseRules, terrain());
+        return new Track(motion.withMaxSpeed(currentWorld.constraints().maxSpeed()), baseRules, terrain())
+                .stoppedBySolids();
     }
 
     /** The number of the last correction. Each move echoes it, so the server can ignore moves sent before it. */
@@ -122,8 +124,9 @@ final class MotionSender {
 
     /** Adds a move to the next packet, and extrapolates from it from now on. */
     void add(Motion exact) {
-        Motion motion = exact.rounded();
-        extrapolated = track(motion);
+        Motion rounded = exact.rounded();
+        extrapolated = track(rounded);
+        Motion motion = rounded.withStopMs(extrapolated.motion().stopMs());
         markConstraintsEchoed();
         long command = commandSender.add(Wire.Command.newBuilder()
                 .setMove(Wire.Move.newBuilder()
@@ -176,10 +179,13 @@ final class MotionSender {
                 && extrapolated.orientationAt(nowMs).angleTo(facing) > baseRules.turnThresholdRad();
     }
 
-    /** The verifier's wall test: the path must be clear with the track's doors, or with the current ones. */
+    /** The verifier's wall test: the path must be clear with the track's doors, or with the current ones, and of the current solids. */
     private boolean isClear(Track track, Vec3 predicted, Vec3 actual) {
         Vec3 claimed = Centimetres.roundPosition(actual);
-        return CornerTolerance.isClear(predicted, claimed, baseRules, track.terrain())
+        Terrain atStart = terrain().solids().isEmpty()
+                ? track.terrain().with(Solids.NONE)
+                : track.terrain().with(terrain().solids()).from(track.motion().position());
+        return CornerTolerance.isClear(predicted, claimed, baseRules, atStart)
                 || CornerTolerance.isClear(
                         predicted, claimed, baseRules, terrain().from(predicted));
     }

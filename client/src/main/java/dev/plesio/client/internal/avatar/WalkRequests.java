@@ -4,6 +4,8 @@ import dev.plesio.client.internal.net.CommandSender;
 import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Solids;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -26,6 +28,7 @@ final class WalkRequests {
     private Vec3 goal = Vec3.ZERO;
     private double speed;
     private boolean active;
+    private Solids checkedSolids = Solids.NONE;
 
     WalkRequests(MotionSender sender, CommandSender commandSender) {
         this.sender = sender;
@@ -42,7 +45,7 @@ final class WalkRequests {
         return send();
     }
 
-    /** Asks for the walk again if its motion is about to run out, or was made under old movement constraints. */
+    /** Asks for the walk again if its motion is about to run out, was made under old movement constraints, or leads into a new solid. */
     void renewIfDue(long nowMs) {
         Track track = sender.extrapolated();
         Motion motion = track.motion();
@@ -51,7 +54,7 @@ final class WalkRequests {
                 && motion.walkMs() >= track.rules().horizonMs()
                 && nowMs - motion.timeMs() >= track.rules().heartbeatMs()
                 && track.stopMs() >= motion.timeMs() + motion.walkMs();
-        if (active && (runsOut || (underWay && sender.hasUnechoedConstraints()))) {
+        if (active && (runsOut || (underWay && (sender.hasUnechoedConstraints() || meetsNewSolid(track))))) {
             send();
             sender.markConstraintsEchoed();
         }
@@ -92,6 +95,16 @@ final class WalkRequests {
     boolean release() {
         active = active && !awaited.isEmpty();
         return !active;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean meetsNewSolid(Track walk) {
+        Terrain terrain = sender.terrain();
+        if (!awaited.isEmpty() || terrain.solids() == checkedSolids) {
+            return false;
+        }
+        checkedSolids = terrain.solids();
+        return new Track(walk.motion(), walk.rules(), terrain).stoppedBySolids().stopMs() < walk.stopMs();
     }
 
     private long send() {

@@ -5,6 +5,7 @@ import dev.plesio.client.internal.peers.PeerToPeer;
 import dev.plesio.client.internal.peers.Peers;
 import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -55,6 +56,9 @@ public final class ReplicaTable<R> implements PeerToPeer.View {
 
         /** The state is not partial. */
         void changeSeat(R replica, Wire.State whole);
+
+        /** Gives a solid entity's replica its box, without telling the game. */
+        void setSolid(R replica, Solid solid);
 
         void vanished(R replica);
     }

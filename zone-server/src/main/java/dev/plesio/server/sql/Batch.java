@@ -14,6 +14,8 @@ import dev.plesio.server.sql.records.RecordTable;
 import dev.plesio.server.sql.saves.FinalSaves;
 import dev.plesio.server.sql.saves.SaveTable;
 import dev.plesio.server.sql.saves.SnapshotTable;
+import dev.plesio.server.sql.world.NpcTable;
+import dev.plesio.server.sql.world.WorldTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +45,8 @@ public final class Batch {
     private final InventoryTable inventories;
     private final Ledger ledger;
     private final RecordTable records;
+    private final WorldTables world;
+    private final NpcTable npcs;
 
     /** No request that was in flight for a deleted character may recreate it. */
     private final Set<Owner> deleted = new HashSet<>();
@@ -51,6 +55,7 @@ public final class Batch {
     private Batch(SqlSession session, List<Request> requests, InventoryCache.Lookup cache) throws SQLException {
         this.session = session;
         accounts = new Accounts(session);
+        world = new WorldTables(session);
         // For each owner, the oldest version of its inventory that a sender has. Most saves have the stored one.
         Map<String, Long> owners = new HashMap<>();
         Set<String> saved = new HashSet<>();
@@ -59,6 +64,7 @@ public final class Batch {
         Set<Owner> ofRecords = new HashSet<>();
         for (Request request : requests) {
             Request.Save save = saveIn(request);
+            world.prepare(request, save);
             if (save != null) {
                 saved.add(save.owner().key());
                 owners.merge(save.owner().key(), save.inventoryVersion(), Math::min);
@@ -83,7 +89,10 @@ public final class Batch {
         ofRecords.forEach(owner -> locks.add(owner.key()));
         locks.addAll(owners.keySet());
         locks.addAll(keys);
+        locks.addAll(world.locks());
         session.lock(locks);
+        world.holders().forEach(npc -> owners.put(npc.key(), 0L));
+        npcs = world.load();
         Map<Owner, Long> newerInventories = new HashMap<>();
         session.visitKeys(OWNERS, owners.keySet(), (key, row) -> {
             long version = row.getLong(2);
@@ -117,6 +126,7 @@ public final class Batch {
         List<Result.Held> written = batch.inventories.write();
         batch.ledger.write();
         batch.records.write();
+        batch.npcs.write();
         session.flush();
         return new Outcome(results, written);
     }
@@ -143,6 +153,12 @@ public final class Batch {
             return save(save);
         } else if (request instanceof Request.Open open) {
             return open(open);
+        } else if (request instanceof Request.ReadArea read) {
+            return world.readArea(read);
+        } else if (request instanceof Request.ReadNpcs read) {
+            return npcs.read(read, inventories::get);
+        } else if (request instanceof Request.ReadPins) {
+            return world.readPins();
         } else if (request instanceof Request.Identify identify) {
             return accounts.identify(identify);
         } else if (request instanceof Request.ListCharacters list) {
@@ -204,9 +220,30 @@ public final class Batch {
     }
 
     private void put(Request.Save save) throws SQLException {
-        saves.put(save);
+        if (!save.owner().isArea()) {
+            saves.put(save);
+        } else if (saves.put(save.withData(new byte[0]))) {
+            for (Owner npc : world.apply(save)) {
+                burnInventory(npc, save);
+            }
+        }
         if (save.endedLogin() != 0 && save.owner().isCharacter()) {
             accounts.endLogin(save.owner().id(), save.endedLogin());
+        }
+    }
+
+    /** A rule has removed the NPC. What it held is burnt in the same commit, so that the ledger explains it. */
+    private void burnInventory(Owner npc, Request.Save save) throws SQLException {
+        Inventory held = inventories.get(npc);
+        if (held.bytes() > 0) {
+            StoreTransaction burning = new StoreTransaction(
+                    "removal:" + npc.key() + "/" + held.version(),
+                    0,
+                    "the NPC was removed",
+                    save.timeMs(),
+                    List.of(new StoreTransaction.OfAll(npc, null)));
+            Result burnt = ledger.apply(burning, List.of(new Result.Held(npc, held)), null, moved -> moved);
+            ((Result.Committed) burnt).inventories().forEach(inventories::put);
         }
     }
 
@@ -240,9 +277,11 @@ public final class Batch {
         if (stale != null) {
             return stale;
         }
-        Result result = ledger.apply(transaction, before, moved -> records.apply(transaction, moved));
+        Result result =
+                ledger.apply(transaction, before, npcs.check(transaction), moved -> records.apply(transaction, moved));
         if (result instanceof Result.Committed committed) {
             committed.inventories().forEach(inventories::put);
+            npcs.apply(transaction);
             if (save != null) {
                 put(save);
             }

@@ -34,11 +34,21 @@ public final class NpcIds {
         return id >>> 62 == 1;
     }
 
-    /** The zone that tracks an NPC. An id from outside this world maps to the own zone, which will not find it. */
+    /** The same for all the NPCs that one zone has spawned. */
+    public static long originOf(long id) {
+        return id >>> SERIAL_BITS;
+    }
+
+    /**
+     * The zone that tracks an NPC. A saved id may name a zone that the world no longer has, since its zones or its map
+     * have changed size. It then wraps around, so that all zones still agree.
+     */
     public ZoneKey trackerOf(long id) {
-        int column = first.column() + (int) (id >>> (SERIAL_BITS + AXIS_BITS) & (AXIS_ZONES - 1));
-        int row = first.row() + (int) (id >>> SERIAL_BITS & (AXIS_ZONES - 1));
-        return column > last.column() || row > last.row() ? own : own.at(column, row);
+        int column = (int) (id >>> (SERIAL_BITS + AXIS_BITS) & (AXIS_ZONES - 1));
+        int row = (int) (id >>> SERIAL_BITS & (AXIS_ZONES - 1));
+        return own.at(
+                first.column() + column % (last.column() - first.column() + 1),
+                first.row() + row % (last.row() - first.row() + 1));
     }
 
     /**

@@ -65,6 +65,18 @@ public record PendingTimers(
                 .requireWithinSize();
     }
 
+    /** For timers that cannot be refused any more. */
+    public PendingTimers plusUnchecked(List<Timer> more) {
+        return more.isEmpty()
+                ? this
+                : new PendingTimers(
+                        Stream.concat(timers.stream(), more.stream()).toList(), questions, deferred, lastActorMessage);
+    }
+
+    public boolean areWithinLimits() {
+        return timers.size() <= MAX_OF_EACH && bytes() <= MAX_BYTES;
+    }
+
     private static <T> List<T> plus(List<T> list, T more, String what) {
         if (list.size() >= MAX_OF_EACH) {
             throw new IllegalStateException("an entity or a group has at most " + MAX_OF_EACH + " " + what);
@@ -124,7 +136,7 @@ public record PendingTimers(
         return new PendingTimers(timers, questions, deferred, message);
     }
 
-    private PendingTimers requireWithinSize() {
+    public int bytes() {
         int bytes = 0;
         for (Timer timer : timers) {
             bytes += timer.message.bytes();
@@ -135,7 +147,11 @@ public record PendingTimers(
         for (Deferred action : deferred) {
             bytes += action.action.payload().length;
         }
-        if (bytes > MAX_BYTES) {
+        return bytes;
+    }
+
+    private PendingTimers requireWithinSize() {
+        if (bytes() > MAX_BYTES) {
             throw new IllegalStateException(
                     "the timers, questions and deferred actions of one entity or group hold at most " + MAX_BYTES
                             + " bytes");

@@ -79,10 +79,14 @@ public final class Ledger {
     /**
      * Tries a new transaction on its owners' inventories, and records that it has committed or been refused.
      *
+     * @param objection why it is refused whatever the inventories hold, or null
      * @param otherSteps takes the steps that move no valuables, once the rest have succeeded, and has the last word
      */
     public Result apply(
-            StoreTransaction deal, List<Result.Held> inventories, Function<Result.Committed, Result> otherSteps)
+            StoreTransaction deal,
+            List<Result.Held> inventories,
+            Result.@Nullable Refused objection,
+            Function<Result.Committed, Result> otherSteps)
             throws SQLException {
         int newItems = 0;
         for (StoreTransaction.Step step : deal.steps()) {
@@ -90,7 +94,7 @@ public final class Ledger {
         }
         TransactionTrial trial =
                 new TransactionTrial(inventories, newItems == 0 ? List.of() : session.nextIds("item_ids", newItems));
-        Result tried = trial.take(deal.steps());
+        Result tried = objection != null ? objection : trial.take(deal.steps());
         Result result = tried instanceof Result.Committed moved ? otherSteps.apply(moved) : tried;
         if (result instanceof Result.Refused refusal) {
             refused.put(new Attempt(deal.key(), deal.attempt()), refusal);

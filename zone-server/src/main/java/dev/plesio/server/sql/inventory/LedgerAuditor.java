@@ -40,6 +40,10 @@ public final class LedgerAuditor {
     private static final String HIDDEN_HOLDERS = """
             SELECT owner FROM stacks UNION SELECT owner FROM items EXCEPT SELECT owner FROM purses ORDER BY 1""";
 
+    private static final String MISSING_NPCS = """
+            SELECT owner FROM stacks WHERE owner LIKE 'npc:%' UNION SELECT owner FROM items WHERE owner LIKE 'npc:%'
+            EXCEPT SELECT owner FROM npcs WHERE expiry_ms IS NULL ORDER BY 1""";
+
     private final SortedMap<String, Totals> stacks = new TreeMap<>();
     private final SortedMap<String, Totals> items = new TreeMap<>();
     private final List<String> problems = new ArrayList<>();
@@ -77,6 +81,9 @@ public final class LedgerAuditor {
         session.visit(
                 HIDDEN_HOLDERS,
                 row -> report(row.getString(1) + " has no row in purses, so the game sees an empty inventory"));
+        if (session.hasTable("npcs")) {
+            session.visit(MISSING_NPCS, row -> report(row.getString(1) + " holds valuables, but is not in the world"));
+        }
         long records = RecordAuditor.run(session, this::report);
         return new LedgerAudit(
                 session.number("SELECT count(*) FROM deals"), records, stacks, items, problemCount, problems);

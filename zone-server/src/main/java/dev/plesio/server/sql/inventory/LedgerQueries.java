@@ -28,13 +28,15 @@ public record LedgerQueries(SqlSession session, long before, int limit) {
         return switch (subject.substring(0, colon + 1).toLowerCase(Locale.ROOT)) {
             case "character:" -> of(known(Owner.character(id(subject, name))));
             case "group:" -> of(known(Owner.group(name)));
+            case "npc:" -> of(known(new Owner("npc:" + name)));
             case "row:" -> of(known(new Owner("row:" + name)));
             case "account:" -> of(onlyCharacter(subject, "token:" + name));
             case "guest:" -> of(onlyCharacter(subject, "guest:" + name));
             case "item:" -> ofItem(id(subject, name));
             default ->
-                throw new StoreException("'" + subject
-                        + "' is none of character:ID, account:NAME, guest:NAME, group:KIND/NAME and item:ID");
+                throw new StoreException(
+                        "'" + subject
+                                + "' is none of character:ID, account:NAME, guest:NAME, group:KIND/NAME, npc:MAP/ID and item:ID");
         };
     }
 

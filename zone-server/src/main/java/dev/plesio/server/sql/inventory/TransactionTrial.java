@@ -94,7 +94,7 @@ final class TransactionTrial {
     }
 
     private @Nullable Shortfall take(int index, StoreTransaction.Step step) {
-        if (step instanceof StoreTransaction.OfRow) {
+        if (step instanceof StoreTransaction.OfRow || step instanceof StoreTransaction.OfNpc) {
             return null;
         } else if (step instanceof StoreTransaction.OfAll all) {
             return takeAll(index, all);
@@ -124,7 +124,7 @@ final class TransactionTrial {
             lines.add(new LedgerHistory.Step(key(from), key(to), item.type(), 1, item.id()));
         }
         // A zone has no inventory.
-        return to == null || to.isCharacter() || to.isGroup() || to.isRow() ? null : Shortfall.NO_ROOM;
+        return to == null || to.isCharacter() || to.isGroup() || to.isRow() || to.isNpc() ? null : Shortfall.NO_ROOM;
     }
 
     private @Nullable Shortfall takeAll(int index, StoreTransaction.OfAll all) {

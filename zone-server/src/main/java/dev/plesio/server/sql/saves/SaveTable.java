@@ -83,13 +83,15 @@ public final class SaveTable {
                 save.timeMs());
     }
 
-    /** Queues a save that has passed {@link #check}, unless a later revision has overtaken it. */
-    public void put(Request.Save save) {
+    /** Queues a save that has passed {@link #check}, and returns true, unless a later revision has overtaken it. */
+    public boolean put(Request.Save save) {
         Fence fence = fences.get(save.owner());
-        if (fence != null && (fence.revision == null || fence.revision < save.revision())) {
+        boolean isNewer = fence != null && (fence.revision == null || fence.revision < save.revision());
+        if (isNewer) {
             fences.put(save.owner(), new Fence(save.epoch(), save.revision()));
             unwritten.put(save.owner(), save);
         }
+        return isNewer;
     }
 
     public void flush() throws SQLException {

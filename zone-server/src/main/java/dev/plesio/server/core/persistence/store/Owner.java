@@ -1,5 +1,8 @@
 package dev.plesio.server.core.persistence.store;
 
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneKey;
+
 /**
  * The owner of a save or an inventory. A zone has no inventory.
  *
@@ -9,6 +12,8 @@ public record Owner(String key) {
     private static final String CHARACTER = "character:";
     private static final String GROUP = "group:";
     private static final String ROW = "row:";
+    private static final String AREA = "area:";
+    private static final String NPC = "npc:";
 
     public static Owner character(long id) {
         return new Owner(CHARACTER + id);
@@ -21,6 +26,28 @@ public record Owner(String key) {
 
     public static Owner zone(String name) {
         return new Owner("zone:" + name);
+    }
+
+    /** A zone. Its save holds no data, and only fences the writes of what lasts in the world. */
+    public static Owner area(ZoneKey zone) {
+        return new Owner(AREA + zone);
+    }
+
+    public boolean isArea() {
+        return key.startsWith(AREA);
+    }
+
+    public static Owner npc(WorldKey world, long id) {
+        return new Owner(NPC + world + "/" + id);
+    }
+
+    public boolean isNpc() {
+        return key.startsWith(NPC);
+    }
+
+    /** An NPC's world. */
+    public WorldKey world() {
+        return WorldKey.parse(key.substring(NPC.length(), key.lastIndexOf('/')));
     }
 
     public boolean isCharacter() {
@@ -54,8 +81,8 @@ public record Owner(String key) {
         return key.substring(key.indexOf(':') + 1);
     }
 
-    /** A character's id. */
+    /** The id of a character or an NPC. */
     public long id() {
-        return Long.parseLong(key, CHARACTER.length(), key.length(), 10);
+        return Long.parseLong(key, isNpc() ? key.lastIndexOf('/') + 1 : CHARACTER.length(), key.length(), 10);
     }
 }

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.persistence.store;
 
+import dev.plesio.protocol.terrain.WorldKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,15 @@ public sealed interface Request {
 
     /** Answered with a {@link Result.Opened} that has only the inventory. Changes nothing. */
     record ReadInventory(Owner owner) implements Request {}
+
+    /** Finds what lasts in a part of a world. Answered with {@link Result.AreaContents}. Changes nothing. */
+    record ReadArea(WorldKey world, Area area, double tileSizeM) implements Request {}
+
+    /** Answered with {@link Result.Npcs}. Changes nothing. */
+    record ReadNpcs(WorldKey world, List<Long> ids) implements Request {}
+
+    /** Answered with {@link Result.Pins}. Changes nothing. */
+    record ReadPins() implements Request {}
 
     /** Answered with {@link Result.RecordsRead}. Changes nothing. */
     record ReadRecords(RecordQuery query) implements Request {}

@@ -1,6 +1,9 @@
 package dev.plesio.server.core.persistence.store;
 
+import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.server.records.v1.Records;
+import dev.plesio.server.saves.v1.Saves;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +53,34 @@ public sealed interface Result {
     /** The page is null if the read has failed. It is not repeated, since its actor's saves would wait behind it. */
     record RecordsRead(Records.@Nullable Page page) implements Result {}
 
+    /**
+     * What lasts in an area.
+     *
+     * @param npcs the ids of those that stand in it
+     * @param doors those in it and some around it, oldest first
+     * @param firstStarts those whose areas overlap it
+     */
+    record AreaContents(List<Long> npcs, List<Patch> doors, List<FirstStart> firstStarts, boolean pinned)
+            implements Result {}
+
+    /** The first-start rule of this name has run in the area. */
+    record FirstStart(String name, Area area) {}
+
+    /** One for each id that was asked for. */
+    record Npcs(List<StoredNpc> npcs) implements Result {}
+
+    /**
+     * An NPC as the store has it. One that the store has never heard of neither exists nor is removed.
+     *
+     * @param saved null unless it exists and lasts
+     */
+    record StoredNpc(long id, boolean exists, boolean removed, Saves.Zone.@Nullable Npc saved, Inventory inventory) {}
+
+    /** The pinned areas of all worlds. */
+    record Pins(List<Pin> pins) implements Result {}
+
+    record Pin(WorldKey world, Area area) {}
+
     /** Another transaction with that key has committed. */
     record Repeated() implements Result {}
 
@@ -67,6 +98,9 @@ public sealed interface Result {
         NO_ROOM,
         /** The giver, the taker or the owner of the transaction's save is a character that has been deleted. */
         DELETED,
+
+        /** The NPC has been removed, or is to take something and has no row. */
+        GONE,
         RECORD_EXISTS,
         NO_RECORD,
         /** The record's revision is not the expected one. */

@@ -1,13 +1,14 @@
 package dev.plesio.server.core.persistence.store;
 
 import dev.plesio.game.Transaction;
+import dev.plesio.server.core.messages.EncodedMessage;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change of inventories that happens completely or not at all. Its steps take effect in order, so a later one may
+ * A change of inventories, records and NPCs that happens completely or not at all. Its steps take effect in order, so a later one may
  * spend what an earlier one gave.
  *
  * @param key no two transactions with one key commit
@@ -75,6 +76,30 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
         }
     }
 
+    /** Changes an NPC's row. It moves no valuables. */
+    public sealed interface OfNpc extends Step {
+        Owner npc();
+
+        @Override
+        default @Nullable Owner from() {
+            return null;
+        }
+
+        @Override
+        default @Nullable Owner to() {
+            return null;
+        }
+    }
+
+    /** Creates an NPC from a {@code Saves.Zone.Npc}, which is null if it does not last. */
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    public record NewNpc(Owner npc, byte @Nullable [] saved) implements OfNpc {}
+
+    public record NpcRemoval(Owner npc) implements OfNpc {}
+
+    /** Adds a {@code Saves.Amendment} with a timer. The store gives it its number. */
+    public record NpcTimer(Owner npc, EncodedMessage statePatch) implements OfNpc {}
+
     /** The owners that it touches, in the order in which its steps first name them. */
     public Set<Owner> owners() {
         Set<Owner> owners = new LinkedHashSet<>();
@@ -88,7 +113,12 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
 
     /** Bounds its size between nodes. */
     public int bytes() {
-        return TEXT_BYTES * (1 + steps.size()) + newItemBytes() + recordBytes();
+        int bytes = TEXT_BYTES * (1 + steps.size()) + newItemBytes() + recordBytes();
+        for (int i = 0; i < steps.size(); i++) {
+            bytes += steps.get(i) instanceof NewNpc made && made.saved != null ? made.saved.length : 0;
+            bytes += steps.get(i) instanceof NpcTimer timer ? timer.statePatch.bytes() : 0;
+        }
+        return bytes;
     }
 
     /** The size of the data of the records that it writes. */

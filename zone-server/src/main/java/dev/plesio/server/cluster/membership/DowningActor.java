@@ -123,9 +123,9 @@ public final class DowningActor extends AbstractActorWithTimers implements Downi
     /** Pekko removes a downed node only once it is unreachable, which a quarantine makes it at once and for good. */
     @Override
     public void down(long node) {
-        cluster.down(addressOf(node));
         ((RemoteActorRefProvider) cluster.system().provider())
                 .quarantine(addressOf(node), Option.apply(node), "it has been fenced");
+        cluster.down(addressOf(node));
     }
 
     @Override

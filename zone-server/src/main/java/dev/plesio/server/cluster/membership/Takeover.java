@@ -36,6 +36,9 @@ public final class Takeover extends AbstractActor {
     /** After this many steps something else is in the way, such as another lost node, and Pekko's own pace will do. */
     private static final int MAX_STEPS = 300;
 
+    /** A message to another node is sent only at every so many steps, since the survivors are short of CPU. */
+    private static final int REMOTE_EVERY = 4;
+
     private static final Object END_PAUSE = shardingMessage("ShardCoordinator$Internal$StateInitialized$");
     private static final Object REGISTER = shardingMessage("ShardRegion$RegisterRetry$");
 
@@ -64,6 +67,7 @@ public final class Takeover extends AbstractActor {
     private final Timers timers;
     private final Runnable whenTakenOver;
     private boolean stepping;
+    private int steps;
 
     private Takeover(Members members, Timers timers, Runnable whenTakenOver) {
         this.members = members;
@@ -111,22 +115,29 @@ public final class Takeover extends AbstractActor {
                         .forEach(other -> tellCluster(new InternalClusterAction.SendGossipTo(other.address())));
             }
         }
-        if (!stepping) {
-            step();
-        }
+        steps = 0;
+        hurry();
+    }
+
+    private void step() {
+        stepping = false;
+        departures.values().removeIf(departure -> ++departure.steps > MAX_STEPS && finish(departure));
+        hurry();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Never cancelled.
-    private void step() {
-        departures.values().removeIf(departure -> ++departure.steps > MAX_STEPS && finish(departure));
+    private void hurry() {
+        boolean remote = steps++ % REMOTE_EVERY == 0;
         if (departures.values().stream().anyMatch(Takeover::isDown)) {
-            tellCluster(InternalClusterAction.GossipSpeedupTick$.MODULE$);
+            if (remote) {
+                tellCluster(InternalClusterAction.GossipSpeedupTick$.MODULE$);
+            }
             tellCluster(InternalClusterAction.LeaderActionsTick$.MODULE$);
         } else if (!departures.isEmpty()) {
-            sharding.getShardTypeNames().forEach(this::hurrySharding);
+            sharding.getShardTypeNames().forEach(type -> hurrySharding(type, remote));
         }
-        stepping = !departures.isEmpty();
-        if (stepping) {
+        if (!stepping && !departures.isEmpty()) {
+            stepping = true;
             ActorRef self = getSelf();
             timers.after(STEP, () -> self.tell(Signal.STEP, self));
         }
@@ -136,12 +147,14 @@ public final class Takeover extends AbstractActor {
      * The new coordinator's pause lets it hear of regions that have stopped on nodes that stay, which only saves a few
      * messages. It drops the regions of removed nodes before it pauses.
      */
-    private void hurrySharding(String type) {
+    private void hurrySharding(String type, boolean remote) {
         getContext()
                 .actorSelection("/system/sharding/" + type + "Coordinator/singleton/coordinator")
                 .tell(END_PAUSE, ActorRef.noSender());
         ActorRef region = sharding.shardRegion(type);
-        region.tell(REGISTER, ActorRef.noSender());
+        if (remote) {
+            region.tell(REGISTER, ActorRef.noSender());
+        }
         region.tell(ShardRegion.getCurrentRegionsInstance(), getSelf());
     }
 

@@ -43,6 +43,7 @@ class PekkoConfTest {
     private final ActorSystem staying = ActorSystem.create("test", CONFIG);
     private final ActorSystem leaving = ActorSystem.create("test", CONFIG);
     private final CompletableFuture<ActorRef> leavingRegion = new CompletableFuture<>();
+    private volatile String coordinatorThread = "";
 
     @AfterEach
     void stop() {
@@ -67,6 +68,7 @@ class PekkoConfTest {
         await().atMost(PATIENCE).until(() -> ask(region, "hello").equals("hello"));
 
         assertThat(ask(leavingRegion.join(), "hello")).isNotEqualTo("hello");
+        assertThat(coordinatorThread).contains("internal-dispatcher");
     }
 
     @Test
@@ -120,6 +122,7 @@ class PekkoConfTest {
         @Override
         public Future<ActorRef> allocateShard(
                 ActorRef requester, String shard, Map<ActorRef, IndexedSeq<String>> placed) {
+            coordinatorThread = Thread.currentThread().getName();
             for (ActorRef region : placed.keySet()) {
                 if (region.path().address().hasGlobalScope()) {
                     Patterns.gracefulStop(leavingRegion.join(), PATIENCE, ShardRegion.gracefulShutdownInstance())

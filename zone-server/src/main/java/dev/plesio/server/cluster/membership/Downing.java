@@ -172,7 +172,7 @@ final class Downing {
     }
 
     void onPortRefused(long node) {
-        if (evidence.members.contains(node) && checking.add(node)) {
+        if (evidence.members.contains(node) && !fenced.contains(node) && checking.add(node)) {
             effects.fenceIfUnlocked(node);
         }
     }

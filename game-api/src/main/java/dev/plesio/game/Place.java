@@ -12,10 +12,12 @@ import java.util.Optional;
  * A named object on a map, such as a trigger area or a spawn point. Its centre, width and height are those of its
  * bounding box, so a point has zero width and height.
  *
- * @param type the object's class in Tiled, or empty
- * @param properties the object's custom properties in Tiled, as text
+ * @param type the object's class, or empty
+ * @param properties the object's custom properties in Tiled, or its extras in glTF, as text
  * @param outline the corners of its shape in order, or empty if it fills its bounding box. A polyline's corners are
  *     listed forwards and then backwards.
+ * @param verticalM in a 3D level, how far it reaches up and down together, round its centre. On tiles it is infinite.
+ *     {@code heightM} is its size along y, over the ground.
  */
 public record Place(
         String name,
@@ -24,10 +26,29 @@ public record Place(
         double widthM,
         double heightM,
         Map<String, String> properties,
-        List<Vec3> outline) {
+        List<Vec3> outline,
+        double verticalM) {
+    /** The class of the places in a 3D level that players can swim in. */
+    public static final String WATER = "water";
+
+    /** A position is that of the feet, which are on a room's floor. So what counts is a point this far above them. */
+    private static final double ANKLE_M = 0.25;
+
     public Place {
         properties = Collections.unmodifiableMap(new LinkedHashMap<>(properties));
         outline = List.copyOf(outline);
+    }
+
+    /** Creates a place that includes every height. */
+    public Place(
+            String name,
+            String type,
+            Vec3 centre,
+            double widthM,
+            double heightM,
+            Map<String, String> properties,
+            List<Vec3> outline) {
+        this(name, type, centre, widthM, heightM, properties, outline, Double.POSITIVE_INFINITY);
     }
 
     /** Creates a rectangular place. */
@@ -60,13 +81,28 @@ public record Place(
         return nameOrClass.equalsIgnoreCase(name.strip()) || nameOrClass.equalsIgnoreCase(type.strip());
     }
 
-    /** Whether a position is inside the shape or on its edge, ignoring height. */
+    /** Whether a position is inside the shape or on its edge. Height counts in a 3D level only. */
     public boolean contains(Vec3 position) {
         return isCrossedBy(position, position);
     }
 
-    /** Whether a line segment touches the shape, however thin the shape is, ignoring height. */
+    /** Whether a line segment touches the shape, however thin the shape is. Height counts in a 3D level only. */
     public boolean isCrossedBy(Vec3 from, Vec3 to) {
+        if (verticalM == Double.POSITIVE_INFINITY) {
+            return isCrossedFromAbove(from, to);
+        }
+        double below = centre.z() - verticalM / 2 - ANKLE_M - from.z();
+        double above = below + verticalM;
+        double rise = to.z() - from.z();
+        if (rise == 0) {
+            return below <= 0 && above >= 0 && isCrossedFromAbove(from, to);
+        }
+        double enters = Math.max(0, Math.min(below / rise, above / rise));
+        double leaves = Math.min(1, Math.max(below / rise, above / rise));
+        return enters <= leaves && isCrossedFromAbove(from.towards(to, enters), from.towards(to, leaves));
+    }
+
+    private boolean isCrossedFromAbove(Vec3 from, Vec3 to) {
         return Geometry.touchesBox(from, to, centre, widthM / 2, heightM / 2)
                 && (outline.isEmpty() || Geometry.touchesPolygon(from, to, outline));
     }

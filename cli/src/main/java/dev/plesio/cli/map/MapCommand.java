@@ -14,6 +14,7 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.maps.Convention;
+import dev.plesio.server.maps.LoadedMap;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapPicture;
@@ -22,6 +23,7 @@ import dev.plesio.server.maps.TileLayout;
 import dev.plesio.server.maps.WorldMap;
 import dev.plesio.server.maps.geometry.TileArea;
 import dev.plesio.server.maps.input.Printable;
+import dev.plesio.server.maps.level.LevelMap;
 import dev.plesio.server.settings.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -52,7 +54,8 @@ import picocli.CommandLine.Spec;
         footer = {
             "%nExamples:",
             "  plesio map town.tmx --route 3,4:40,12 --png town.png",
-            "  plesio map town.tmx --set 'world.collision-layers=[walls,water]' --blocked"
+            "  plesio map town.tmx --set 'world.collision-layers=[walls,water]' --blocked",
+            "  plesio map castle.glb --route 3,4,0:40,12,6.5 --png castle.png"
         })
 public final class MapCommand implements Callable<Integer> {
     private static final Pattern ROUTE = Pattern.compile("(-?\\d{1,9}),(-?\\d{1,9}):(-?\\d{1,9}),(-?\\d{1,9})");
@@ -76,7 +79,8 @@ public final class MapCommand implements Callable<Integer> {
     @Parameters(
             arity = "0..1",
             paramLabel = "FILE",
-            description = "A Tiled map (XML or JSON) or world, or a Moving AI grid. Default: the demo's map.")
+            description =
+                    "A Tiled map (XML or JSON) or world, a Moving AI grid, or a 3D level: glTF, OBJ or a 16-bit height map. Default: the demo's map.")
     @Nullable
     Path file;
 
@@ -86,7 +90,8 @@ public final class MapCommand implements Callable<Integer> {
     @Option(
             names = "--route",
             paramLabel = "X,Y:X,Y",
-            description = "Find the shortest path between two tiles, in eight directions and without cutting corners.")
+            description = "Find the shortest path between two tiles, in eight directions and without cutting corners."
+                    + " In a 3D level, give X,Y,Z:X,Y,Z in metres.")
     @Nullable
     String routeEnds;
 
@@ -107,8 +112,38 @@ public final class MapCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
-        WorldMap map = read(options());
+        LoadedMap map = read(options());
         map.warnings().forEach(warning -> err.println("plesio: warning: " + warning));
+        String whyNoRoute = map instanceof LevelMap level ? show(level, out) : show((WorldMap) map, out, err);
+        out.flush();
+        if (routeEnds != null && whyNoRoute != null) {
+            err.println("plesio: found no route " + Printable.escape(routeEnds) + ": " + whyNoRoute);
+            return Main.FAILED;
+        }
+        return 0;
+    }
+
+    /** Returns why the route that was asked for is missing, or null. */
+    private @Nullable String show(LevelMap map, PrintWriter out) throws IOException {
+        if (blocked) {
+            throw new BadInput("--blocked lists tiles, and a 3D level has none; --png draws its walls");
+        }
+        LevelReport report = new LevelReport(map, routeEnds);
+        if (png != null) {
+            report.draw(png);
+        }
+        if (json) {
+            try (JsonGenerator generator = JSON.createGenerator(out)) {
+                report.write(generator);
+            }
+            out.println();
+        } else {
+            report.print(Printable.escape(String.valueOf(file)), out);
+        }
+        return report.whyNoRoute();
+    }
+
+    private @Nullable String show(WorldMap map, PrintWriter out, PrintWriter err) throws IOException {
         Route found = routeEnds == null ? null : findRoute(map, routeEnds).orElse(null);
         if (png != null) {
             draw(map, found, png);
@@ -123,12 +158,7 @@ public final class MapCommand implements Callable<Integer> {
             printSummary(map, out);
             printRoute(route, out);
         }
-        out.flush();
-        if (routeEnds != null && route == null) {
-            err.println("plesio: found no route " + Printable.escape(routeEnds) + ": " + whyNoRoute(map));
-            return Main.FAILED;
-        }
-        return 0;
+        return routeEnds != null && route == null ? whyNoRoute(map) : null;
     }
 
     private MapOptions options() {
@@ -139,9 +169,9 @@ public final class MapCommand implements Callable<Integer> {
         return Settings.readMapOptions(settings.file, assignments);
     }
 
-    private WorldMap read(MapOptions options) {
+    private LoadedMap read(MapOptions options) {
         try {
-            return file == null ? MapReader.builtIn(options) : MapReader.read(file, options);
+            return file == null ? MapReader.builtIn(options) : MapReader.load(file, options);
         } catch (MapException problem) {
             throw new BadInput(problem);
         }
@@ -223,13 +253,18 @@ public final class MapCommand implements Callable<Integer> {
         }
     }
 
-    private static String describe(Place place, TileLayout tiles) {
+    /** A place's name and class. */
+    static String title(Place place) {
         String name = place.name().isBlank() ? "(no name)" : place.name();
         String type = place.type().isEmpty() ? "" : " [" + place.type() + "]";
+        return Printable.escape(name + type);
+    }
+
+    private static String describe(Place place, TileLayout tiles) {
         String extent = place.widthM() == 0 && place.heightM() == 0
                 ? ""
                 : ", " + rounded(place.widthM(), 2) + " x " + rounded(place.heightM(), 2) + " m";
-        return Printable.escape(name + type) + " at tile " + show(tiles.tileOf(place.centre())) + extent;
+        return title(place) + " at tile " + show(tiles.tileOf(place.centre())) + extent;
     }
 
     private static void printRoute(@Nullable ShownRoute route, PrintWriter out) {
@@ -301,7 +336,7 @@ public final class MapCommand implements Callable<Integer> {
         report.writeEndArray();
     }
 
-    private static void writeTexts(String key, List<String> texts, JsonGenerator report) throws IOException {
+    static void writeTexts(String key, List<String> texts, JsonGenerator report) throws IOException {
         report.writeFieldName(key);
         report.writeArray(texts.toArray(String[]::new), 0, texts.size());
     }
@@ -328,7 +363,7 @@ public final class MapCommand implements Callable<Integer> {
         return tile.x() + "," + tile.y();
     }
 
-    private static String rounded(double value, int decimals) {
+    static String rounded(double value, int decimals) {
         return BigDecimal.valueOf(value)
                 .setScale(decimals, RoundingMode.HALF_UP)
                 .stripTrailingZeros()

@@ -1,5 +1,7 @@
 package dev.plesio.protocol.motion;
 
+import dev.plesio.protocol.level.LevelGeometry;
+import dev.plesio.protocol.terrain.Level;
 import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * line. Immutable.
  *
  * <p>Solids come and go, and not everyone knows the same ones, so they do not stop a track. Instead, whoever makes a
- * motion calls {@link #stoppedBySolids}, which puts the stop into the motion.
+ * motion calls {@link #stoppedBySolids}, which puts the stop into the motion. The same goes for the triangles of a
+ * 3D level, where a stop also ends a climb or a fall.
  */
 public final class Track {
     private static final double WALL_GAP_M = 0.01;
@@ -37,7 +40,7 @@ public final class Track {
 
     public Track(Motion motion, MotionRules baseRules, Terrain ground) {
         this.motion = motion;
-        this.rules = baseRules.withMaxSpeed(motion.maxSpeed());
+        this.rules = baseRules.withMaxSpeed(motion.maxSpeed()).on(ground);
         this.terrain = ground.from(motion.position());
         this.velocity = rules.clamp(inWorldAxes(motion, motion.velocity()));
         this.acceleration = inWorldAxes(motion, motion.acceleration());
@@ -66,7 +69,7 @@ public final class Track {
         return curveS == 0;
     }
 
-    /** The world time at which movement over the ground stops. */
+    /** The world time at which movement over the ground stops, and in a level all movement. */
     public long stopMs() {
         return motion.timeMs() + Math.min(lifeMs, (long) Math.ceil(stopS * 1000));
     }
@@ -75,7 +78,7 @@ public final class Track {
     public Vec3 positionAt(long timeMs) {
         double elapsedS = secondsLivedAt(timeMs);
         double movingS = Math.min(elapsedS, stopS);
-        Vec3 point = pointAt(movingS, heightAt(elapsedS));
+        Vec3 point = pointAt(movingS, heightAt(terrain.isLevel() ? movingS : elapsedS));
         return movingS < curveS && arc == null ? keptOutOfWalls(point, movingS) : point;
     }
 
@@ -120,9 +123,14 @@ public final class Track {
                 motion.stopMs() > 0 ? (int) Math.max(1, motion.stopMs() - (timeMs - motion.timeMs())) : 0);
     }
 
-    /** This track, with a {@link Motion#stopMs} if it would run into one of its terrain's solids. */
+    /** This track, with a {@link Motion#stopMs} if it would run into one of its terrain's solids or triangles. */
     public Track stoppedBySolids() {
-        int hitMs = terrain.solids().isEmpty() ? 0 : SolidSweep.hitMs(this);
+        int hitMs;
+        if (terrain.isLevel()) {
+            hitMs = terrain.hasTriangles() ? LevelSweep.hitMs(this, LevelGeometry.of(terrain)) : 0;
+        } else {
+            hitMs = terrain.solids().isEmpty() ? 0 : SolidSweep.hitMs(this);
+        }
         return hitMs == 0 ? this : new Track(motion.withStopMs(hitMs), rules, terrain);
     }
 
@@ -162,8 +170,11 @@ public final class Track {
         double rise = (velocity.z() + acceleration.z() * seconds / 2) * seconds;
         double height = arc != null
                 ? arc.pointAt(seconds).z()
-                : motion.position().z() + Math.max(-reach, Math.min(reach, rise));
-        return Math.max(0, Math.min(rules.maxHeightM(), height));
+                : motion.position().z() + Math.max(-rules.maxFall() * seconds, Math.min(reach, rise));
+        Level level = terrain.level();
+        return level == null
+                ? Math.max(0, Math.min(rules.maxHeightM(), height))
+                : Math.max(level.lowM(), Math.min(level.highM(), height));
     }
 
     /** Only the chords are known to be clear, and the curve may bulge from its chord into a wall. */
@@ -193,7 +204,7 @@ public final class Track {
 
     private double secondsToStop() {
         if (curveS == 0 && velocity.x() == 0 && velocity.y() == 0) {
-            return 0;
+            return terrain.isLevel() && (velocity.z() != 0 || acceleration.z() != 0) ? lifeMs / 1000.0 : 0;
         }
         double horizonS = lifeMs / 1000.0;
         Terrain walls = terrain.with(Solids.NONE);

@@ -1,6 +1,7 @@
 package dev.plesio.protocol.motion;
 
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Physics;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code TOO_FAST}: the mover has covered more distance than its maximum speed allows.
  *   <li>{@code JUMP}: the position is too far from the one extrapolated from the last motion.
  *   <li>{@code THROUGH_WALL}: a wall lies between the extrapolated position and the new one.
+ *   <li>In a 3D level, the {@link LevelVerifier}'s {@code THROUGH_FLOOR}, {@code HOVERING} and {@code JUMP_IN_AIR}.
  * </ol>
  *
  * <p>Speed is checked with a token bucket of metres. Time refills it at the maximum speed, movement drains it, and it
@@ -58,15 +60,29 @@ public final class Verifier {
      *
      * @param state the mover's new state. After a refusal, it stands at the corrected position.
      * @param refusal null if the move was accepted
+     * @param landingSpeed if the move ends a fall in a 3D level, the speed of that in metres a second, and otherwise zero
      */
-    public record Verdict(VerifierState state, @Nullable Refusal refusal) {}
+    public record Verdict(VerifierState state, @Nullable Refusal refusal, double landingSpeed) {
+        public Verdict(VerifierState state, @Nullable Refusal refusal) {
+            this(state, refusal, 0);
+        }
+    }
 
     private final MotionRules rules;
     private final Terrain terrain;
 
+    /** Null on tiles. */
+    private final @Nullable LevelVerifier level;
+
     public Verifier(MotionRules rules, Terrain terrain) {
-        this.rules = rules;
+        this(rules, terrain, Lift.NONE);
+    }
+
+    /** For a mover that may fly or swim in a 3D level. */
+    public Verifier(MotionRules rules, Terrain terrain, Lift lift) {
+        this.rules = rules.on(terrain);
         this.terrain = terrain;
+        this.level = terrain.isLevel() ? new LevelVerifier(rules, terrain, lift) : null;
     }
 
     /** Checks a move that reached the gateway at {@code arrivalMs}, on terrain without patches (doors). */
@@ -121,13 +137,19 @@ public final class Verifier {
                         .rounded()
                 : move.withTime(Math.min(move.timeMs(), latestMs));
         VerifierState next = updateBuckets(last, clamped(effective), last.correction());
-        Vec3 extrapolated = lastTrack.positionAt(effective.timeMs());
-        refusal = checkPath(lastTrack, extrapolated, next, patches);
-        return refusal == null
-                ? new Verdict(chargeForGap(last, extrapolated, next), null)
-                : new Verdict(
-                        corrected(last, lastTrack, latestMs),
-                        predatesAction ? Refusal.REFUSAL_TIME_WENT_BACK : refusal);
+        Track believed = level == null ? lastTrack : level.withoutNewSolids(last, lastTrack, effective.timeMs());
+        Vec3 extrapolated = believed.positionAt(effective.timeMs());
+        refusal = checkPath(believed, extrapolated, next, patches);
+        if (refusal == null) {
+            VerifierState charged = chargeForGap(last, extrapolated, next);
+            Verdict verdict = level == null ? new Verdict(charged, null) : level.checkHeight(last, believed, charged);
+            refusal = verdict.refusal;
+            if (refusal == null) {
+                return verdict;
+            }
+        }
+        return new Verdict(
+                corrected(last, lastTrack, latestMs), predatesAction ? Refusal.REFUSAL_TIME_WENT_BACK : refusal);
     }
 
     /** Limits the velocity to the maximum speed, so that observers and rules never see the claimed one. */
@@ -155,7 +177,13 @@ public final class Verifier {
                 Math.min(next.climbLeftM(), rules.climbAllowanceM() - Math.abs(extrapolated.z() - claimed.z())),
                 next.correction(),
                 next.motion().timeMs() == last.actedMs() ? last.actedMs() : 0,
-                null);
+                null,
+                next.flight());
+    }
+
+    private VerifierState corrected(VerifierState last, Track lastTrack, long nowMs) {
+        VerifierState stopped = stopped(last, lastTrack, nowMs);
+        return level == null ? stopped : level.putDown(last, stopped);
     }
 
     /**
@@ -163,7 +191,7 @@ public final class Verifier {
      * it there. If rounding that position would overdraw the bucket, a slightly earlier one is used, or else each
      * refusal would gain a centimetre.
      */
-    private VerifierState corrected(VerifierState last, Track lastTrack, long nowMs) {
+    private VerifierState stopped(VerifierState last, Track lastTrack, long nowMs) {
         Orientation facing = lastTrack.orientationAt(nowMs);
         for (long sampleMs = nowMs; sampleMs > last.motion().timeMs(); sampleMs--) {
             Motion standing = Motion.standing(nowMs, lastTrack.positionAt(sampleMs))
@@ -189,11 +217,12 @@ public final class Verifier {
                 || !isWithin(move.acceleration(), MAX_ACCELERATION)
                 || !isWithin(new Vec3(facing.roll(), facing.pitch(), facing.yaw()), MAX_ANGLE_RAD)
                 || !isWithin(move.angularVelocity(), MAX_ANGULAR_VELOCITY)
-                || position.z() < 0
-                || position.z() > rules.maxHeightM()) {
+                || (level == null && !terrain.spans(position.z(), rules.maxHeightM()))) {
             return Refusal.REFUSAL_OUT_OF_RANGE;
         }
-        return terrain.contains(position) ? null : Refusal.REFUSAL_OUTSIDE_WORLD;
+        return terrain.contains(position) && terrain.spans(position.z(), rules.maxHeightM())
+                ? null
+                : Refusal.REFUSAL_OUTSIDE_WORLD;
     }
 
     private @Nullable Refusal checkTime(VerifierState last, Motion move, long earliestMs) {
@@ -214,6 +243,12 @@ public final class Verifier {
                 || Math.abs(extrapolated.z() - claimed.z()) > rules.climbAllowanceM() + EPSILON_M) {
             return Refusal.REFUSAL_JUMP;
         }
+        if (level != null) {
+            long timeMs = next.motion().timeMs();
+            return LevelVerifier.checkWalls(terrain.with(patches), lastTrack, timeMs, claimed) == null
+                    ? null
+                    : LevelVerifier.checkWalls(lastTrack.terrain(), lastTrack, timeMs, claimed);
+        }
         boolean clear = CornerTolerance.isClear(extrapolated, claimed, rules, lastTrack.terrain())
                 || CornerTolerance.isClear(
                         extrapolated, claimed, rules, terrain.with(patches).from(extrapolated));
@@ -233,14 +268,36 @@ public final class Verifier {
                 - rules.withMaxSpeed(last.motion().maxSpeed()).allowanceM();
         double distanceLeft =
                 last.distanceLeftM() + grownM + lenient.maxSpeed() * seconds - from.groundDistanceTo(next.position());
+        double riseM = next.position().z() - from.z();
+        Flight fall = level == null && (riseM < 0 || seconds == 0) ? fallOf(last, riseM) : null;
         double climbLeft = last.climbLeftM()
                 + rules.maxClimb() * seconds
-                - Math.abs(next.position().z() - from.z());
+                - Math.max(riseM, descentM(fall, from.z(), riseM, seconds));
         return new VerifierState(
                 next,
                 Math.min(lenient.allowanceM(), distanceLeft),
                 Math.min(rules.climbAllowanceM(), climbLeft),
-                correction);
+                correction,
+                0,
+                null,
+                fall);
+    }
+
+    /** On tiles, the fall that a mover is in. It begins where the mover begins to descend. */
+    private static @Nullable Flight fallOf(VerifierState last, double riseM) {
+        return last.flight() != null || riseM >= 0
+                ? last.flight()
+                : new Flight(Flight.Ceiling.NONE, last.motion().position().z(), true, Vec3.ZERO, null);
+    }
+
+    /** The part of a descent that the bucket pays for: on tiles what a free fall does not explain, and in a level none. */
+    private static double descentM(@Nullable Flight fall, double fromZ, double riseM, double seconds) {
+        double gravity = Physics.USUAL.gravity();
+        return fall == null
+                ? 0
+                : Math.max(
+                        0,
+                        -riseM - (fall.speedAt(fromZ, gravity) + fall.speedAt(fromZ + riseM, gravity)) / 2 * seconds);
     }
 
     /** The rules at the higher of the two motions' maximum speeds. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param actedMs the time of the last action during this motion, or zero. No move can change the path before it.
  * @param stopping the motion that observers follow while the mover's client is silent. Its next move is still checked
  *     against {@code motion}.
+ * @param flight null if the server has placed the mover, and on tiles unless it is descending
  */
 public record VerifierState(
         Motion motion,
@@ -20,7 +21,19 @@ public record VerifierState(
         double climbLeftM,
         long correction,
         long actedMs,
-        @Nullable Motion stopping) {
+        @Nullable Motion stopping,
+        @Nullable Flight flight) {
+
+    /** A mover without a flight. */
+    public VerifierState(
+            Motion motion,
+            double distanceLeftM,
+            double climbLeftM,
+            long correction,
+            long actedMs,
+            @Nullable Motion stopping) {
+        this(motion, distanceLeftM, climbLeftM, correction, actedMs, stopping, null);
+    }
 
     /** A mover that has not acted since this motion. */
     public VerifierState(Motion motion, double distanceLeftM, double climbLeftM, long correction) {
@@ -38,19 +51,28 @@ public record VerifierState(
     }
 
     public VerifierState with(Motion other) {
-        return new VerifierState(other, distanceLeftM, climbLeftM, correction);
+        return new VerifierState(other, distanceLeftM, climbLeftM, correction, 0, null, flight);
+    }
+
+    VerifierState with(@Nullable Flight other) {
+        return new VerifierState(motion, distanceLeftM, climbLeftM, correction, actedMs, stopping, other);
+    }
+
+    /** The same state, with the stop that its motion has been given. */
+    VerifierState stoppedAs(Motion other) {
+        return new VerifierState(other, distanceLeftM, climbLeftM, correction, actedMs, stopping, flight);
     }
 
     /** The state after the server has imposed a motion, which the client is sent as a correction. */
     public VerifierState correctedTo(Motion other) {
-        return new VerifierState(other, distanceLeftM, climbLeftM, correction + 1);
+        return new VerifierState(other, distanceLeftM, climbLeftM, correction + 1, 0, null, flight);
     }
 
     public VerifierState actedAt(long timeMs) {
-        return new VerifierState(motion, distanceLeftM, climbLeftM, correction, timeMs, stopping);
+        return new VerifierState(motion, distanceLeftM, climbLeftM, correction, timeMs, stopping, flight);
     }
 
     public VerifierState withStopping(@Nullable Motion other) {
-        return new VerifierState(motion, distanceLeftM, climbLeftM, correction, actedMs, other);
+        return new VerifierState(motion, distanceLeftM, climbLeftM, correction, actedMs, other, flight);
     }
 }

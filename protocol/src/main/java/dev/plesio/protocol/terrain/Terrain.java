@@ -2,11 +2,15 @@ package dev.plesio.protocol.terrain;
 
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rectangle of square tiles, some of which are blocked, as is everything outside it. Tile (x, y) covers [x, x + 1) by
  * [y, y + 1) tile sizes, so positions match the map's coordinates, negative ones included. Patches and
  * {@link Solids} lie on top of the tiles. Immutable.
+ *
+ * <p>The terrain of a 3D {@link Level} is a rectangle of open tiles. Its solids have heights, so the methods here, which
+ * see it from above, leave them out. Its {@link #geometry} has them, and the triangles.
  */
 public final class Terrain {
     /** The most tiles that a terrain with walls may have. Flat ground stores none, and may be larger. */
@@ -32,6 +36,7 @@ public final class Terrain {
 
     private final long patchedRows;
     private final Solids solids;
+    private final @Nullable Level level;
 
     /**
      * Makes a terrain whose first tile is ({@code minX}, {@code minY}).
@@ -63,9 +68,10 @@ public final class Terrain {
         this.patchedColumns = 0;
         this.patchedRows = 0;
         this.solids = Solids.NONE;
+        this.level = null;
     }
 
-    private Terrain(Terrain ground, List<Patch> patches, Solids solids) {
+    private Terrain(Terrain ground, List<Patch> patches, Solids solids, @Nullable Level level) {
         this.minX = ground.minX;
         this.minY = ground.minY;
         this.width = ground.width;
@@ -85,6 +91,7 @@ public final class Terrain {
         this.patchedColumns = columns;
         this.patchedRows = rows;
         this.solids = solids;
+        this.level = level;
     }
 
     private static long bitsOf(int first, int count) {
@@ -119,21 +126,55 @@ public final class Terrain {
 
     /** The same map with these patches, in place of any that this has. A later patch overrides an earlier one. */
     public Terrain with(List<Patch> newPatches) {
-        return newPatches.equals(patches) ? this : new Terrain(this, newPatches, solids);
+        return newPatches.equals(patches) ? this : new Terrain(this, newPatches, solids, level);
     }
 
     public List<Patch> patches() {
         return patches;
     }
 
-    /** The same map and patches with these solids, in place of any that this has. Like walls, they block at any height. */
+    /** The same map and patches with these solids, in place of any that this has. On tiles they block at any height. */
     @SuppressWarnings("ReferenceEquality")
     public Terrain with(Solids newSolids) {
-        return newSolids == solids ? this : new Terrain(this, patches, newSolids);
+        return newSolids == solids ? this : new Terrain(this, patches, newSolids, level);
     }
 
     public Solids solids() {
         return solids;
+    }
+
+    /** The same rectangle as a 3D level. */
+    public Terrain with(Level newLevel) {
+        return new Terrain(this, patches, solids, newLevel);
+    }
+
+    /** Null for a map of tiles. */
+    public @Nullable Level level() {
+        return level;
+    }
+
+    /** Whether this is a 3D level. */
+    public boolean isLevel() {
+        return level != null;
+    }
+
+    /** Whether it is a level whose triangles are known, as they are to a server and not to a client. */
+    public boolean hasTriangles() {
+        return level != null && level.shape() != null;
+    }
+
+    /** Rays, floors and paths. For a level without its triangles, those meet only doors. */
+    public Geometry geometry() {
+        return level != null && level.shape() != null ? level.shape().with(this) : new TileGeometry(this);
+    }
+
+    /** Whether a height is within the level's, or on tiles from zero to a maximum. */
+    public boolean spans(double z, double maxHeightM) {
+        return level != null ? level.spans(z) : z >= 0 && z <= maxHeightM;
+    }
+
+    private boolean hasSolidColumns() {
+        return !solids.isEmpty() && level == null;
     }
 
     /**
@@ -142,7 +183,7 @@ public final class Terrain {
      * door becomes an opening instead.
      */
     public Terrain from(Vec3 start) {
-        return (solids.isEmpty() ? this : with(solids.without(Box.around(start, start, 0)))).withoutDoorsOn(start);
+        return (hasSolidColumns() ? with(solids.without(Box.around(start, start, 0))) : this).withoutDoorsOn(start);
     }
 
     private Terrain withoutDoorsOn(Vec3 start) {
@@ -196,7 +237,7 @@ public final class Terrain {
 
     /** Whether nothing blocks inside the rectangle. */
     public boolean isFlat() {
-        return flat && solids.isEmpty();
+        return flat && !hasSolidColumns();
     }
 
     /** A copy of the map's walls, without patches, in the constructor's layout. */
@@ -211,7 +252,7 @@ public final class Terrain {
         }
         int x = tileX * tileSizeCm;
         int y = tileY * tileSizeCm;
-        return !solids.isEmpty() && solids.block(new Box(x, y, 0, x + tileSizeCm, y + tileSizeCm, 0).column());
+        return hasSolidColumns() && solids.block(new Box(x, y, 0, x + tileSizeCm, y + tileSizeCm, 0).column());
     }
 
     /** Whether the map or a patch blocks a tile. Solids need not fit the tiles, and do not count. */
@@ -234,7 +275,7 @@ public final class Terrain {
     }
 
     public boolean isOpen(Vec3 position) {
-        return isOnOpenTile(position) && (solids.isEmpty() || !solids.block(Box.around(position, position, 0)));
+        return isOnOpenTile(position) && (!hasSolidColumns() || !solids.block(Box.around(position, position, 0)));
     }
 
     private boolean isOnOpenTile(Vec3 position) {
@@ -261,7 +302,7 @@ public final class Terrain {
      */
     public double firstWall(Vec3 from, Vec3 to) {
         double tile = firstBlockedTile(from, to);
-        return solids.isEmpty() || tile == 0 ? tile : Math.min(tile, solids.firstHit(from, to));
+        return !hasSolidColumns() || tile == 0 ? tile : Math.min(tile, solids.firstHit(from, to));
     }
 
     private double firstBlockedTile(Vec3 from, Vec3 to) {

@@ -4,6 +4,8 @@ import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.motion.Milliradians;
 import dev.plesio.protocol.motion.Model;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Level;
+import dev.plesio.protocol.terrain.Physics;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
@@ -60,7 +62,37 @@ public final class WelcomeCodec {
             open = blocked.nextClearBit(wall);
             ground.addRuns(open - wall);
         }
-        return ground.build();
+        Level level = terrain.level();
+        return (level == null ? ground : ground.setLevel(write(level))).build();
+    }
+
+    private static Wire.Level write(Level level) {
+        Physics physics = level.physics();
+        return Wire.Level.newBuilder()
+                .setLowCm(Centimetres.of(level.lowM()))
+                .setHighCm(Centimetres.of(level.highM()))
+                .setGravityCmPerS2(Centimetres.of(physics.gravity()))
+                .setJumpSpeedCmPerS(Centimetres.of(physics.jumpSpeed()))
+                .setBodyRadiusCm(Centimetres.of(physics.bodyRadiusM()))
+                .setBodyHeightCm(Centimetres.of(physics.bodyHeightM()))
+                .setStepCm(Centimetres.of(physics.stepM()))
+                .setMaxSlopeDegrees(physics.maxSlopeDegrees())
+                .build();
+    }
+
+    private static Level read(Wire.Level level) {
+        if (level.getLowCm() > level.getHighCm() || level.getGravityCmPerS2() <= 0 || level.getBodyRadiusCm() <= 0) {
+            throw new IllegalArgumentException("a level has no heights, no gravity or no body");
+        }
+        Physics physics = new Physics(
+                Centimetres.toMetres(level.getGravityCmPerS2()),
+                Centimetres.toMetres(level.getJumpSpeedCmPerS()),
+                Centimetres.toMetres(level.getBodyRadiusCm()),
+                Centimetres.toMetres(level.getBodyHeightCm()),
+                Centimetres.toMetres(level.getStepCm()),
+                level.getMaxSlopeDegrees());
+        return new Level(
+                Centimetres.toMetres(level.getLowCm()), Centimetres.toMetres(level.getHighCm()), physics, null);
     }
 
     /**
@@ -79,13 +111,14 @@ public final class WelcomeCodec {
             blocked.set(tile, tile + run, i % 2 == 1);
             tile += run;
         }
-        return new Terrain(
+        Terrain terrain = new Terrain(
                 ground.getMinX(),
                 ground.getMinY(),
                 ground.getWidth(),
                 ground.getHeight(),
                 ground.getTileSizeCm(),
                 blocked);
+        return ground.hasLevel() ? terrain.with(read(ground.getLevel())) : terrain;
     }
 
     public static Wire.Movement write(MotionRules rules) {

@@ -2,6 +2,7 @@ package dev.plesio.server.maps;
 
 import dev.plesio.server.maps.input.MapLimits;
 import dev.plesio.server.maps.input.SourceText;
+import dev.plesio.server.maps.level.LevelReader;
 import dev.plesio.server.maps.tiled.TiledReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,14 +16,23 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** Reads a map file. The format is recognised from the content. */
+/** Reads a map file. A 3D level is recognised from its extension, and the format of any other map from its content. */
 public final class MapReader {
     private static final String BUILT_IN = "saltmere.tmx";
     private static final Pattern LDTK = Pattern.compile("(?i)\\.ldtkl?$");
 
     private MapReader() {}
 
-    /** Reads a map, or a world of maps, with the files that it names and its project. */
+    /** Reads a map of tiles or a 3D level. */
+    public static LoadedMap load(Path file, MapOptions options) {
+        return load(file, Integer.MAX_VALUE, options);
+    }
+
+    private static LoadedMap load(Path file, int projectFolders, MapOptions options) {
+        return LevelReader.isLevel(file) ? LevelReader.read(file, options) : read(file, projectFolders, options);
+    }
+
+    /** Reads a map of tiles, or a world of them, with the files that it names and its project. */
     public static WorldMap read(Path file, MapOptions options) {
         return read(file, Integer.MAX_VALUE, options);
     }
@@ -39,7 +49,7 @@ public final class MapReader {
     }
 
     /** Reads a map from a class path, in a folder or a jar, together with the files that it refers to. */
-    public static WorldMap read(ClassLoader loader, String resource, MapOptions options) {
+    public static LoadedMap load(ClassLoader loader, String resource, MapOptions options) {
         String name = resource.replaceFirst("^/", "");
         URL url = loader.getResource(name);
         if (url == null) {
@@ -52,10 +62,10 @@ public final class MapReader {
             if (url.getProtocol().equals("jar") && url.openConnection() instanceof JarURLConnection entry) {
                 try (FileSystem jar =
                         FileSystems.newFileSystem(Path.of(entry.getJarFileURL().toURI()))) {
-                    return read(jar.getPath(entry.getEntryName()), folders, options);
+                    return load(jar.getPath(entry.getEntryName()), folders, options);
                 }
             }
-            return read(Path.of(url.toURI()), folders, options);
+            return load(Path.of(url.toURI()), folders, options);
         } catch (IOException problem) {
             throw new MapException(resource, problem);
         } catch (URISyntaxException | FileSystemNotFoundException problem) {

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A map as the server sees it.
+ * A map of tiles as the server sees it.
  *
  * @param tiles the editor's tile grid; the terrain's grid may be finer
  * @param warnings what is likely a mistake in the map or the settings, written for users
@@ -27,7 +27,8 @@ public record WorldMap(
         List<String> warnings,
         String format,
         TileArea header,
-        List<Convention> conventions) {
+        List<Convention> conventions)
+        implements LoadedMap {
 
     public WorldMap {
         places = List.copyOf(places);

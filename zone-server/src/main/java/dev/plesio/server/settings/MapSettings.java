@@ -2,17 +2,21 @@ package dev.plesio.server.settings;
 
 import dev.plesio.game.World;
 import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.terrain.Physics;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.server.core.rules.definition.GameManifest;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.SpawnPoints;
+import dev.plesio.server.maps.LoadedMap;
 import dev.plesio.server.maps.MapException;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapReader;
-import dev.plesio.server.maps.WorldMap;
+import dev.plesio.server.maps.level.LevelLimits;
+import dev.plesio.server.maps.level.LevelOptions;
 import dev.plesio.server.maps.tiled.SpawnPlaces;
 import dev.plesio.server.settings.game.GameCode;
 import dev.plesio.server.settings.source.SettingValues;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +31,7 @@ public final class MapSettings {
     record Maps(MapRegistry maps, SpawnPoints spawnPoints) {}
 
     private interface Reading {
-        WorldMap read() throws MapException;
+        LoadedMap read() throws MapException;
     }
 
     private final SettingValues values;
@@ -46,7 +50,30 @@ public final class MapSettings {
                 Centimetres.of(values.metres("world.tile-size", 0.1, 100)),
                 values.flag("world.first-tile-walkable"),
                 values.list("world.collision-layers"),
-                new SpawnPlaces(values.list("world.spawn-places")));
+                new SpawnPlaces(values.list("world.spawn-places")),
+                new LevelOptions(
+                        physics(values),
+                        values.metres("world.max-height", 0, 100_000),
+                        values.metres("world.height-scale", 0.01, LevelLimits.MAX_HEIGHT_M),
+                        cache(values)));
+    }
+
+    private static Physics physics(SettingValues values) {
+        return new Physics(
+                values.acceleration("world.gravity", 0.1, 1_000),
+                values.speed("world.jump-speed", 0, 1_000),
+                values.metres("world.body-radius", 0.1, 2),
+                values.metres("world.body-height", 0.4, 10),
+                values.metres("world.step-height", 0.1, 2),
+                values.count("world.max-slope", 10, 85));
+    }
+
+    private static @Nullable Path cache(SettingValues values) {
+        return switch (values.text("world.cache")) {
+            case "none" -> null;
+            case "" -> Path.of(System.getProperty("user.home"), ".cache", "plesio", "navigation");
+            default -> values.path("world.cache");
+        };
     }
 
     Maps read(GameCode code, GameManifest game, @Nullable SimulationOverrides overrides) {
@@ -65,7 +92,7 @@ public final class MapSettings {
             offer(
                     map.getKey(),
                     "the map " + map.getKey() + " of the game " + code.name() + ": ",
-                    () -> MapReader.read(code.loader(), map.getValue(), optionsFor(map.getKey())));
+                    () -> MapReader.load(code.loader(), map.getValue(), optionsFor(map.getKey())));
         }
         if (overrides != null) {
             offerFlat(overrides.flatSizeM());
@@ -88,7 +115,7 @@ public final class MapSettings {
 
     private void offerFile(String name, String key, String prefix) {
         if (!values.text(key).isEmpty()) {
-            offer(name, prefix, () -> MapReader.read(values.path(key), optionsFor(name)));
+            offer(name, prefix, () -> MapReader.load(values.path(key), optionsFor(name)));
         }
     }
 
@@ -105,7 +132,7 @@ public final class MapSettings {
             return;
         }
         try {
-            WorldMap map = reading.read();
+            LoadedMap map = reading.read();
             map.warnings().forEach(warning -> warn.accept(prefix + warning));
             gameMaps.put(name, new MapRegistry.GameMap(name, map.terrain(), map.places()));
         } catch (MapException | IllegalArgumentException e) {

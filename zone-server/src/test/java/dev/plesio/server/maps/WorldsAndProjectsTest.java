@@ -183,14 +183,14 @@ class WorldsAndProjectsTest {
         mapTexts.save("classes/maps/town.tmx", DEN);
         try (URLClassLoader loader =
                 new URLClassLoader(new URL[] {classes.toUri().toURL()}, null)) {
-            assertThat(MapReader.read(loader, "maps/town.tmx", MapOptions.DEFAULTS)
+            assertThat(MapReader.load(loader, "maps/town.tmx", MapOptions.DEFAULTS)
                             .places()
                             .get(0)
                             .properties())
                     .isEmpty();
 
             mapTexts.save("classes/game.tiled-project", PROJECT);
-            assertThat(MapReader.read(loader, "maps/town.tmx", MapOptions.DEFAULTS)
+            assertThat(MapReader.load(loader, "maps/town.tmx", MapOptions.DEFAULTS)
                             .places()
                             .get(0)
                             .number("count", 0))

@@ -2,6 +2,7 @@ package dev.plesio.server.cluster.membership;
 
 import dev.plesio.game.Place;
 import dev.plesio.protocol.motion.MotionRules;
+import dev.plesio.protocol.terrain.Level;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -96,9 +97,17 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
 
     private static String describe(MapRegistry.GameMap gameMap, WorldInfo main) {
         Terrain terrain = gameMap.terrain();
+        Level level = terrain.level();
+        String triangles = level == null || level.shape() == null
+                ? ""
+                : String.format(
+                        Locale.ROOT,
+                        ", triangles of checksum %016x and %s",
+                        level.shape().checksum(),
+                        level.physics());
         return String.format(
                 Locale.ROOT,
-                "the map %s of %d x %d tiles of %d cm and %d places with checksum %s",
+                "the map %s of %d x %d tiles of %d cm and %d places with checksum %s%s",
                 gameMap.name(),
                 terrain.width(),
                 terrain.height(),
@@ -109,14 +118,20 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
                                 WelcomeCodec.write(main.on(terrain)).getGround().toByteArray()),
                         gameMap.places().stream()
                                 .map(ClusterFingerprint::partsOf)
-                                .toList())));
+                                .toList())),
+                triangles);
     }
 
     private static List<?> partsOf(Place place) {
         return List.of(
                 place.name(),
                 place.type(),
-                rounded(List.of(place.centre(), Vec3.of(place.widthM(), place.heightM()))),
+                rounded(List.of(
+                        place.centre(),
+                        new Vec3(
+                                place.widthM(),
+                                place.heightM(),
+                                Double.isFinite(place.verticalM()) ? place.verticalM() : 0))),
                 rounded(place.outline()),
                 new TreeMap<>(place.properties()));
     }

@@ -55,6 +55,9 @@ public record WorldConfig(
         if (game.kinds().haveSeats()) {
             required.add(Wire.Capability.CAPABILITY_RIDERS);
         }
+        if (maps.gameMaps().stream().anyMatch(map -> map.terrain().isLevel())) {
+            required.add(Wire.Capability.CAPABILITY_LEVELS);
+        }
         return required;
     }
 

@@ -25,19 +25,26 @@ public record SpawnPlaces(List<String> chosen) {
         chosen = List.copyOf(chosen);
     }
 
-    /** The centres, in metres, of those among these places that lie on open ground. */
+    /** The centres, in metres, of those among these places that lie on open ground. In a level, the floor under each. */
     public List<Vec3> pointsOn(Terrain terrain, List<Place> places) {
         return places.stream()
                 .filter(place -> isPointOn(terrain, place))
-                .map(Place::centre)
+                .map(place -> pointOf(terrain, place))
                 .toList();
     }
 
     public boolean isPointOn(Terrain terrain, Place place) {
-        return includes(place) && terrain.isOpen(place.centre());
+        return includes(place) && terrain.geometry().isOpen(pointOf(terrain, place));
     }
 
-    boolean includes(Place place) {
+    private static Vec3 pointOf(Terrain terrain, Place place) {
+        Vec3 centre = place.centre();
+        return terrain.isLevel()
+                ? new Vec3(centre.x(), centre.y(), terrain.geometry().floorUnder(centre))
+                : centre;
+    }
+
+    public boolean includes(Place place) {
         return includes(place.name()) || includes(place.type());
     }
 
@@ -51,7 +58,7 @@ public record SpawnPlaces(List<String> chosen) {
     }
 
     /** The chosen names that match none of these places. */
-    List<String> missingFrom(List<Place> places) {
+    public List<String> missingFrom(List<Place> places) {
         return chosen.stream()
                 .filter(word -> !isNone() && places.stream().noneMatch(place -> place.is(word)))
                 .toList();

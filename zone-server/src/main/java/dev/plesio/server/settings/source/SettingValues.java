@@ -141,6 +141,11 @@ public final class SettingValues {
         return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m/s")));
     }
 
+    public double acceleration(String key, double min, double max) {
+        double value = quantity(key, Map.of("", 1.0, "m/s2", 1.0, "m/s²", 1.0));
+        return Centimetres.toMetres(Centimetres.of(within(key, value, min, max, "m/s²")));
+    }
+
     public int millis(String key, int min, int max) {
         return toDuration(number(key))
                 .map(Duration::toMillis)

@@ -88,6 +88,17 @@ class DowningActorTest {
         assertThat(survivors()).isEqualTo(majority);
     }
 
+    @Test
+    void nodeWhosePortRefusesAndWhoseLockIsFreeIsRemovedWithoutTheFailureDetector() {
+        Member crashed = members.get(0);
+
+        crashed.halt();
+        crashed.system.getWhenTerminated().toCompletableFuture().join();
+        crashed.fencingTable.close();
+
+        assertThat(survivors()).isEqualTo(members.subList(1, 3));
+    }
+
     /** Once those have removed the rest. */
     private List<Member> survivors() {
         return await().atMost(PATIENCE)

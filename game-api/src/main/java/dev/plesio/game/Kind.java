@@ -57,6 +57,27 @@ public interface Kind<E extends Subject> {
     Kind<E> turnThreshold(double degrees);
 
     /**
+     * Gives each NPC of this kind a box that blocks movement, sight and paths for as long as the NPC exists. The box is
+     * centred on its position, and rises from there. On a tile map it blocks at any height, as the map's walls do.
+     *
+     * <p>No two boxes overlap: see {@link Zone#spawn} and {@link Transaction#spawn}. Whoever stands where one appears
+     * can walk out of it. A solid entity never moves or hides, and may change only to a kind with the same box. The
+     * rule that spawns it may {@linkplain Npc#face turn} it by quarter turns.
+     *
+     * @param widthM along x, unless it is turned. Each side is from 0.01 to 16 m.
+     * @param depthM along y
+     */
+    Kind<E> solid(double widthM, double depthM, double heightM);
+
+    /**
+     * Makes a {@linkplain #solid solid} kind a door, which lets everything pass while a field of its state is true. It
+     * keeps its spot meanwhile.
+     *
+     * @param field the name of a {@code bool} field, as the {@code .proto} file has it
+     */
+    Kind<E> openWhen(String field);
+
+    /**
      * Runs a rule once per period, and at most once per tick. The entities of a kind are staggered across the period.
      * Missed periods are skipped.
      */

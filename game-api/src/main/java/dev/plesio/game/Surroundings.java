@@ -22,6 +22,6 @@ public interface Surroundings {
     /** The entities of one kind within a radius, nearest first. */
     List<Entity> near(Class<? extends Message> kind, Vec3 centre, double radiusM);
 
-    /** The entities within a radius of a ray, in the order in which it passes them. The ray ends at the first wall. */
+    /** The entities within a radius of a ray, in the order in which it passes them. The ray ends at the first wall. If that is a solid entity, it comes last. */
     List<Entity> along(Vec3 from, Vec3 to, double radiusM);
 }

@@ -1,6 +1,7 @@
 package dev.plesio.game;
 
 import com.google.protobuf.Message;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
@@ -25,9 +26,26 @@ public interface Zone extends Context, Surroundings {
     /**
      * Creates an NPC of the kind that has this state. The current rule may go on to change it.
      *
+     * <p>If it is {@linkplain Kind#solid solid} and {@linkplain #hasRoomFor has no room} when the rule returns, the
+     * rule fails. If another takes its spot at the same moment from across a border, or it is in the way of a saved one
+     * that was not loaded yet, it does not appear, and that is logged. So charge for one with {@link Transaction#spawn}.
+     *
      * @throws IllegalArgumentException if the position is outside the world
      */
     Npc spawn(Message state, Vec3 position);
+
+    /**
+     * Whether a {@linkplain Kind#solid solid} entity could stand here: the position is in the world, and its box would
+     * overlap no other, including those that this rule has spawned. The map's walls and other entities do not count.
+     *
+     * @throws IllegalArgumentException if the kind is not solid
+     */
+    boolean hasRoomFor(Class<? extends Message> kind, Vec3 position, Orientation facing);
+
+    /** The same, for one that is not turned. */
+    default boolean hasRoomFor(Class<? extends Message> kind, Vec3 position) {
+        return hasRoomFor(kind, position, Orientation.ZERO);
+    }
 
     /**
      * Lag-compensated queries, for an action's rule. They return entities at the positions that the player's screen
@@ -43,10 +61,10 @@ public interface Zone extends Context, Surroundings {
      */
     Surroundings asSeenBy(Player player);
 
-    /** Whether the tile at a position is walkable. */
+    /** Whether a position is walkable: it is in no wall, closed door or solid entity. */
     boolean isOpen(Vec3 position);
 
-    /** Whether the straight line between two points is free of walls and closed doors. */
+    /** Whether the straight line between two points is free of walls, closed doors and solid entities. A box that either point is in does not count, so a solid entity can be seen. */
     boolean hasLineOfSight(Vec3 from, Vec3 to);
 
     /**
@@ -54,7 +72,9 @@ public interface Zone extends Context, Surroundings {
      * there can still walk out. The tiles stay blocked until {@link #open}, or until their zone sleeps unless the door
      * is {@linkplain Rules#lastingDoors persistent}.
      *
-     * <p>A door is at most 32 tiles across, and a zone can have 64.
+     * <p>A door is at most 32 tiles across. For what players build, use a {@linkplain Kind#solid solid} kind instead.
+     *
+     * @throws IllegalStateException if its zone has 256 places that are blocked or open unlike the map
      */
     void block(Place place);
 

@@ -17,12 +17,17 @@ public final class SolidCodec {
         return Wire.Solid.newBuilder()
                 .setId(id)
                 .setPosition(MotionCodec.writePosition(pose.position()))
-                .setQuarterTurns(quarterTurns(pose));
+                .setQuarterTurns(quarterTurns(pose.orientation()));
     }
 
     public static Motion poseOf(Wire.Solid solid, long timeMs) {
         return Motion.standing(timeMs, MotionCodec.read(solid.getPosition()))
-                .withOrientation(new Orientation(0, 0, (solid.getQuarterTurns() & 3) * QUARTER_TURN_RAD).wrapped());
+                .withOrientation(turned(solid.getQuarterTurns()));
+    }
+
+    /** The nearest orientation that a solid entity can have. */
+    public static Orientation snapped(Orientation orientation) {
+        return turned(quarterTurns(orientation));
     }
 
     /** Throws an {@link IllegalArgumentException} if no kind can have a box of this size. */
@@ -35,12 +40,16 @@ public final class SolidCodec {
 
     /** The box of an entity that stands like this, given its kind's {@code box}. */
     public static Box boxOf(Motion pose, Wire.Vector size) {
-        return quarterTurns(pose) % 2 == 0
+        return quarterTurns(pose.orientation()) % 2 == 0
                 ? Box.standingAt(pose.position(), size.getX(), size.getY(), size.getZ())
                 : Box.standingAt(pose.position(), size.getY(), size.getX(), size.getZ());
     }
 
-    private static int quarterTurns(Motion pose) {
-        return (int) Math.round(pose.orientation().yaw() / QUARTER_TURN_RAD) & 3;
+    private static Orientation turned(int quarterTurns) {
+        return new Orientation(0, 0, (quarterTurns & 3) * QUARTER_TURN_RAD).wrapped();
+    }
+
+    private static int quarterTurns(Orientation orientation) {
+        return (int) Math.round(orientation.yaw() / QUARTER_TURN_RAD) & 3;
     }
 }

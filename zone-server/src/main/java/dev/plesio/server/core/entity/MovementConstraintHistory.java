@@ -3,6 +3,7 @@ package dev.plesio.server.core.entity;
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Vec3;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -20,13 +21,16 @@ public record MovementConstraintHistory(MovementConstraints applied, List<Offer>
 
     private static final int MAX_OFFERS = 12;
 
+    /** With many doors around there is room for fewer versions, since the avatar must fit in one message. */
+    private static final int MAX_OFFERED_PATCHES = 4_096;
+
     /** A version, and when it was made. */
     public record Offer(MovementConstraints constraints, long sinceMs) {}
 
-    /** For an NPC, which has no client to wait for. */
+    /** For an NPC, which has no client to wait for. One that stands meets no door. */
     public static MovementConstraintHistory on(Track track) {
         List<Patch> patches = track.terrain().patches();
-        return patches.isEmpty()
+        return patches.isEmpty() || track.motion().velocity().equals(Vec3.ZERO)
                 ? USUAL
                 : new MovementConstraintHistory(new MovementConstraints(0, 0, patches), List.of());
     }
@@ -44,16 +48,16 @@ public record MovementConstraintHistory(MovementConstraints applied, List<Offer>
             return this;
         }
         List<Offer> more = new ArrayList<>(offers);
-        if (more.size() == MAX_OFFERS) {
+        while (more.size() > 1 && (more.size() >= MAX_OFFERS || more.size() * patches.size() > MAX_OFFERED_PATCHES)) {
             // Too many changes at once. Two are merged under the higher speed limit, so no honest move is refused.
-            Offer dropped = more.remove(MAX_OFFERS - 1);
-            Offer kept = more.get(MAX_OFFERS - 2);
+            Offer dropped = more.remove(more.size() - 1);
+            Offer kept = more.get(more.size() - 1);
             double faster = Math.max(
                     kept.constraints.maxSpeed() == 0 ? usualSpeed : kept.constraints.maxSpeed(),
                     dropped.constraints.maxSpeed() == 0 ? usualSpeed : dropped.constraints.maxSpeed());
             MovementConstraints merged =
                     new MovementConstraints(kept.constraints.number(), faster, kept.constraints.patches());
-            more.set(MAX_OFFERS - 2, new Offer(merged, kept.sinceMs));
+            more.set(more.size() - 1, new Offer(merged, kept.sinceMs));
         }
         more.add(new Offer(new MovementConstraints(newest.number() + 1, maxSpeed, patches), nowMs));
         return new MovementConstraintHistory(applied, more);

@@ -1,9 +1,14 @@
 package dev.plesio.server.core.messages;
 
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.replication.Update;
 import java.util.List;
 
 /** Messages for gateway loops. One copy goes to a node, which hands it to each of its loops that subscribes. */
-public sealed interface ToLoop permits ToReplica, ToLoop.ChannelMessages {
+public sealed interface ToLoop permits ToReplica, ToLoop.SolidUpdate, ToLoop.ChannelMessages {
+    /** A delta, snapshot or heartbeat of a zone's solid entities. */
+    record SolidUpdate(ZoneKey zone, Update<SolidEntry> update) implements ToLoop {}
+
     /**
      * Messages of a channel, in order.
      *

@@ -59,6 +59,9 @@ public sealed interface ToZone permits ToAnyActor, ToZone.OnlyZone {
     /** Begins or renews a gateway loop's subscription to the zone's deltas. */
     record Subscribe(long node, int loop, boolean needsSnapshot) implements OnlyZone {}
 
+    /** The same for its solid entities, in a game that has any. */
+    record SubscribeSolids(long node, int loop, boolean needsSnapshot) implements OnlyZone {}
+
     record Unsubscribe(long node, int loop) implements OnlyZone {}
 
     /**

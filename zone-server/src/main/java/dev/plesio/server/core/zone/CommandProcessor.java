@@ -9,6 +9,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.motion.Verifier;
 import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.Refusal;
@@ -119,8 +120,8 @@ final class CommandProcessor extends ZonePart {
                     enforced.applyUpToVersion(move.constraints()).applied();
             Motion motion = move.motion().withMaxSpeed(constraints.maxSpeed());
             List<Patch> doorsBefore = enforced.applied().patches();
-            Verifier.Verdict verdict = verifier.judge(
-                    start(), doorsBefore, motion, constraints.patches(), command.earliestMs(), arrivalMs);
+            Verifier.Verdict verdict = verifierAt(Math.min(motion.timeMs(), arrivalMs))
+                    .judge(start(), doorsBefore, motion, constraints.patches(), command.earliestMs(), arrivalMs);
             if (verdict.refusal() != null) {
                 correct(verdict.state(), verdict.refusal());
                 return;
@@ -132,7 +133,11 @@ final class CommandProcessor extends ZonePart {
                 if (motion.timeMs() < arrivalMs - LATE_MS) {
                     counters.count(Counters.Event.LATE_MOVES);
                 }
-                accept(verdict, constraints);
+                accept(
+                        verdict,
+                        stopped(verified, constraints, enforcedAt(verified.timeMs()))
+                                .stopMs(),
+                        constraints);
             } else if (objection == Refusal.REFUSAL_BY_RULE) {
                 Motion pulledBack =
                         Motion.standing(verified.timeMs(), last.motion().position());
@@ -166,14 +171,18 @@ final class CommandProcessor extends ZonePart {
                 Motion motion = towards(walk, from, startMs, constraints.maxSpeed())
                         .withOrientation(track.orientationAt(startMs))
                         .rounded();
-                Verifier.Verdict verdict =
-                        verifier.judge(start(), doorsBefore, motion, constraints.patches(), startMs, startMs);
+                Verifier.Verdict verdict = verifierAt(startMs)
+                        .judge(start(), doorsBefore, motion, constraints.patches(), startMs, startMs);
                 if (verdict.refusal() == null) {
                     Refusal objection = runMoveRule(walk.speed() > 0 ? walk.goal() : motion.position(), motion);
                     if (objection == null) {
                         counters.count(Counters.Event.WALKS);
-                        answer(Wire.Verdict.newBuilder().setMotion(MotionCodec.write(motion)));
-                        accept(verdict, constraints);
+                        Motion led = stopped(
+                                verdict.state().motion(),
+                                constraints,
+                                world().terrain().solids());
+                        answer(Wire.Verdict.newBuilder().setMotion(MotionCodec.write(led)));
+                        accept(verdict, led.stopMs(), constraints);
                     } else {
                         refuse(objection);
                     }
@@ -211,8 +220,12 @@ final class CommandProcessor extends ZonePart {
         }
 
         /** Gives the avatar the verified motion, which was made under these constraints. */
-        private void accept(Verifier.Verdict verdict, MovementConstraints constraints) {
-            entity = entity.with(verdict.state(), entity.constraintHistory().applyUpToVersion(constraints.number()));
+        private void accept(Verifier.Verdict verdict, int stopMs, MovementConstraints constraints) {
+            VerifierState state = verdict.state();
+            if (stopMs != state.motion().stopMs()) {
+                state = state.with(state.motion().withStopMs(stopMs)).actedAt(state.actedMs());
+            }
+            entity = entity.with(state, entity.constraintHistory().applyUpToVersion(constraints.number()));
         }
 
         /** Refuses a move. */
@@ -233,6 +246,35 @@ final class CommandProcessor extends ZonePart {
                     ruleRunner.sendVerdict(toRuleEntity(entity, track), verdict, command.arrivalMs(), nowMs);
             entity = entity.with(answered.gameplay());
         }
+    }
+
+    /**
+     * The solids that a move with this timestamp is held to: those that its client has had the maximum age to hear of. A
+     * client that hears nothing for so long stops.
+     */
+    private Solids enforcedAt(long timeMs) {
+        Solids solids = world().terrain().solids();
+        return solids.isEmpty() ? solids : solids.asOf(timeMs - rules.maxAgeMs());
+    }
+
+    private Verifier verifierAt(long timeMs) {
+        return config.game().kinds().haveSolids()
+                ? new Verifier(
+                        config.game().kinds().loosestMotionRules(),
+                        world().terrain().with(enforcedAt(timeMs)))
+                : verifier;
+    }
+
+    /** The motion, stopped by the first of these solids in its way, unless its client has stopped it sooner. */
+    private Motion stopped(Motion motion, MovementConstraints constraints, Solids solids) {
+        return solids.isEmpty()
+                ? motion
+                : new Track(
+                                motion,
+                                rules,
+                                world().terrain().with(constraints.patches()).with(solids))
+                        .stoppedBySolids()
+                        .motion();
     }
 
     private Motion towards(Command.Walk walk, Vec3 from, long startMs, double maxSpeed) {

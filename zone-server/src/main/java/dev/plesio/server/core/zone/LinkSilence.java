@@ -63,7 +63,9 @@ final class LinkSilence {
                 .withMaxSpeed(verifierState.motion().maxSpeed())
                 .withWalkMs((int) lengthMs)
                 .rounded();
-        return entity.with(verifierState.withStopping(stopping)).revised();
+        return entity.with(verifierState.withStopping(
+                        world.track(stopping).stoppedBySolids().motion()))
+                .revised();
     }
 
     /**

@@ -5,10 +5,10 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.rules.solids.Doors;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * that it last had are <em>assumed</em>, so that a zone's restart does not open its doors for a moment.
  */
 public final class TerrainPatches extends ZonePart {
-    static final int MAX_PATCHES = 64;
+    static final int MAX_PATCHES = Doors.MAX_PER_ZONE;
 
     /** A zone whose persistent doors take longer than this to load is a wall to its neighbours until they have. */
     private static final long CLOSE_AFTER_MS = 1_000;
@@ -52,6 +52,7 @@ public final class TerrainPatches extends ZonePart {
         this.state = state;
         this.ghostPublisher = ghostPublisher;
         this.entities = entities;
+        environment.setDoors(zone -> of(zone).patches);
     }
 
     /** The zone has started, or has migrated while it was running. */
@@ -97,14 +98,12 @@ public final class TerrainPatches extends ZonePart {
 
     /** Puts a patch on the zone's own tiles, in place of any on the same tiles. Returns false at the limit. */
     boolean patch(Patch patch, long nowMs) {
-        List<Patch> own = new ArrayList<>(of(key).patches);
-        own.removeIf(old -> old.opened().equals(patch.opened()));
-        if (own.size() == MAX_PATCHES) {
+        List<Patch> own = Doors.with(of(key).patches, patch, world().terrain());
+        if (own == null) {
             counters.count(Counters.Event.PATCHES_REFUSED);
             return false;
         }
-        own.add(patch);
-        set(key, List.copyOf(own), of(key).known, nowMs);
+        set(key, own, of(key).known, nowMs);
         return true;
     }
 
@@ -131,6 +130,11 @@ public final class TerrainPatches extends ZonePart {
             }
         }
         publish(false, nowMs);
+    }
+
+    /** Whether the zone has run its start rules and loaded its save. */
+    public boolean isKnown() {
+        return of(key).known;
     }
 
     /** The zones in view of a position whose patches are not known yet, among this one and its neighbours. */

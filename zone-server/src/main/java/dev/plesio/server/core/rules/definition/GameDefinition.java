@@ -84,6 +84,13 @@ public record GameDefinition(
                 hasRules() ? Math.min(world.viewRadiusM() + world.viewMarginM(), maxRangeM(world)) : 0);
     }
 
+    /** How far past its border a zone has ghosts. It needs the solids that a motion can lead to, whatever rules query. */
+    public double ghostRangeM(WorldInfo world) {
+        double motionM = world.rules().maxSpeed() * world.rules().horizonMs() / 1000;
+        double solidsM = Math.max(motionM, world.viewRadiusM()) + kinds.solidReachM();
+        return Math.max(rangeM(world), kinds.haveSolids() ? Math.min(solidsM, maxRangeM(world)) : 0);
+    }
+
     /**
      * Checks the game's speeds and ranges against the world's settings.
      *

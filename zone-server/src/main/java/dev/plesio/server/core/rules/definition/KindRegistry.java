@@ -11,6 +11,7 @@ import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.rules.solids.SolidShape;
 import dev.plesio.server.core.runtime.ActorAddress;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A game's kinds of entity and group. Finds a kind by number, class or name, and encodes its states. Immutable. */
 public final class KindRegistry {
@@ -32,12 +34,18 @@ public final class KindRegistry {
     private final Set<String> handled = new HashSet<>();
     private final EncodedState initialPlayerState;
     private final MotionRules loosestMotionRules;
+    private final double solidReachM;
 
     KindRegistry(List<KindRules> declared, Map<String, GroupRules> groups, MotionRules defaultMotion) {
         this.byNumber = Stream.concat(
                         Stream.of(new KindRules(0, Empty.getDefaultInstance(), true, defaultMotion)), declared.stream())
                 .toList();
         declared.forEach(kind -> byStateClass.put(kind.prototype().getClass(), kind));
+        this.solidReachM = declared.stream()
+                .map(KindRules::shape)
+                .mapToDouble(shape -> shape == null ? 0 : shape.reachM())
+                .max()
+                .orElse(0);
         this.groups = Map.copyOf(groups);
         declared.forEach(kind -> handled.addAll(kind.handlers.types()));
         groups.values().forEach(group -> handled.addAll(group.handlers().types()));
@@ -56,6 +64,20 @@ public final class KindRegistry {
     /** The kinds of entity that the game has declared, in order. */
     public List<KindRules> declared() {
         return byNumber.subList(1, byNumber.size());
+    }
+
+    public boolean haveSolids() {
+        return solidReachM > 0;
+    }
+
+    /** How far any kind's box reaches from its entity's position, along either axis of the ground. */
+    public double solidReachM() {
+        return solidReachM;
+    }
+
+    /** Null unless the entity is solid. */
+    public @Nullable SolidShape shapeOf(GameplayState gameplay) {
+        return get(gameplay.encodedState().kind()).shape();
     }
 
     public Collection<GroupRules> groups() {

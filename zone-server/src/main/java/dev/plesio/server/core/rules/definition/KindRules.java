@@ -20,10 +20,12 @@ import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.rules.runtime.EntityDraft;
 import dev.plesio.server.core.rules.runtime.PlayerDraft;
+import dev.plesio.server.core.rules.solids.SolidShape;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The state type, movement limits and rules of one kind of entity. It changes only during {@code Game.define}. */
@@ -54,6 +56,7 @@ public final class KindRules implements Kind<Subject> {
 
     private final List<Periodic> periodic = new ArrayList<>();
     private final Seating seating = new Seating();
+    private @Nullable SolidShape shape;
     private MotionRules motion;
     private double maxSpeed;
     private double touchRadiusM;
@@ -106,6 +109,26 @@ public final class KindRules implements Kind<Subject> {
         requireValue(degrees >= 0.5 && degrees <= 180, "turn threshold", degrees + " degrees", "from 0.5 to 180");
         motion = motion.withReckoning(motion.model(), motion.thresholdM(), Math.toRadians(degrees));
         return this;
+    }
+
+    @Override
+    public Kind<Subject> solid(double widthM, double depthM, double heightM) {
+        require(!forPlayers, name() + " is a kind of player, and only an NPC can be solid");
+        require(shape == null, name() + " has two boxes");
+        shape = SolidShape.of(prototype, widthM, depthM, heightM);
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> openWhen(String field) {
+        require(shape != null, name() + " must be solid before it can open");
+        shape = Objects.requireNonNull(shape).openWhen(field);
+        return this;
+    }
+
+    /** Null unless the kind is solid. */
+    public @Nullable SolidShape shape() {
+        return shape;
     }
 
     @Override
@@ -251,7 +274,8 @@ public final class KindRules implements Kind<Subject> {
 
     /** The kind as the welcome lists it. */
     Wire.Kind toWire() {
-        return Wire.Kind.newBuilder()
+        require(shape == null || !seating.hasSeats(), name() + " is solid, and so can have no seats");
+        return (shape == null ? Wire.Kind.newBuilder() : Wire.Kind.newBuilder().setBox(shape.size()))
                 .setName(name())
                 .setMovement(WelcomeCodec.write(motion))
                 .build();

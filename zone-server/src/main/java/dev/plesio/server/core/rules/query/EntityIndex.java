@@ -5,6 +5,7 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.ReplicaTable;
+import dev.plesio.server.core.rules.solids.SolidIndex;
 import dev.plesio.server.core.runtime.StateMachine;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ public final class EntityIndex {
     private final ZoneKey own;
     private final Bounds area;
     private final long historyMs;
+    private final SolidIndex solids;
 
     /**
      * Has no tombstones, since a ghost that went out of range comes back with the same epoch. After a migration it is
@@ -38,7 +40,8 @@ public final class EntityIndex {
      * @param area the square in which the zone's rules can find entities
      * @param historyMs how long a motion is kept for lag compensation after the next has replaced it
      */
-    public EntityIndex(ZoneKey own, Bounds area, long historyMs) {
+    public EntityIndex(ZoneKey own, Bounds area, long historyMs, SolidIndex solids) {
+        this.solids = solids;
         this.own = own;
         this.area = area;
         this.historyMs = historyMs;
@@ -56,6 +59,7 @@ public final class EntityIndex {
             return;
         }
         entities.put(history, ghost.epoch(), source);
+        solids.put(ghost);
         if (changed && grid != null) {
             grid.put(history);
         }
@@ -107,6 +111,7 @@ public final class EntityIndex {
     }
 
     private void unfile(EntityHistory removed) {
+        solids.remove(removed.id);
         if (grid != null) {
             grid.remove(removed);
         }

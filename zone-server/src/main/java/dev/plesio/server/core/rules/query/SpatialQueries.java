@@ -7,6 +7,9 @@ import dev.plesio.game.Surroundings;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Box;
+import dev.plesio.protocol.terrain.Solid;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.entity.NpcIds;
@@ -112,8 +115,18 @@ public record SpatialQueries(
 
     @Override
     public List<Entity> along(Vec3 from, Vec3 to, double radiusM) {
-        double wall = environment.world().terrain().from(from).firstWall(from, to);
-        return passing(from, wall < 1 ? from.towards(to, wall) : to, checkRadius(radiusM));
+        Terrain terrain = environment.world().terrain().from(from);
+        double wall = terrain.firstWall(from, to);
+        Vec3 end = wall < 1 ? from.towards(to, wall) : to;
+        List<Entity> found = passing(from, end, checkRadius(radiusM));
+        if (wall > 0 && wall <= 1 && !terrain.solids().isEmpty()) {
+            Vec3 inside = from.towards(to, wall + ROUNDING_M / from.distanceTo(to));
+            for (Solid hit : terrain.solids().blockingIn(Box.around(inside, inside, 0))) {
+                found.removeIf(entity -> entity.id() == hit.id());
+                find(hit.id()).ifPresent(found::add);
+            }
+        }
+        return found;
     }
 
     /** Like {@link #along}, but walls do not stop it. */

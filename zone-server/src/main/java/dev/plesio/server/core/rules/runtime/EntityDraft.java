@@ -28,6 +28,7 @@ import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.rules.definition.MessageType;
+import dev.plesio.server.core.rules.solids.SolidShape;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -132,6 +133,9 @@ public abstract class EntityDraft implements Subject {
         double speed = maxSpeed();
         EncodedState newState = context.game.kinds().encode(encodedState, state, isPlayer());
         context.requireUnderWay();
+        if (context.game.kinds().haveSolids()) {
+            keepBox(newState);
+        }
         changed |= !newState.isSameAs(before.encodedState());
         encodedState = newState;
         if (maxSpeed() != speed) {
@@ -163,6 +167,7 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final void setVisibility(Visibility newVisibility) {
+        requireNotSolid("be hidden");
         markChanged();
         if (!visibility.equals(Visibility.EVERYONE) && !visibility.equals(newVisibility)) {
             // Drop the recent local events. A replica may miss that the entity was hidden in between, and would then
@@ -198,7 +203,7 @@ public abstract class EntityDraft implements Subject {
         Terrain withNewDoors = destination.equals(context.worldKey()) ? context.terrainWithNewDoors() : terrain;
         if (!withNewDoors.isOpen(position) || position.z() < 0 || position.z() > rules.maxHeightM()) {
             throw new IllegalArgumentException("cannot teleport to " + position + " in " + destination
-                    + ", which is in a wall, in a closed door or outside the world");
+                    + ", which is in a wall, a closed door or a solid entity, or outside the world");
         }
         setRiding(locomotion.riding().displaced(!destination.equals(world), nowMs()));
         world = destination;
@@ -249,6 +254,7 @@ public abstract class EntityDraft implements Subject {
     }
 
     final void askForSeat(Entity carrier, String seat, boolean driving) {
+        requireNotSolid("ride");
         if (carrier.id() == id()) {
             throw new IllegalArgumentException("an entity cannot ride on itself");
         }
@@ -291,6 +297,12 @@ public abstract class EntityDraft implements Subject {
 
     final double speed() {
         return locomotion.speedOr(kind().maxSpeed());
+    }
+
+    final void requireNotSolid(String action) {
+        if (kind().shape() != null) {
+            throw new IllegalStateException("a " + kind().name() + " is solid, and so cannot " + action);
+        }
     }
 
     final void markChanged() {
@@ -343,6 +355,20 @@ public abstract class EntityDraft implements Subject {
         return new RuleEntity(id(), world, track, gameplay, displaced);
     }
 
+    /** Throws if a new state would change the entity's box. A door that closes is dated, since clients must hear of it. */
+    private void keepBox(EncodedState newState) {
+        KindRules newKind = context.game.kinds().get(newState.kind());
+        SolidShape was = kind().shape();
+        SolidShape is = newKind.shape();
+        if (!Objects.equals(was == null ? null : was.size(), is == null ? null : is.size())) {
+            throw new IllegalArgumentException("a " + kind().name() + " cannot become a " + newKind.name()
+                    + ", since their boxes differ. Remove it, and spawn the other.");
+        }
+        if (was != null && is != null && was.isOpen(encodedState.message()) && !is.isOpen(newState.message())) {
+            track = worldInfo().track(track.motion().withTime(startMs()));
+        }
+    }
+
     private Terrain terrainOf(WorldKey key) {
         return key.equals(context.worldKey())
                 ? context.terrain()
@@ -355,11 +381,12 @@ public abstract class EntityDraft implements Subject {
     }
 
     private void displace(Motion motion, Terrain terrain, long pushedUntilMs) {
+        requireNotSolid("move");
         markChanged();
         displaced = true;
         locomotion = locomotion.halted(pushedUntilMs);
         Motion facing = motion.withOrientation(track.orientationAt(motion.timeMs()));
-        track = new Track(facing.rounded(), worldInfo().rules(), terrain);
+        track = new Track(facing.rounded(), worldInfo().rules(), terrain).stoppedBySolids();
     }
 
     private void setSpeed(double newSpeed) {

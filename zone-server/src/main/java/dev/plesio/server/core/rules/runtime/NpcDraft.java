@@ -5,9 +5,11 @@ import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.wire.SolidCodec;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.rules.solids.SolidShape;
 import java.util.List;
 
 /**
@@ -23,6 +25,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public boolean walkTo(Vec3 goal) {
+        requireNotSolid("move");
         List<Vec3> path = isPushed() || isLed() ? List.of() : context.findPath(position(), finite(goal));
         if (!path.isEmpty()) {
             steer(path, false);
@@ -32,6 +35,7 @@ final class NpcDraft extends EntityDraft implements Npc {
 
     @Override
     public void flyTo(Vec3 goal) {
+        requireNotSolid("move");
         if (!isPushed() && !isLed()) {
             steer(List.of(finite(goal)), true);
         }
@@ -54,6 +58,9 @@ final class NpcDraft extends EntityDraft implements Npc {
         if (!orientation.isFinite()) {
             throw new IllegalArgumentException("the orientation is not finite: " + orientation);
         }
+        if (equals(context.subject)) {
+            requireNotSolid("turn once it stands");
+        }
         if (isLed()) {
             return;
         }
@@ -62,10 +69,12 @@ final class NpcDraft extends EntityDraft implements Npc {
             Vec3 velocity = motion.walkMs() > 0 ? Vec3.ZERO : motion.velocity();
             motion = Motion.walking(nowMs(), position(), velocity).withMaxSpeed(motion.maxSpeed());
         }
-        Motion turned = motion.withOrientation(orientation.wrapped()).rounded();
+        Orientation facing = kind().shape() == null ? orientation.wrapped() : SolidCodec.snapped(orientation);
+        Motion turned = motion.withOrientation(facing).rounded();
         if (!turned.orientation().equals(track.motion().orientation())) {
             markChanged();
-            track = worldInfo().track(turned);
+            track = worldInfo().track(turned).stoppedBySolids();
+            noteSpot();
         }
     }
 
@@ -73,6 +82,15 @@ final class NpcDraft extends EntityDraft implements Npc {
     public void remove() {
         markChanged();
         phase = GameplayState.Phase.REMOVED;
+        noteSpot();
+    }
+
+    /** Keeps the spot of a solid entity that this rule has spawned. */
+    void noteSpot() {
+        SolidShape shape = kind().shape();
+        if (shape != null && !equals(context.subject)) {
+            context.solidDrafts().update(this, shape);
+        }
     }
 
     @Override
@@ -101,7 +119,7 @@ final class NpcDraft extends EntityDraft implements Npc {
         return finish();
     }
 
-    /** Finds a new path if a door now blocks the current one. If there is none, the NPC walks up to the door. */
+    /** Finds a new path if a door or a solid now blocks the current one. If there is none, the NPC walks up to that. */
     RuleEntity repath() {
         List<Vec3> old = locomotion.waypoints();
         Terrain terrain = context.terrain().from(position());
@@ -132,7 +150,8 @@ final class NpcDraft extends EntityDraft implements Npc {
         if (locomotion.legEndMs() != Long.MAX_VALUE
                 && track.positionAt(lastMs).distanceTo(wanted)
                         <= kind().motionRules().thresholdM()
-                && track.terrain().isClear(from, path.get(0))) {
+                && track.terrain().isClear(from, path.get(0))
+                && context.terrain().from(from).isClear(from, path.get(0))) {
             markChanged();
             locomotion = locomotion.withPath(path, nowMs + lengthMs, flying);
         } else {
@@ -180,7 +199,8 @@ final class NpcDraft extends EntityDraft implements Npc {
     private void follow(Motion motion) {
         markChanged();
         track = worldInfo()
-                .track(motion.withOrientation(track.motion().orientation()).rounded());
+                .track(motion.withOrientation(track.motion().orientation()).rounded())
+                .stoppedBySolids();
     }
 
     private long travelTimeMs(Vec3 from, Vec3 to) {

@@ -36,6 +36,7 @@ record RuleExecutor(
     <D extends EntityDraft> @Nullable RuleEntity attempt(String name, D draft, Rules.EntityRule<? super D> rule) {
         RuleEntity after = execute(name, draft.context, () -> {
             rule.run(draft.context, draft);
+            draft.context.requireRoomForSpawns();
             RuleEntity result = draft.finish();
 
             draft.chargeTo(counters.quotas(), name);
@@ -82,6 +83,7 @@ record RuleExecutor(
     boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext context) {
         return execute(name, context, () -> {
                     rule.run(context);
+                    context.requireRoomForSpawns();
                     return true;
                 })
                 != null;

@@ -10,9 +10,11 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.rules.query.EntityIndex;
+import dev.plesio.server.core.rules.solids.SolidIndex;
 import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,12 @@ public final class ZoneEnvironment {
 
     final NpcIds ids;
     private final EntityIndex index;
+    private final SolidIndex solids;
     private final double rangeM;
+    private final double ghostRangeM;
+
+    /** The doors of this zone and its neighbours. Set with the patches. */
+    private transient Function<ZoneKey, List<Patch>> doors = zone -> List.of();
 
     /** Gets its patches from the zone's {@code TerrainPatches}, also after a migration. */
     private transient WorldInfo world;
@@ -48,10 +55,13 @@ public final class ZoneEnvironment {
         this.ids = new NpcIds(key, world);
         this.rangeM = config.game().rangeM(world);
 
+        this.ghostRangeM = config.game().ghostRangeM(world);
+        this.solids = new SolidIndex(
+                config.game(), changed -> setTerrain(world.terrain().with(changed)));
         long historyMs = 2L * config.maxRewindMs()
                 + config.latencyTargetMs()
                 + 2L * world.rules().smoothingTimeMs();
-        this.index = new EntityIndex(key, queryAreaOf(key), historyMs);
+        this.index = new EntityIndex(key, queryAreaOf(key), historyMs, solids);
         this.random = new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32);
     }
 
@@ -73,9 +83,9 @@ public final class ZoneEnvironment {
         startedMs = timeMs;
     }
 
-    /** Whether rules can query other entities at all. */
+    /** Whether rules can query other entities at all, or the zone needs the solid ones. */
     public boolean hasQueries() {
-        return rangeM > 0;
+        return ghostRangeM > 0;
     }
 
     /** The range of spatial queries, in metres. */
@@ -87,20 +97,36 @@ public final class ZoneEnvironment {
     public Bounds queryAreaOf(ZoneKey zone) {
         double sizeM = world.grid().zoneSizeM();
         Vec3 centre = Vec3.of((zone.column() + 0.5) * sizeM, (zone.row() + 0.5) * sizeM);
-        return Bounds.around(centre, centre, sizeM / 2 + ZoneGrid.HANDOFF_MARGIN_M + rangeM);
+        return Bounds.around(centre, centre, sizeM / 2 + ZoneGrid.HANDOFF_MARGIN_M + ghostRangeM);
     }
 
     public EntityIndex index() {
         return index;
     }
 
-    /** The zone's world, including the terrain patches (doors) in and near the zone. */
+    /** The zone's world, including the terrain patches (doors) and the solids in and near the zone. */
     public WorldInfo world() {
         return world;
     }
 
     public void setPatches(List<Patch> patches) {
-        world = world.on(world.terrain().with(patches));
+        setTerrain(world.terrain().with(patches));
+    }
+
+    public void setDoors(Function<ZoneKey, List<Patch>> byZone) {
+        doors = byZone;
+    }
+
+    List<Patch> doorsOf(ZoneKey zone) {
+        return doors.apply(zone);
+    }
+
+    public SolidIndex solids() {
+        return solids;
+    }
+
+    private void setTerrain(Terrain terrain) {
+        world = world.on(terrain);
         pathfinder = null;
     }
 

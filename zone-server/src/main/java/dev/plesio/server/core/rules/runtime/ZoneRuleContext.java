@@ -11,7 +11,9 @@ import dev.plesio.game.Visibility;
 import dev.plesio.game.World;
 import dev.plesio.game.Zone;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Terrain;
@@ -31,10 +33,14 @@ import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.rules.query.SpatialQueries;
+import dev.plesio.server.core.rules.solids.Doors;
+import dev.plesio.server.core.rules.solids.SolidShape;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +58,11 @@ final class ZoneRuleContext extends RuleContext implements Zone {
 
     /** The doors that this rule has opened or closed. */
     private List<Patch> newDoors = List.of();
+
+    /** What they leave each of their zones with. */
+    private Map<ZoneKey, List<Patch>> doorsByZone = Map.of();
+
+    private @Nullable SolidDrafts solidDrafts;
 
     @Nullable
     EntityDraft subject;
@@ -130,7 +141,33 @@ final class ZoneRuleContext extends RuleContext implements Zone {
         NpcDraft npc = new NpcDraft(
                 this, new RuleEntity(environment.ids.next(nowMs()), worldKey(), standing, gameplay, false));
         effects().spawned.add(npc);
+        npc.noteSpot();
         return npc;
+    }
+
+    @Override
+    public boolean hasRoomFor(Class<? extends Message> kind, Vec3 position, Orientation facing) {
+        SolidShape shape = game.kinds().of(kind).shape();
+        if (shape == null) {
+            throw new IllegalArgumentException(game.kinds().of(kind).name() + " is not a solid kind");
+        }
+        Motion pose = Motion.standing(0, position).withOrientation(facing);
+        return terrain().contains(position)
+                && solidDrafts().inTheWayOf(shape.boxAt(pose), 0).isEmpty();
+    }
+
+    SolidDrafts solidDrafts() {
+        if (solidDrafts == null) {
+            solidDrafts = new SolidDrafts(terrain(), subject);
+        }
+        return solidDrafts;
+    }
+
+    /** Throws if a solid entity that the rule has spawned has no room. A start rule loses only that entity instead. */
+    void requireRoomForSpawns() {
+        if (solidDrafts != null && !starting) {
+            solidDrafts.requireRoom(effects().spawned);
+        }
     }
 
     @Override
@@ -172,7 +209,8 @@ final class ZoneRuleContext extends RuleContext implements Zone {
 
     @Override
     public boolean hasLineOfSight(Vec3 from, Vec3 to) {
-        return terrain().from(from).isClear(from, to);
+        Terrain terrain = terrain().from(from);
+        return terrain.with(terrain.solids().without(Box.around(to, to, 0))).isClear(from, to);
     }
 
     @Override
@@ -272,10 +310,17 @@ final class ZoneRuleContext extends RuleContext implements Zone {
                 ? ActorMessage.Persistence.TRANSIENT
                 : starting ? ActorMessage.Persistence.DEFAULT : ActorMessage.Persistence.PERSISTENT;
         ZoneKey owner = ownerOf(terrain.centreOf(low).towards(terrain.centreOf(high), 0.5));
+        List<Patch> doors = Doors.with(doorsByZone.getOrDefault(owner, environment.doorsOf(owner)), patch, terrain);
+        if (doors == null) {
+            throw new IllegalStateException("cannot " + (blocked ? "block " : "open ") + place + ", since the zone "
+                    + owner + " has " + Doors.MAX_PER_ZONE + " doors. A solid kind has no such limit.");
+        }
         addEnvelope(new ActorAddress.OfZone(owner), new ActorMessage.TerrainChange(patch, persistence, rule));
         if (newDoors.isEmpty()) {
             newDoors = new ArrayList<>();
+            doorsByZone = new HashMap<>();
         }
+        doorsByZone.put(owner, doors);
         newDoors.add(patch);
     }
 

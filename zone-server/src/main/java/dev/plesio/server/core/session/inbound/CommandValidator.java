@@ -28,9 +28,12 @@ public final class CommandValidator {
     /** Decodes a command. Returns null if it is of a kind that this version does not know. */
     public Command.@Nullable Intent read(Wire.Command command, long streamId, long nowMs) {
         if (command.getMove().hasMotion()) {
-            // Only the server may give a motion a duration or its own speed limit.
+            // Only the server may give a motion a duration or its own speed limit. A stop is understood
+            // only by the clients of a game with solids.
+            Wire.Motion sent = command.getMove().getMotion();
             return new Command.Move(
-                    MotionCodec.read(command.getMove().getMotion())
+                    MotionCodec.read(sent)
+                            .withStopMs(config.game().kinds().haveSolids() ? Math.max(0, sent.getStopMs()) : 0)
                             .withWalkMs(0)
                             .withMaxSpeed(0),
                     command.getMove().getEcho(),

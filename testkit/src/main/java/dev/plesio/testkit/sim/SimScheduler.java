@@ -36,7 +36,7 @@ public final class SimScheduler {
     }
 
     /** Runs steps until the condition holds or the time limit is reached. Returns whether the condition holds. */
-    boolean runUntil(BooleanSupplier done, long limitMs) {
+    public boolean runUntil(BooleanSupplier done, long limitMs) {
         while (!done.getAsBoolean()) {
             if (steps.isEmpty() || steps.element().timeMs > limitMs) {
                 nowMs = limitMs;

@@ -201,7 +201,7 @@ public final class Simulation {
         cluster.vacate(node);
         runUntil(() -> !cluster.hasAnythingOn(node));
         run(STOP_TIME);
-        node.die();
+        cluster.exit(node);
     }
 
     /** Starts a node in place of one that has ended. Its share of the actors begins to migrate to it. */

@@ -9,7 +9,6 @@ import dev.plesio.server.cluster.actors.ShardedActors;
 import dev.plesio.server.cluster.actors.SheddingMailbox;
 import dev.plesio.server.cluster.clock.ClusterClockSync;
 import dev.plesio.server.cluster.clock.WorldClock;
-import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.cluster.membership.ClusterFingerprint;
 import dev.plesio.server.cluster.membership.ClusterJoin;
 import dev.plesio.server.cluster.membership.DowningActor;
@@ -109,7 +108,7 @@ public final class ClusterNode {
         this.timers = new Timers(system);
         this.links = new NodeLinks(system, members, timers);
         this.adminRpc = new AdminRpc(members, links, settings.network().allowedPauseMs());
-        this.actors = new ShardedActors(system, members, links, timers, clock);
+        this.actors = new ShardedActors(system, members, links, timers, clock, counters);
         this.loadReporter = new LoadReporter(actors, members, links, clock);
     }
 
@@ -159,7 +158,7 @@ public final class ClusterNode {
         counters.logTo(config.game().log());
         shareSuspensions(config.game().log().supervisor());
         new SaveRelay(members, links, timers).start(store.finalSaves());
-        actors.start(new ActorFactory(config, bus, new SnapshotCodec(), counters, clock), playUrl);
+        actors.start(new ActorFactory(config, bus, actors.checkpoints(), counters, clock), playUrl);
         loadReporter.start(timers, loops);
         members.onRemoved(removed -> {
             if (removed.previousStatus().equals(MemberStatus.down()) && !cluster.isTerminated()) {
@@ -276,6 +275,7 @@ public final class ClusterNode {
             }
             Thread.sleep(POLL_MS);
         }
+        actors.checkpoints().close();
         return ended.isDone();
     }
 

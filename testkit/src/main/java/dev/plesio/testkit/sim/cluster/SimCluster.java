@@ -1,13 +1,13 @@
 package dev.plesio.testkit.sim.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
-import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.player.PlayerActor;
+import dev.plesio.server.core.recovery.CheckpointExchange;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.WorldConfig;
@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The simulated nodes and the actors on them. Zones are placed so that every border runs between two nodes. */
 public final class SimCluster {
@@ -46,13 +47,18 @@ public final class SimCluster {
 
     private final SimScheduler scheduler;
     private final SplittableRandom random;
-    private final SnapshotCodec codec = new SnapshotCodec();
 
     /** Every node that has ever run, by its UID. */
     private final List<SimNode> byUid = new ArrayList<>();
 
     /** The most recent node at each address. */
     private final List<SimNode> nodes = new ArrayList<>();
+
+    /** The nodes that the others count on, also those that are leaving or have died unnoticed. */
+    private final List<SimNode> members = new ArrayList<>();
+
+    /** Until then, an actor that starts may be on a shard that has just moved. */
+    private long claimUntilMs;
 
     public SimCluster(
             WorldConfig config,
@@ -81,18 +87,21 @@ public final class SimCluster {
         this.ownershipCheck = new OwnershipCheck(config, scheduler);
         this.network = new SimNetwork(scheduler, random.split());
         this.zones = new SimSharding<>(
+                this,
                 scheduler,
                 key -> homeOf(key.column() + (long) key.row()),
                 (key, home) -> factoryOn(home).zone(key),
-                (key, zone) -> ownershipCheck.update(key, zone == null ? List.of() : zone.entities()));
+                this::observe);
         this.players = new SimSharding<>(
-                scheduler, this::homeOf, (id, home) -> factoryOn(home).player(id), (id, player) -> {});
+                this, scheduler, this::homeOf, (id, home) -> factoryOn(home).player(id), (id, player) -> {});
         this.channels = new SimSharding<>(
+                this,
                 scheduler,
                 name -> homeOf(name.hashCode()),
                 (name, home) -> factoryOn(home).channel(name),
                 (name, channel) -> {});
         this.groups = new SimSharding<>(
+                this,
                 scheduler,
                 key -> homeOf(key.toString().hashCode()),
                 (key, home) -> factoryOn(home).group(key),
@@ -100,6 +109,7 @@ public final class SimCluster {
         for (int address = 0; address < nodeCount; address++) {
             nodes.add(newNode());
         }
+        onMembersChanged();
     }
 
     /** The node at an address, modulo the number of nodes. */
@@ -125,6 +135,7 @@ public final class SimCluster {
             throw new IllegalStateException("node " + address + " is still in the cluster");
         }
         nodes.set(address, newNode());
+        onMembersChanged();
         rebalance();
     }
 
@@ -132,11 +143,43 @@ public final class SimCluster {
     public void vacate(SimNode node) {
         node.dismissClients();
         node.markRemoved();
+        onMembersChanged();
         rebalance();
     }
 
+    /** Stops a node whose actors have migrated. */
+    public void exit(SimNode node) {
+        node.checkpoints.close();
+        node.die();
+        members.remove(node);
+        onMembersChanged();
+    }
+
+    /** Migrates one actor to a node, as when its shard is moved by load. It stays there while that node does. */
+    public <K> void move(SimSharding<K, ?, ?> sharding, K key, SimNode to) {
+        noteShardsMoved();
+        sharding.move(key, to);
+    }
+
+    List<SimNode> members() {
+        return members;
+    }
+
+    /** Whether an actor that starts now must ask for a checkpoint. */
+    boolean mayHaveCheckpoints() {
+        return scheduler.nowMs() < claimUntilMs;
+    }
+
+    private void noteShardsMoved() {
+        claimUntilMs = scheduler.nowMs() + CheckpointExchange.CLAIM_WINDOW_MS;
+    }
+
+    private void onMembersChanged() {
+        members.stream().filter(SimNode::isAlive).forEach(node -> node.checkpoints.wake());
+    }
+
     public boolean hasAnythingOn(SimNode node) {
-        return all().anyMatch(sharding -> !sharding.on(node).isEmpty());
+        return all().anyMatch(sharding -> !sharding.on(node).isEmpty()) || !node.checkpoints.isHandedOver();
     }
 
     /** The node's actors lose their state, and its sockets close. The other nodes go on sending to it. */
@@ -151,6 +194,9 @@ public final class SimCluster {
     /** Removes a dead node from the cluster, so that the others take over its actors. */
     public void remove(SimNode node) {
         node.markRemoved();
+        members.remove(node);
+        noteShardsMoved();
+        onMembersChanged();
         ownershipCheck.duplicateCheck.noteRemoval();
         RECHECKS_MS.forEach(delayMs -> scheduler.at(scheduler.nowMs() + delayMs, () -> {
             all().forEach(SimSharding::recheck);
@@ -174,6 +220,7 @@ public final class SimCluster {
     public void stop() {
         network.shutDown();
         all().forEach(SimSharding::stopAll);
+        members.stream().filter(SimNode::isAlive).forEach(node -> node.checkpoints.close());
     }
 
     public boolean isEmpty() {
@@ -184,7 +231,16 @@ public final class SimCluster {
                 && nodes.stream().filter(SimNode::isAlive).allMatch(SimNode::isEmpty);
     }
 
+    /** An NPC's offer may wait for a checkpoint, and is in transit all the same. */
+    private void observe(ZoneKey key, @Nullable ZoneActor zone) {
+        if (zone != null) {
+            zone.offeredEntities().forEach(entity -> inTransit.sent(new ToZone.Admit(entity, key)));
+        }
+        ownershipCheck.update(key, zone == null ? List.of() : zone.entities());
+    }
+
     private void rebalance() {
+        noteShardsMoved();
         all().forEach(SimSharding::rebalance);
     }
 
@@ -192,6 +248,7 @@ public final class SimCluster {
         SimNode node = new SimNode(
                 this, byUid.size(), scheduler, random.split(), random.nextInt(-CLOCK_ERROR_MS, CLOCK_ERROR_MS + 1));
         byUid.add(node);
+        members.add(node);
         return node;
     }
 
@@ -207,7 +264,7 @@ public final class SimCluster {
     }
 
     private ActorFactory factoryOn(SimNode home) {
-        return new ActorFactory(config, home, codec, counters, home::nowMs);
+        return new ActorFactory(config, home, home.checkpoints, counters, home::nowMs);
     }
 
     private Stream<SimSharding<?, ?, ?>> all() {
@@ -215,6 +272,6 @@ public final class SimCluster {
     }
 
     private static <K> void forgetAll(SimSharding<K, ?, ?> sharding, SimNode node) {
-        sharding.on(node).forEach(sharding::forget);
+        sharding.on(node).forEach(sharding::lose);
     }
 }

@@ -1,6 +1,7 @@
 package dev.plesio.testkit.sim.cluster;
 
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
@@ -8,7 +9,7 @@ import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Request;
-import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.recovery.CheckpointExchange;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
@@ -34,7 +35,10 @@ public final class SimNode implements MessageBus {
 
     public final AdmissionControl admissionControl = new AdmissionControl(10_000, 250, true);
 
+    final CheckpointExchange checkpoints;
+
     private final SimCluster cluster;
+    private final long uid;
     private final SimScheduler scheduler;
     private final long clockErrorMs;
     private final List<GatewayLoop> loops = new ArrayList<>();
@@ -48,6 +52,13 @@ public final class SimNode implements MessageBus {
         this.cluster = cluster;
         this.scheduler = scheduler;
         this.clockErrorMs = clockErrorMs;
+        this.uid = uid;
+        this.checkpoints = new CheckpointExchange(
+                uid,
+                new SimCheckpointLink(cluster, this, scheduler),
+                new SnapshotCodec(),
+                cluster.counters,
+                this::nowMs);
         for (int index = 0; index < LOOPS; index++) {
             GatewayLoop loop = new GatewayLoop(
                     cluster.config,
@@ -68,6 +79,10 @@ public final class SimNode implements MessageBus {
                         return alive && !cluster.network.isDown();
                     });
         }
+    }
+
+    long uid() {
+        return uid;
     }
 
     public long nowMs() {
@@ -138,7 +153,7 @@ public final class SimNode implements MessageBus {
     }
 
     boolean isEmpty() {
-        return loops.stream().allMatch(GatewayLoop::isEmpty);
+        return loops.stream().allMatch(GatewayLoop::isEmpty) && checkpoints.isEmpty();
     }
 
     @Override
@@ -187,10 +202,6 @@ public final class SimNode implements MessageBus {
     @Override
     public void toStore(ActorAddress resultTo, long number, Request request) {
         cluster.store.submit(request, result -> {
-            if (request instanceof Request.TakeSnapshot
-                    && !(result instanceof Result.SnapshotTaken snapshot && snapshot.data() != null)) {
-                cluster.noteStateLost(resultTo);
-            }
             ToAnyActor stored = new ToAnyActor.StoreReply(number, result);
             if (resultTo instanceof ActorAddress.OfPlayer player) {
                 cluster.players.deliverIfAlive(player.id(), stored, this);

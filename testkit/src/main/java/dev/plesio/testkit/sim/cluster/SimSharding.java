@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * finished.
  */
 public final class SimSharding<K, M, T extends StateMachine<M>> {
+    private static final long START_TIMEOUT_MS = 5_000;
+
     private final class Host {
         final SimNode home;
         final Migration<M, T> migration;
@@ -26,6 +29,9 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
         /** The messages that wait for its successor. Null unless it is migrating. */
         @Nullable
         List<M> held;
+
+        /** Whether it follows a migration, and has yet to start. */
+        boolean expectsState;
 
         Host(SimNode home, Migration<M, T> migration) {
             this.home = home;
@@ -38,19 +44,28 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
         void saw(K key, @Nullable T actor);
     }
 
+    private final SimCluster cluster;
     private final SimScheduler scheduler;
     private final Function<K, SimNode> placement;
     private final BiFunction<K, SimNode, Migration<M, T>> make;
     private final Observer<K, T> observer;
     private final Map<K, Host> hosts = new LinkedHashMap<>();
 
+    /** The actors that have been moved away from where the placement has them. */
+    private final Map<K, SimNode> moved = new LinkedHashMap<>();
+
     SimSharding(
+            SimCluster cluster,
             SimScheduler scheduler,
             Function<K, SimNode> placement,
             BiFunction<K, SimNode, Migration<M, T>> make,
             Observer<K, T> observer) {
         this.scheduler = scheduler;
-        this.placement = placement;
+        this.cluster = cluster;
+        this.placement = key -> {
+            SimNode chosen = moved.get(key);
+            return chosen == null || chosen.isRemoved() ? placement.apply(key) : chosen;
+        };
         this.make = make;
         this.observer = observer;
     }
@@ -109,6 +124,11 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
         }
     }
 
+    void move(K key, SimNode to) {
+        moved.put(key, to);
+        rebalance();
+    }
+
     void recheck() {
         for (K key : List.copyOf(hosts.keySet())) {
             Host host = hosts.get(key);
@@ -133,12 +153,26 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
     /** Runs an action on an actor, at its node's time. */
     public void step(K key, ObjLongConsumer<T> action) {
         Host host = hostOf(key);
+        while (!host.migration.isRunning()) {
+            Host starting = host;
+            BooleanSupplier hasStarted = () -> starting.migration.isRunning() || hosts.get(key) != starting;
+            if (!scheduler.runUntil(hasStarted, scheduler.nowMs() + START_TIMEOUT_MS)) {
+                throw new AssertionError(key + " has not started");
+            }
+            host = hostOf(key);
+        }
         action.accept(host.migration.actor(), host.home.nowMs());
         afterStep(key, host);
     }
 
-    /** The actor loses its state, as when it crashes. */
+    /** The actor loses its state and its checkpoint, as when it throws. */
     public void forget(K key) {
+        Optional.ofNullable(hosts.get(key)).ifPresent(host -> host.migration.fail());
+        lose(key);
+    }
+
+    /** The actor loses its state, as when its node crashes. */
+    void lose(K key) {
         hosts.remove(key);
         observer.saw(key, null);
     }
@@ -156,7 +190,13 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
         SimNode home = placement.apply(key);
         Host host = new Host(home, make.apply(key, home));
         hosts.put(key, host);
-        host.migration.begin(migrated, home.nowMs());
+        host.expectsState = migrated;
+        Runnable alert = () -> scheduler.at(scheduler.nowMs(), () -> {
+            if (hosts.get(key) == host) {
+                afterStep(key, host);
+            }
+        });
+        host.migration.begin(migrated || cluster.mayHaveCheckpoints(), alert, home.nowMs());
         return host;
     }
 
@@ -165,12 +205,18 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
         if (host.migration.nextWakeMs() <= nowMs) {
             host.migration.wake(nowMs);
         }
+        if (host.expectsState && (host.migration.isRunning() || host.migration.isFinished())) {
+            host.expectsState = false;
+            if (!host.migration.isWhole()) {
+                cluster.noteStateLost(host.migration.address());
+            }
+        }
         observer.saw(key, host.migration.actor());
         long wakeMs = host.migration.nextWakeMs();
         if (host.migration.isFinished()) {
-            forget(key);
+            lose(key);
+            host.migration.stop(nowMs);
             if (host.held != null) {
-                host.migration.stop(nowMs);
                 startSuccessor(key, host.held);
             }
         } else if (wakeMs < host.alarmMs) {

@@ -147,21 +147,27 @@ class ClusterScenariosTest {
     }
 
     @Test
-    void migrationWithoutAStoreCountsAsACrash() {
-        trading.setup.run(3, sim -> {
+    void nodeStopsWhileTheStoreIsDownAndNothingIsLostOrDoubled() {
+        trading.setup.run(5, sim -> {
             trading.start(sim);
             sim.run(ofSeconds(2));
+            List<Long> before = idsIn(sim);
+
             sim.setStoreUnavailable(true);
-            sim.stopNode(1);
+            sim.run(ofSeconds(2));
+            sim.stopNode(sim.random().nextInt(3));
+            sim.run(ofSeconds(2));
             sim.setStoreUnavailable(false);
             trading.stop();
-            sim.run(ofSeconds(30));
             sim.settle();
 
-            assertThat(sim.count(Counters.Event.BROKEN_MOVES)).isPositive();
-            assertThat(trading.traders)
-                    .allSatisfy(trader ->
-                            assertThat(trader.client().disconnectCause()).isEmpty());
+            assertThat(sim.count(Counters.Event.WHOLE_MOVES)).isGreaterThan(3);
+            assertThat(sim.count(Counters.Event.BROKEN_MOVES) + sim.count(Counters.Event.RESTORES))
+                    .isZero();
+            assertThat(idsIn(sim)).containsAll(before);
+            assertThat(trading.game.hits).containsExactlyInAnyOrderElementsOf(trading.numbers());
+            assertThat(trading.groupMessages).containsExactlyInAnyOrderElementsOf(trading.numbers());
+            assertThat(trading.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
             trading.checkBooks(sim);
         });
     }

@@ -3,6 +3,7 @@ package dev.plesio.server.cluster.actors;
 import dev.plesio.server.cluster.placement.ActorType;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.recovery.CheckpointExchange;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Migration;
@@ -110,7 +111,8 @@ final class ActorAdapter extends UntypedAbstractActor {
     public void preStart() {
         long shardArrivedMs = host.register(address, this, context().parent());
         long nowMs = clock.getAsLong();
-        actor.begin(nowMs < shardArrivedMs + Migration.LIFETIME_MS, nowMs);
+        boolean mayHaveCheckpoint = nowMs < shardArrivedMs + CheckpointExchange.CLAIM_WINDOW_MS;
+        actor.begin(mayHaveCheckpoint, () -> tell(new Task(() -> step(unused -> {}))), nowMs);
     }
 
     @Override
@@ -131,6 +133,7 @@ final class ActorAdapter extends UntypedAbstractActor {
             }
             // Pekko would restart it with its mailbox, whose tasks belong to the state machine that has failed.
             LOG.error("The actor {} has failed, and starts again at its next message", address, e);
+            actor.fail();
             context().stop(self());
         }
     }
@@ -152,7 +155,7 @@ final class ActorAdapter extends UntypedAbstractActor {
             return;
         }
         stage = Stage.LEAVING;
-        // The successor must start before the snapshot expires, even if nobody else sends it a message.
+        // The successor must start even if nobody else sends it a message.
         host.tellRegion(address, new ToAnyActor.Start());
         step(actor::leave);
     }
@@ -202,7 +205,8 @@ final class ActorAdapter extends UntypedAbstractActor {
     private void finish() {
         host.unregister(address, this);
         if (stage == Stage.LEAVING) {
-            context().stop(self());
+            // The messages that are in its mailbox still go on to the successor.
+            tell(new Task(() -> context().stop(self())));
         } else {
             stage = Stage.PASSIVATING;
             context().parent().tell(new ShardRegion.Passivate(new ToAnyActor.PrepareMigration()), self());

@@ -2,18 +2,22 @@ package dev.plesio.server.cluster.actors;
 
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.Timers;
+import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.cluster.membership.Members;
 import dev.plesio.server.cluster.placement.ActorType;
 import dev.plesio.server.cluster.placement.ShardLocations;
 import dev.plesio.server.cluster.placement.ShardPlacement;
 import dev.plesio.server.cluster.placement.Shards;
 import dev.plesio.server.cluster.transport.NodeLinks;
+import dev.plesio.server.cluster.transport.NodeMessage;
 import dev.plesio.server.cluster.transport.NodeMessage.Announcement;
 import dev.plesio.server.cluster.transport.NodeMessage.Arrival;
 import dev.plesio.server.cluster.transport.NodeMessage.ForActor;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.recovery.CheckpointExchange;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Counters;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -23,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.pekko.actor.ActorRef;
@@ -45,6 +50,7 @@ public final class ShardedActors {
     private final NodeLinks links;
     private final Timers timers;
     private final LongSupplier clock;
+    private final CheckpointExchange checkpoints;
     private final ShardLocations locations = new ShardLocations(this::announceArrival);
     private final Map<ActorType, ActorRef> regions = new ConcurrentHashMap<>();
     private final Map<ActorAddress, ActorAdapter> running = new ConcurrentHashMap<>();
@@ -52,13 +58,31 @@ public final class ShardedActors {
     private String playUrl = "";
     private boolean leaving;
 
-    public ShardedActors(ActorSystem system, Members members, NodeLinks links, Timers timers, LongSupplier clock) {
+    public ShardedActors(
+            ActorSystem system,
+            Members members,
+            NodeLinks links,
+            Timers timers,
+            LongSupplier clock,
+            Counters counters) {
         this.system = system;
         this.members = members;
         this.links = links;
         this.timers = timers;
         this.clock = clock;
         this.placement = new ShardPlacement(members, clock);
+        this.checkpoints = new CheckpointExchange(
+                members.selfUid(),
+                new ClusterCheckpointLink(this, members, links, timers),
+                new SnapshotCodec(),
+                counters,
+                () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+        // Not only from the start, since other nodes ask every member for checkpoints.
+        links.on(NodeMessage.ForCheckpoints.class, item -> checkpoints.receive(item.packet()));
+    }
+
+    public CheckpointExchange checkpoints() {
+        return checkpoints;
     }
 
     public ShardPlacement placement() {
@@ -73,6 +97,7 @@ public final class ShardedActors {
         links.on(Announcement.class, announcement -> {
             locations.learn(announcement.node(), announcement.shards(), clock.getAsLong());
             members.learn(announcement);
+            checkpoints.wake();
         });
         Alarms alarms = new Alarms(timers::after);
         for (ActorType type : ActorType.values()) {
@@ -89,6 +114,7 @@ public final class ShardedActors {
             regions.put(type, region);
         }
         timers.every(ShardLocations.ANNOUNCE_EVERY, this::announce);
+        timers.every(ShardLocations.ANNOUNCE_EVERY, checkpoints::wake);
         StallMonitor.start(system, this, clock, factory.counters());
     }
 
@@ -113,8 +139,9 @@ public final class ShardedActors {
         regions.values().forEach(system::stop);
     }
 
+    /** Whether no actor runs here, and the successors of those that have left have their states. */
     public boolean isEmpty() {
-        return running.isEmpty();
+        return running.isEmpty() && checkpoints.isHandedOver();
     }
 
     /** The addresses of one type whose actors run on this node. */
@@ -151,9 +178,10 @@ public final class ShardedActors {
         running.values().forEach(ActorAdapter::recheck);
     }
 
-    /** Forgets which shards a lost node had. */
+    /** Forgets which shards a lost node had, and starts its actors from the checkpoints that are here. */
     public void forget(long node) {
         locations.learn(node, List.of(), clock.getAsLong());
+        checkpoints.wake();
     }
 
     /**

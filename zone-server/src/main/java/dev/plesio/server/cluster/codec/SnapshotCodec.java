@@ -10,17 +10,21 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.ActorFactory;
-import dev.plesio.server.core.runtime.Migration;
+import dev.plesio.server.core.recovery.StateCodec;
 import java.util.List;
+import java.util.stream.Stream;
 import org.objenesis.strategy.StdInstantiatorStrategy;
 
 /**
- * Encodes the state of an actor that migrates. Kryo writes every field that is not {@code transient}, so none can be
+ * Encodes checkpoints. Kryo writes every field that is not {@code transient}, so none can be
  * forgotten. Safe for any thread.
  */
-public final class SnapshotCodec implements Migration.Codec {
+public final class SnapshotCodec implements StateCodec {
     /** What a state can hold beyond the JDK's types and those of messages. A type's id is its index here. */
-    static final List<Class<?>> TYPES = ReachableTypes.from(ActorFactory.STATES, MessageTypes.ALL::contains);
+    static final List<Class<?>> TYPES = ReachableTypes.from(
+            Stream.concat(ActorFactory.STATES.stream(), ActorFactory.CHECKPOINTS.stream())
+                    .toList(),
+            MessageTypes.ALL::contains);
 
     private static final int FIRST_ID = 1_000;
 

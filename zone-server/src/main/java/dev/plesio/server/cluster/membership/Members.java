@@ -55,6 +55,10 @@ public final class Members {
                 + member.address().getPort().orElseThrow();
     }
 
+    private static boolean hasJoined(Member member) {
+        return isUp(member) || member.status().equals(MemberStatus.leaving());
+    }
+
     private static boolean isUp(Member member) {
         return member.status().equals(MemberStatus.up());
     }
@@ -121,6 +125,16 @@ public final class Members {
     /** The UIDs of the other members. */
     public List<Long> others() {
         return allButSelf().map(Members::uid).toList();
+    }
+
+    /** The UIDs of the other members that have finished joining, and are not gone. */
+    public List<Long> joinedOthers() {
+        return allButSelf().filter(Members::hasJoined).map(Members::uid).toList();
+    }
+
+    /** Those of them that are not leaving. */
+    public List<Long> joinedOthersThatStay() {
+        return stayingOthers().filter(Members::hasJoined).map(Members::uid).toList();
     }
 
     /** The UIDs of the nodes that are up and have joined before this one, the oldest first. */

@@ -4,6 +4,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.membership.ClusterFingerprint;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
+import dev.plesio.server.core.recovery.CheckpointPacket;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Session;
@@ -19,6 +20,8 @@ public sealed interface NodeMessage {
     record ForConnection(Session session, ToConnection message) implements NodeMessage {}
 
     record ForLoops(long loops, ToLoop message) implements NodeMessage {}
+
+    record ForCheckpoints(CheckpointPacket packet) implements NodeMessage {}
 
     /** Cluster Sharding routes this too. */
     record ForActor(ActorAddress to, Object message) implements NodeMessage {}

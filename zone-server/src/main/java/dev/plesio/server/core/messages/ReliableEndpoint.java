@@ -100,6 +100,12 @@ public record ReliableEndpoint(ReliableEndpoint.State state, ActorAddress self, 
         state.senders.resend(nowMs, this::transmit);
     }
 
+    /** After a crash: the checkpoint includes this sender's messages up to this number. */
+    public void recover(ActorAddress sender, long number, long nowMs) {
+        state.receivers.skipTo(sender, number, nowMs);
+        state.lingerUntilMs = nowMs + LINGER_MS;
+    }
+
     /** When to call {@link #wake}. */
     public long dueMs() {
         return Math.min(state.senders.retryMs(), state.lingerUntilMs);

@@ -58,12 +58,18 @@ public abstract class SaveWriter extends ActorPart {
 
         private long saveMs = StateMachine.NEVER;
         private boolean saveQueued;
+
+        /** During a migration, the write that was under way. The store may have it, so it is repeated as it was. */
+        private @Nullable Request writing;
+
+        /** During a migration, the rules' requests that had no answer. */
+        private List<StoreRequestQueue.Unanswered> unanswered = List.of();
     }
 
     private final State state;
     private final Owner owner;
 
-    /** Empty during a migration, which waits for the store. */
+    /** Its requests migrate as data, and are queued again by {@link #resume}. */
     private final transient StoreRequestQueue storeQueue;
 
     protected SaveWriter(State state, ActorServices services, Owner owner) {
@@ -139,6 +145,10 @@ public abstract class SaveWriter extends ActorPart {
     }
 
     public void transact(ActorMessage.Transact transact, long nowMs) {
+        transact(transact, nowMs + TRANSACTION_WAIT_MS, nowMs);
+    }
+
+    private void transact(ActorMessage.Transact transact, long expiryMs, long nowMs) {
         if (storeQueue.isFull()) {
             counters.logOverLimit(
                     RuleLog.sourceOf(transact.rule()),
@@ -150,18 +160,23 @@ public abstract class SaveWriter extends ActorPart {
         storeQueue.add(
                 turnMs -> requestFor(transact, turnMs),
                 (result, thenMs) -> transacted(transact, result, thenMs),
-                nowMs + TRANSACTION_WAIT_MS,
+                expiryMs,
+                transact,
                 nowMs);
     }
 
     /** Reads records, after all earlier requests. */
     public void read(ActorMessage.ReadRecords read, long nowMs) {
+        read(read, nowMs + TRANSACTION_WAIT_MS, nowMs);
+    }
+
+    private void read(ActorMessage.ReadRecords read, long expiryMs, long nowMs) {
         ObjLongConsumer<Result> answer =
                 (result, thenMs) -> endpoint.send(ReadResults.of(read, result, config, counters), thenMs);
         if (storeQueue.isFull()) {
             answer.accept(new Result.Unavailable(), nowMs);
         } else {
-            storeQueue.add(unused -> new Request.ReadRecords(read.query()), answer, nowMs + TRANSACTION_WAIT_MS, nowMs);
+            storeQueue.add(unused -> new Request.ReadRecords(read.query()), answer, expiryMs, read, nowMs);
         }
     }
 
@@ -217,6 +232,11 @@ public abstract class SaveWriter extends ActorPart {
 
     public boolean isClosed() {
         return state.status == Status.CLOSED;
+    }
+
+    /** Whether the store has been asked for the save, and has not answered. */
+    public boolean isOpening() {
+        return state.status == Status.OPENING;
     }
 
     /** Whether another actor has claimed the save. This one must then stop, and do nothing more. */
@@ -319,8 +339,39 @@ public abstract class SaveWriter extends ActorPart {
         state.status = Status.LOST;
     }
 
-    public void saveIfDirty(long nowMs) {
-        if (state.saveMs != StateMachine.NEVER) {
+    /** A migration does not wait for the store. The successor takes over the requests that have no answer. */
+    public void prepareToMigrate() {
+        Request underWay = storeQueue.underWay();
+        state.writing = underWay instanceof Request.Save || underWay instanceof Request.Transact ? underWay : null;
+        state.unanswered = storeQueue.unanswered();
+    }
+
+    /** Queues the predecessor's requests again. An {@link #open} is not among them, and its caller must repeat it first. */
+    public void resume(long nowMs) {
+        Request writing = state.writing;
+        List<StoreRequestQueue.Unanswered> unanswered = state.unanswered;
+        state.writing = null;
+        state.unanswered = List.of();
+        if (writing instanceof Request.Save) {
+            storeQueue.add(unused -> writing, this::saved, nowMs);
+        }
+        for (int i = 0; i < unanswered.size(); i++) {
+            ActorMessage.Content origin = unanswered.get(i).origin();
+            if (origin instanceof ActorMessage.Transact transact && i == 0 && writing instanceof Request.Transact) {
+                storeQueue.add(
+                        unused -> writing,
+                        (result, thenMs) -> transacted(transact, result, thenMs),
+                        StateMachine.NEVER,
+                        transact,
+                        nowMs);
+            } else if (origin instanceof ActorMessage.Transact transact) {
+                transact(transact, unanswered.get(i).expiryMs(), nowMs);
+            } else {
+                read((ActorMessage.ReadRecords) origin, unanswered.get(i).expiryMs(), nowMs);
+            }
+        }
+        if (state.saveQueued) {
+            state.saveQueued = false;
             saveNow(nowMs);
         }
     }

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.persistence;
 
+import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
@@ -10,11 +11,13 @@ import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,13 @@ final class StoreRequestQueue extends ActorPart {
     private static final long RETRY_MS = 500;
 
     private record PendingRequest(
-            LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs) {}
+            LongFunction<@Nullable Request> request,
+            ObjLongConsumer<Result> then,
+            long expiryMs,
+            ActorMessage.@Nullable Content origin) {}
+
+    /** A rule's request that has no answer yet. */
+    record Unanswered(ActorMessage.Content origin, long expiryMs) {}
 
     private record Attempt(PendingRequest pendingRequest, Request request) {}
 
@@ -50,15 +59,21 @@ final class StoreRequestQueue extends ActorPart {
      * @param request builds it, given the time; null if nothing need be sent after all
      * @param then takes the result, which is {@link Result.Unavailable} only if the request was never sent
      * @param expiryMs when it is given up, unless its turn has come
+     * @param origin the rule's message that it is for, from which a successor can queue it again
      */
-    void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long expiryMs, long nowMs) {
-        waiting.add(new PendingRequest(request, then, expiryMs));
+    void add(
+            LongFunction<@Nullable Request> request,
+            ObjLongConsumer<Result> then,
+            long expiryMs,
+            ActorMessage.@Nullable Content origin,
+            long nowMs) {
+        waiting.add(new PendingRequest(request, then, expiryMs, origin));
         sendNext(nowMs);
     }
 
     /** Queues a request that is never given up. */
     void add(LongFunction<@Nullable Request> request, ObjLongConsumer<Result> then, long nowMs) {
-        add(request, then, StateMachine.NEVER, nowMs);
+        add(request, then, StateMachine.NEVER, null, nowMs);
     }
 
     /** Whether no more transactions may be added. */
@@ -122,6 +137,18 @@ final class StoreRequestQueue extends ActorPart {
     @Nullable
     Request underWay() {
         return attempt == null ? null : attempt.request;
+    }
+
+    /** The rules' requests in their order, starting with the one under way if that is a rule's. */
+    List<Unanswered> unanswered() {
+        List<Unanswered> found = new ArrayList<>();
+        Stream.concat(Stream.ofNullable(attempt).map(Attempt::pendingRequest), waiting.stream())
+                .forEach(pending -> {
+                    if (pending.origin != null) {
+                        found.add(new Unanswered(pending.origin, pending.expiryMs));
+                    }
+                });
+        return found;
     }
 
     /** For an actor that stops, and will get no reply. */

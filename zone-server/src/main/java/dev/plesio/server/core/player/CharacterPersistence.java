@@ -100,6 +100,14 @@ final class CharacterPersistence extends SaveWriter {
         super.transact(transact, nowMs);
     }
 
+    @Override
+    public void resume(long nowMs) {
+        if (isOpening() && !awaitsStore()) {
+            openForLogin(0, (logins, thenMs) -> {}, nowMs);
+        }
+        super.resume(nowMs);
+    }
+
     /**
      * From now on this avatar is saved, or with null none. A disconnected avatar is saved where it was at that time.
      */

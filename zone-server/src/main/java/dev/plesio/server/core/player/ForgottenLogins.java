@@ -12,6 +12,7 @@ import java.util.List;
 
 /** Ends logins that a Player actor has forgotten in a crash or a restart, and that the store or a zone remembers. */
 record ForgottenLogins(
+        ForgottenLogins.State state,
         long id,
         MessageBus bus,
         SessionArbiter sessions,
@@ -19,6 +20,18 @@ record ForgottenLogins(
         PlayerLifecycle lifecycle,
         EntityTracker tracker,
         CharacterPersistence persistence) {
+
+    static final class State {
+        /** Whether {@link #endStoredLogin} waits for the store. */
+        private boolean endsStoredLogin;
+    }
+
+    /** After a migration. A logout needs nothing, since its connection repeats it. */
+    void resume(long nowMs) {
+        if (state.endsStoredLogin) {
+            endStoredLogin(nowMs);
+        }
+    }
     /**
      * Handles the logout of a session that is not the live one. If this actor has forgotten the session in a crash, its
      * avatar would stay in its zone, and go unsaved. But the login may have ended before the crash, and its leave rule
@@ -58,9 +71,11 @@ record ForgottenLogins(
 
     /** Ends a login that only the store remembers, unless a new one replaces it first. */
     void endStoredLogin(long nowMs) {
+        state.endsStoredLogin = true;
         persistence.openForLogin(
                 0,
                 (stored, thenMs) -> {
+                    state.endsStoredLogin = false;
                     long own = sessions.ownLoginIn(stored);
                     if (own > sessions.login()) {
                         persistence.close(own, thenMs);

@@ -49,6 +49,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         private final SessionArbiter.State sessions = new SessionArbiter.State();
         private final PlayerLifecycle.State lifecycle = new PlayerLifecycle.State();
         private final PlayerLogin.State login = new PlayerLogin.State();
+        private final ForgottenLogins.State forgottenLogins = new ForgottenLogins.State();
         private final ClientResync.State resync = new ClientResync.State();
         private final CharacterPersistence.State persistence = new CharacterPersistence.State();
         private final EntityTracker.State tracker = new EntityTracker.State();
@@ -108,7 +109,8 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
                 state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
         this.login = new PlayerLogin(
                 state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
-        this.forgottenLogins = new ForgottenLogins(id, bus, sessions, login, lifecycle, tracker, persistence);
+        this.forgottenLogins =
+                new ForgottenLogins(state.forgottenLogins, id, bus, sessions, login, lifecycle, tracker, persistence);
         if (state.expiryMs == 0) {
             state.expiryMs = nowMs + Session.LEASE_MS;
         }
@@ -186,16 +188,14 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         messaging.resume(nowMs);
         presenceSubscriber.resume(nowMs);
         presencePublisher.resume(nowMs);
+        login.resume(nowMs);
+        forgottenLogins.resume(nowMs);
+        persistence.resume(nowMs);
     }
 
     @Override
     public void prepareToMigrate(long nowMs) {
-        persistence.saveIfDirty(nowMs);
-    }
-
-    @Override
-    public boolean awaitsStore() {
-        return persistence.awaitsStore();
+        persistence.prepareToMigrate();
     }
 
     /** Empty unless it is in the world. */

@@ -12,6 +12,7 @@ import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gets an avatar for each session of one character. There are three ways:
@@ -41,6 +42,9 @@ record PlayerLogin(
 
         /** The marker that the avatar must take before the waiting session can have it, or zero until that is sent. */
         private long takeoverMarker;
+
+        /** The first session of the latest login, until the store has answered. */
+        private ToPlayer.@Nullable Attach unconfirmed;
     }
 
     /** Handles an attach from a session that is not the live one, and makes it the live one if it wins. */
@@ -54,8 +58,7 @@ record PlayerLogin(
         messaging.connect(null);
         if (isNewLogin) {
             messaging.close();
-            persistence.openForLogin(
-                    grant.isResume() ? 0 : grant.login(), (stored, thenMs) -> confirm(attach, stored, thenMs), nowMs);
+            askStore(attach, nowMs);
         }
         if (attach.known() != null && !lifecycle.isRemoving()) {
             restore(attach, attach.known(), nowMs);
@@ -99,6 +102,13 @@ record PlayerLogin(
         return false;
     }
 
+    /** After a migration. */
+    void resume(long nowMs) {
+        if (state.unconfirmed != null) {
+            askStore(state.unconfirmed, nowMs);
+        }
+    }
+
     long dueMs() {
         return state.locateUntilMs;
     }
@@ -112,6 +122,18 @@ record PlayerLogin(
             state.takeoverMarker = tracker.sendMarker(nowMs);
         }
         return tracker.hasPassed(state.takeoverMarker);
+    }
+
+    private void askStore(ToPlayer.Attach attach, long nowMs) {
+        LoginGrant grant = attach.grant();
+        state.unconfirmed = attach;
+        persistence.openForLogin(
+                grant.isResume() ? 0 : grant.login(),
+                (stored, thenMs) -> {
+                    state.unconfirmed = grant.login() == sessions.login() ? null : state.unconfirmed;
+                    confirm(attach, stored, thenMs);
+                },
+                nowMs);
     }
 
     /** The store has answered with the account's logins. */

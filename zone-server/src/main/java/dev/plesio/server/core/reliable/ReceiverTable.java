@@ -12,10 +12,19 @@ public final class ReceiverTable<K> {
 
     /** Returns the messages of the batch that are new. */
     public <T extends Sequenced> List<T> accept(K sender, List<T> batch, long nowMs) {
+        return renew(sender, nowMs).accept(batch);
+    }
+
+    /** Takes a sender's messages up to this number for accepted. */
+    public void skipTo(K sender, long number, long nowMs) {
+        renew(sender, nowMs).skipTo(number);
+    }
+
+    private ReliableReceiver renew(K sender, long nowMs) {
         ReliableReceiver receiver = Objects.requireNonNullElseGet(bySender.get(sender), ReliableReceiver::new);
         bySender.put(sender, receiver, nowMs);
         bySender.expire(nowMs, silent -> {});
-        return receiver.accept(batch);
+        return receiver;
     }
 
     /** The number to acknowledge to this sender; zero if it is unknown. */

@@ -22,6 +22,11 @@ public final class ReliableReceiver {
         return fresh;
     }
 
+    /** Takes the messages up to this number for accepted. */
+    void skipTo(long number) {
+        last = Math.max(last, number);
+    }
+
     /** The number to acknowledge. */
     public long last() {
         return last;

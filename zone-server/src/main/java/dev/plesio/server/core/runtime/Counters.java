@@ -51,6 +51,8 @@ public final class Counters {
         RESTORES("Entities that were put back into a zone that had lost them."),
         WHOLE_MOVES("Zones, players, groups and channels that migrated to this node with all their state."),
         BROKEN_MOVES("Zones, players, groups and channels that failed to migrate, and restarted as after a crash."),
+        RECOVERIES("Zones and groups that continued on this node from a checkpoint, after a crash."),
+        CHECKPOINT_BYTES("Bytes of checkpoints, and of requests for them, that this node sent to others."),
         MAILBOX_OVERFLOWS("Messages that were dropped because an actor was too far behind."),
         MISSED_DELTAS("Gaps that gateway threads found in a zone's stream of deltas."),
         BUDGET_BOUND_FRAMES("Packets that left out updates to stay within view.budget."),

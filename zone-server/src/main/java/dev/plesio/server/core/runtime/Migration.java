@@ -1,105 +1,95 @@
 package dev.plesio.server.core.runtime;
 
-import dev.plesio.server.core.messages.ToAnyActor;
-import dev.plesio.server.core.persistence.store.Request;
-import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.recovery.CheckpointExchange;
+import dev.plesio.server.core.recovery.Checkpointer;
+import dev.plesio.server.core.recovery.GatedBus;
+import dev.plesio.server.core.recovery.Recoverable;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
-import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
 
 /**
- * Runs one actor, and carries its state to another node when its shard migrates. Its methods are called as those of
- * the {@link StateMachine} would be.
+ * Runs one actor, and has it continue on another node: after a planned move of its shard, or after a crash. Its methods
+ * are called as those of the {@link StateMachine} would be.
  *
- * <p>Pekko starts the successor only after the predecessor has stopped, so the two cannot talk. The predecessor writes
- * a snapshot of its state to the store, and the successor reads it before it handles any message. If the store is too
- * slow, the successor starts empty and recovers as after a crash.
+ * <p>Pekko starts a successor only after its predecessor has stopped. So the predecessor leaves a last checkpoint with
+ * its node's {@link CheckpointExchange}, and the successor claims the newest that any node has before it handles a
+ * message. If there is none, it starts empty.
  */
 public final class Migration<M, T extends StateMachine<M>> {
-    /** Turns an actor's {@code State} into a snapshot, and back. */
-    public interface Codec {
-        byte[] encode(Object state);
 
-        Object decode(byte[] snapshot);
+    /** Builds an actor from its {@code State}. */
+    public interface Builder<T> {
+        T build(Object state, MessageBus bus, long nowMs);
     }
-
-    /** How long a snapshot is valid. An older one would bring back a state that has since been rebuilt without it. */
-    public static final long LIFETIME_MS = 10_000;
-
-    /** On each side of a migration. Cluster Sharding waits two seconds for an actor to stop. */
-    private static final long STORE_TIMEOUT_MS = 1_800;
 
     private static final int MAX_HELD = 16_384;
 
-    // The actor's own requests to the store have numbers above zero.
-    private static final long TAKE_SNAPSHOT = -1;
-    private static final long PUT_SNAPSHOT = -2;
-
     private enum Stage {
-        /** Waits for a snapshot that a predecessor may have left. */
-        LOADING,
+        /** Waits for a checkpoint that a predecessor may have left. */
+        CLAIMING,
         RUNNING,
-        /** Waits for the actor's last saves. */
-        SAVING,
-        /** Waits for the store to take the snapshot. */
-        STORING,
-        MIGRATED,
-        FAILED
+        /** It has migrated, failed or stopped. */
+        ENDED
     }
 
     private final ActorAddress self;
-    private final BiFunction<Object, Long, T> builder;
+    private final Builder<T> builder;
+    private final Checkpointer checkpointer;
     private final MessageBus bus;
-    private final Codec codec;
     private final Counters counters;
     private final List<M> held = new ArrayList<>(0);
     private Object state;
     private T actor;
-    private Stage stage = Stage.LOADING;
+    private Stage stage = Stage.CLAIMING;
     private boolean leaving;
-    private long deadlineMs = StateMachine.NEVER;
+    private boolean missedRecheck;
+    private boolean whole;
 
-    /** @param builder builds the actor from a state, at a time */
     public Migration(
             ActorAddress self,
             Object emptyState,
-            BiFunction<Object, Long, T> builder,
-            MessageBus bus,
-            Codec codec,
+            Builder<T> builder,
+            MessageBus outside,
+            CheckpointExchange checkpoints,
             Counters counters,
-            long nowMs) {
+            LongSupplier clock) {
         this.self = self;
         this.builder = builder;
-        this.state = emptyState;
-        this.actor = builder.apply(state, nowMs);
-        this.bus = bus;
-        this.codec = codec;
+        this.checkpointer = new Checkpointer(checkpoints, self, clock.getAsLong());
+        this.bus = new GatedBus(outside, checkpointer, clock);
         this.counters = counters;
-    }
-
-    /** Starts the actor. It can have a snapshot only if its shard has just come to this node. */
-    public void begin(boolean mayHaveSnapshot, long nowMs) {
-        if (mayHaveSnapshot) {
-            deadlineMs = nowMs + STORE_TIMEOUT_MS;
-            bus.toStore(self, TAKE_SNAPSHOT, new Request.TakeSnapshot(label(), nowMs));
-        } else {
-            run(null, nowMs);
-        }
+        this.state = emptyState;
+        this.actor = builder.build(state, bus, clock.getAsLong());
     }
 
     /**
-     * Starts the migration. The caller must keep all further messages for the successor, except the store's replies.
+     * Starts the actor.
+     *
+     * @param mayHaveCheckpoint whether its shard has just come to this node
+     * @param alert has the caller look at {@link #nextWakeMs} again, on the actor's thread. Any thread may call it.
      */
+    public void begin(boolean mayHaveCheckpoint, Runnable alert, long nowMs) {
+        checkpointer.open(actor.recoverable() != null, mayHaveCheckpoint, alert);
+        if (!mayHaveCheckpoint) {
+            advance(nowMs);
+        }
+    }
+
+    /** Starts the migration. The caller must keep all further messages for the successor. */
     public void leave(long nowMs) {
         leaving = true;
         advance(nowMs);
     }
 
-    /** False while it waits for a snapshot, and once it has started to migrate. */
+    /** False while it waits for a checkpoint, and once it has migrated. */
     public boolean isRunning() {
         return stage == Stage.RUNNING;
+    }
+
+    /** Whether it has taken over all the state of a predecessor. */
+    public boolean isWhole() {
+        return whole;
     }
 
     public ActorAddress address() {
@@ -111,87 +101,110 @@ public final class Migration<M, T extends StateMachine<M>> {
     }
 
     public void receive(M message, long nowMs) {
-        if (message instanceof ToAnyActor.StoreReply storeReply && storeReply.number() < 0) {
-            if (stage == Stage.LOADING && storeReply.number() == TAKE_SNAPSHOT) {
-                run(storeReply.result() instanceof Result.SnapshotTaken taken ? taken.data() : null, nowMs);
-            } else if (stage == Stage.STORING && storeReply.number() == PUT_SNAPSHOT) {
-                stage = storeReply.result() instanceof Result.Saved ? Stage.MIGRATED : Stage.FAILED;
-            }
-        } else if (stage == Stage.RUNNING || stage == Stage.SAVING) {
+        if (stage == Stage.RUNNING) {
             actor.receive(message, nowMs);
-        } else if (stage == Stage.LOADING && held.size() < MAX_HELD) {
+        } else if (stage == Stage.CLAIMING && held.size() < MAX_HELD) {
             held.add(message);
-        } else {
+        } else if (stage == Stage.CLAIMING) {
             counters.count(Counters.Event.MAILBOX_OVERFLOWS);
         }
         advance(nowMs);
     }
 
     public void wake(long nowMs) {
-        if (stage == Stage.RUNNING) {
+        if (stage == Stage.RUNNING && actor.nextWakeMs() <= nowMs) {
             actor.wake(nowMs);
-        } else if (stage == Stage.LOADING) {
-            run(null, nowMs);
-        } else {
-            stage = Stage.FAILED;
         }
         advance(nowMs);
     }
 
     public void recheck(long nowMs) {
+        missedRecheck = stage == Stage.CLAIMING;
         if (stage == Stage.RUNNING) {
             actor.recheck(nowMs);
         }
+        advance(nowMs);
     }
 
     public long nextWakeMs() {
-        return stage == Stage.RUNNING ? actor.nextWakeMs() : deadlineMs;
+        if (stage == Stage.RUNNING) {
+            return Math.min(actor.nextWakeMs(), checkpointer.dueMs());
+        }
+        return stage == Stage.CLAIMING && !checkpointer.isClaiming() ? 0 : StateMachine.NEVER;
     }
 
     public boolean isFinished() {
-        return stage == Stage.MIGRATED || stage == Stage.FAILED || (stage == Stage.RUNNING && actor.isFinished());
+        return stage == Stage.ENDED || (stage == Stage.RUNNING && actor.isFinished());
     }
 
-    /**
-     * Makes no final save once the snapshot is taken: all is saved by then, and it would conflict with the successor's.
-     */
-    public void stop(long nowMs) {
-        if (leaving && stage != Stage.MIGRATED) {
-            counters.count(Counters.Event.BROKEN_MOVES);
+    /** The actor has thrown. Its state may be the cause, so the next one starts without a checkpoint. */
+    public void fail() {
+        if (stage != Stage.ENDED) {
+            checkpointer.discard();
         }
-        if (stage == Stage.RUNNING || actor.awaitsStore()) {
+    }
+
+    /** Makes the final save, unless the actor has migrated. */
+    public void stop(long nowMs) {
+        if (stage == Stage.CLAIMING && !checkpointer.isClaiming()) {
+            // The predecessor has been told that this one has its state.
+            run(nowMs);
+        }
+        if (stage == Stage.RUNNING && actor.isFinished()) {
+            checkpointer.discard();
+        } else if (stage != Stage.ENDED) {
+            checkpointer.stop();
+        }
+        if (stage == Stage.RUNNING) {
             actor.stop(nowMs);
         }
+        stage = Stage.ENDED;
     }
 
-    private void run(byte @Nullable [] snapshot, long nowMs) {
+    private void advance(long nowMs) {
+        if (stage == Stage.CLAIMING && !checkpointer.isClaiming()) {
+            run(nowMs);
+        }
+        if (stage == Stage.RUNNING && leaving) {
+            migrate(nowMs);
+        } else if (stage == Stage.RUNNING) {
+            checkpointer.endStep(nowMs);
+        }
+    }
+
+    private void run(long nowMs) {
         stage = Stage.RUNNING;
-        if (snapshot != null) {
+        Object moved = checkpointer.foundState();
+        List<Object> records = checkpointer.foundRecords();
+        if (moved != null) {
+            whole = true;
+            state = moved;
+            actor = builder.build(state, bus, nowMs);
+        }
+        Recoverable recoverable = actor.recoverable();
+        checkpointer.follow(recoverable);
+        if (moved != null) {
             counters.count(Counters.Event.WHOLE_MOVES);
-            state = codec.decode(snapshot);
-            actor = builder.apply(state, nowMs);
             actor.resume(nowMs);
+        } else if (recoverable != null && !records.isEmpty()) {
+            counters.count(Counters.Event.RECOVERIES);
+            recoverable.recover(records, nowMs);
+        }
+        if (whole && missedRecheck) {
+            actor.recheck(nowMs);
         }
         held.forEach(message -> actor.receive(message, nowMs));
         held.clear();
     }
 
-    private void advance(long nowMs) {
-        if (leaving && stage == Stage.RUNNING) {
-            stage = Stage.SAVING;
-            deadlineMs = nowMs + STORE_TIMEOUT_MS;
-            actor.prepareToMigrate(nowMs);
+    /** If no successor comes, the actor makes its final save after all, as of this time. */
+    private void migrate(long nowMs) {
+        actor.prepareToMigrate(nowMs);
+        if (actor.isFinished()) {
+            checkpointer.discard();
+        } else {
+            checkpointer.leave(state, () -> actor.stop(nowMs));
         }
-        if (stage == Stage.SAVING && actor.isFinished()) {
-            stage = Stage.MIGRATED;
-        } else if (stage == Stage.SAVING && !actor.awaitsStore()) {
-            stage = Stage.STORING;
-            bus.toStore(self, PUT_SNAPSHOT, new Request.PutSnapshot(label(), codec.encode(state), nowMs + LIFETIME_MS));
-        }
-    }
-
-    /** The snapshot's key. It is Base64, since a name may have characters that the database cannot store. */
-    private String label() {
-        return Base64.getEncoder().encodeToString(codec.encode(self));
+        stage = Stage.ENDED;
     }
 }

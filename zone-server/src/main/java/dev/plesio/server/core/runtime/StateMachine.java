@@ -1,13 +1,15 @@
 package dev.plesio.server.core.runtime;
 
+import dev.plesio.server.core.recovery.Recoverable;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An actor's logic, without a thread or a clock. A Pekko actor or the simulation passes it messages and the time, by
  * way of a {@link Migration}, which can carry it to another node.
  *
  * <p>The actor and each of its parts keep whatever must survive in a nested class {@code State}, and are constructed
- * from it. The actor's state holds the states of its parts, and is taken only while the actor does not {@linkplain
- * #awaitsStore await the store}. Any other field that changes is {@code transient}, with a comment that says why it
- * can be lost.
+ * from it. The actor's state holds the states of its parts. Any other field that changes is {@code transient}, with a
+ * comment that says why it can be lost.
  */
 public interface StateMachine<M> {
     long NEVER = Long.MAX_VALUE;
@@ -32,10 +34,11 @@ public interface StateMachine<M> {
     /** Called on a migrated actor before any message: sends again what was unanswered, and rebuilds transient fields. */
     default void resume(long nowMs) {}
 
-    /** Writes unsaved changes. From now on it receives only the store's replies, and is not woken. */
+    /** Puts into its state what only a migration needs there. It receives nothing after this. */
     default void prepareToMigrate(long nowMs) {}
 
-    default boolean awaitsStore() {
-        return false;
+    /** Its state as the records of a checkpoint, or null if it recovers from a crash without one. */
+    default @Nullable Recoverable recoverable() {
+        return null;
     }
 }

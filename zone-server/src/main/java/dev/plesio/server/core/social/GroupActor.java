@@ -7,6 +7,7 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.persistence.SaveWriter;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.recovery.Recoverable;
 import dev.plesio.server.core.rules.runtime.Effects;
 import dev.plesio.server.core.rules.runtime.GroupState;
 import dev.plesio.server.core.rules.runtime.Quotas;
@@ -53,6 +54,7 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         private final GroupState.State group = new GroupState.State();
         private final SaveWriter.State saveWriter = new SaveWriter.State();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
+        private final GroupCheckpoint.State checkpoint = new GroupCheckpoint.State();
         private Stage stage = Stage.NEW;
         private final ArrayDeque<ActorMessage.Content> waiting = new ArrayDeque<>();
         private long sleepMs = NEVER;
@@ -67,6 +69,7 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
     private final ReliableEndpoint endpoint;
     private final GroupState group;
     private final GroupSaveWriter saveWriter;
+    private final GroupCheckpoint checkpoint;
 
     /** The group's place in this node's quota. A successor takes its own. */
     private transient Quotas.@Nullable Permit permit;
@@ -93,17 +96,23 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
                 counters.quotas(),
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32));
         this.saveWriter = new GroupSaveWriter(new ActorServices(key, config, bus, endpoint, counters));
+        this.checkpoint = new GroupCheckpoint(state.checkpoint, group, endpoint, config.game());
     }
 
     @Override
     public void resume(long nowMs) {
         endpoint.resume(nowMs);
         holdPermit(counters.quotas().adoptGroup(key.kind()), nowMs);
+        if (state.stage == Stage.LOADING) {
+            askStore(nowMs);
+        }
+        saveWriter.resume(nowMs);
     }
 
     @Override
     public void receive(ToAnyActor message, long nowMs) {
         if (message instanceof ToAnyActor.Messages messages
+                && !checkpoint.isRecovering()
                 && (state.stage == Stage.NEW || state.stage == Stage.REFUSED)) {
             starter = messages.from();
             open(counters.quotas().startGroup(key.kind(), messages.from(), nowMs), nowMs);
@@ -160,17 +169,17 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
 
     @Override
     public void prepareToMigrate(long nowMs) {
-        if (state.stage == Stage.NEW || state.stage == Stage.REFUSED) {
+        if (state.stage == Stage.REFUSED || (state.stage == Stage.NEW && !checkpoint.isRecovering())) {
             // There is nothing to migrate.
             state.stage = Stage.DISCARDED;
         }
-        saveWriter.saveIfDirty(nowMs);
+        saveWriter.prepareToMigrate();
         releaseIf(true);
     }
 
     @Override
-    public boolean awaitsStore() {
-        return saveWriter.awaitsStore();
+    public Recoverable recoverable() {
+        return checkpoint;
     }
 
     public GroupState group() {
@@ -188,6 +197,10 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         }
         holdPermit(granted, nowMs);
         state.stage = Stage.LOADING;
+        askStore(nowMs);
+    }
+
+    private void askStore(long nowMs) {
         if (group.isPersistent()) {
             saveWriter.open(0, this::load, nowMs);
         } else {
@@ -243,9 +256,14 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
     /** Timers that fell due while it slept come before the message that woke it. */
     private void load(Result.Opened opened, long nowMs) {
         saveWriter.onInventory(opened.inventory(), nowMs);
-        state.stage = opened.data() == null || group.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
+        boolean recovers = checkpoint.isRecovering();
+        state.stage = checkpoint.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
         state.sleepMs = nowMs + SLEEP_AFTER_MS;
-        if (state.waiting.stream().anyMatch(ActorMessage.InventoryUpdate.class::isInstance)) {
+        if (recovers && group.isPersistent()) {
+            saveWriter.markDirty(nowMs);
+        }
+        if (recovers || state.waiting.stream().anyMatch(ActorMessage.InventoryUpdate.class::isInstance)) {
+            // A crash may have lost the last updates.
             // The inventory that was read may already include the update, and the members must still be told of it.
             group.members().forEach(member -> state.waiting.add(new ActorMessage.RequestGroupUpdate(member)));
         }
@@ -283,6 +301,7 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
 
     private void carryOut(Effects effects, long nowMs) {
         endpoint.carryOut(effects, sandbox, nowMs);
+        checkpoint.changed();
         usedMs = nowMs;
         if (group.isPersistent()) {
             state.sleepMs = nowMs + SLEEP_AFTER_MS;
@@ -297,13 +316,12 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
 
         @Override
         protected @Nullable Contents contents(ActorMessage.@Nullable Transact patching, long nowMs) {
-            return state.stage != Stage.RUNNING
-                    ? null
-                    : new Contents(
-                            group.save(patching == null ? null : patching.statePatch()),
-                            0,
-                            group.members(),
-                            group.inventory().version());
+            if (state.stage != Stage.RUNNING) {
+                return null;
+            }
+            byte[] save = group.save(patching == null ? null : patching.statePatch());
+            checkpoint.onSaving(save, patching != null);
+            return new Contents(save, 0, group.members(), group.inventory().version());
         }
 
         @Override
@@ -313,6 +331,7 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
 
         @Override
         protected void onPatchCommitted(ActorMessage.Transact transact, long nowMs) {
+            checkpoint.onPatchCommitted();
             carryOut(group.amend(Objects.requireNonNull(transact.statePatch()), nowMs), nowMs);
         }
 

@@ -4,6 +4,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -102,6 +103,7 @@ public final class OwnedEntities extends ZonePart {
     /** An entity that its first rule here has sent elsewhere is handed on without being published. */
     void admit(EntityState entity, long nowMs) {
         handoffs.forget(entity.id());
+        noteArrivalOrDeparture(entity.id());
         OwnedEntity owned = new OwnedEntity(entity, kindOf(entity), world(), nowMs);
         OwnedEntity replaced = byId.put(entity.id(), owned);
         if (replaced != null) {
@@ -164,6 +166,9 @@ public final class OwnedEntities extends ZonePart {
             owned.update(changed, world(), sinceMs);
             handOver(owned, changed.zone(), nowMs);
             return;
+        }
+        if (changes.isTracking() && changed.isNpc()) {
+            noteChange(owned.entity, changed);
         }
         countDroppedEvents(owned, changed.gameplay().sent().events());
         owned.kind = kindOf(changed);
@@ -299,12 +304,31 @@ public final class OwnedEntities extends ZonePart {
         }
     }
 
+    /** Other rules act on an NPC's fields and timers, so those must not go back in a crash once they have. */
+    private void noteChange(EntityState before, EntityState after) {
+        GameplayState was = before.gameplay();
+        GameplayState is = after.gameplay();
+        if (was.encodedState().isSameAs(is.encodedState()) && was.timers().equals(is.timers())) {
+            changes.minor(after.id());
+        } else {
+            changes.critical(after.id());
+        }
+    }
+
+    private void noteArrivalOrDeparture(long id) {
+        if (NpcIds.isNpc(id)) {
+            changes.critical(id);
+            changes.critical(ZoneCheckpoint.trackerKey(id));
+        }
+    }
+
     private void depart(Departure departure, long nowMs) {
         OwnedEntity owned = byId.remove(departure.id());
         if (owned != null) {
             owned.gone = true;
             schedule.remove(owned);
         }
+        noteArrivalOrDeparture(departure.id());
         deltas.departed(departure);
         ghosts.departed(departure);
         environment.index().depart(departure, key, nowMs);

@@ -18,6 +18,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The NPCs that one zone has spawned, wherever they are now. Each has an {@link EntityTracker}, as a player's avatar
@@ -78,8 +79,29 @@ final class SpawnedNpcs extends ZonePart {
         npc.id = entity.id();
         npc.probeMs = nowMs + SILENCE_MS;
         state.byId.put(entity.id(), npc);
+        changes.critical(ZoneCheckpoint.trackerKey(entity.id()));
         update(npc, tracker -> tracker.place(entity, nowMs));
         return true;
+    }
+
+    /**
+     * Tracks an NPC again after a crash.
+     *
+     * @param confirmedBy the run of the zone that has it, or zero if its zone is to be asked
+     */
+    void recover(EntityState entity, long confirmedBy, long nowMs) {
+        Npc npc = new Npc();
+        npc.id = entity.id();
+        npc.probeMs = confirmedBy == 0 ? nowMs : nowMs + SILENCE_MS;
+        state.byId.put(entity.id(), npc);
+        update(npc, tracker -> tracker.receive(new ToPlayer.Here(entity, confirmedBy), nowMs));
+    }
+
+    /** Null unless it is tracked here. */
+    @Nullable
+    EntityState lastReported(long id) {
+        Npc npc = state.byId.get(id);
+        return npc == null ? null : trackerOf(npc).entity();
     }
 
     /** Sends a message to an NPC's rules. */
@@ -108,8 +130,13 @@ final class SpawnedNpcs extends ZonePart {
         npc.probeMs = nowMs + SILENCE_MS;
         EntityTracker tracker = update(npc, reported -> reported.receive(message.report(), nowMs));
         if (tracker.isInWorld()) {
+            if (!(message.report() instanceof ToPlayer.Here here
+                    && here.entity().zone().equals(key))) {
+                changes.minor(ZoneCheckpoint.trackerKey(message.id()));
+            }
             return Optional.empty();
         }
+        changes.critical(ZoneCheckpoint.trackerKey(message.id()));
         schedule.remove(npc);
         state.byId.remove(message.id());
         return Optional.ofNullable(tracker.entity());

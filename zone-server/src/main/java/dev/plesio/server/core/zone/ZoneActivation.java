@@ -8,6 +8,7 @@ import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a zone's game is running. It starts when a player comes near, and sleeps once no player has been near
@@ -88,6 +89,26 @@ final class ZoneActivation extends ZonePart {
     void setPinned(boolean newPinned, long nowMs) {
         hold(nowMs);
         state.pinned = newPinned;
+        changes.critical(ZoneCheckpoint.ACTIVATION);
+    }
+
+    /** Null while there is nothing to continue after a crash. */
+    ZoneCheckpoint.@Nullable Activation record() {
+        return state.started || state.pinned
+                ? new ZoneCheckpoint.Activation(
+                        state.startedMs, state.started, state.pinned, List.copyOf(state.succeeded))
+                : null;
+    }
+
+    /** Only the start rules that had failed run again. */
+    void recover(ZoneCheckpoint.Activation record, long nowMs) {
+        hold(nowMs);
+        state.started = record.started();
+        state.startedMs = record.startedMs();
+        state.pinned = record.pinned();
+        state.succeeded.addAll(record.succeeded());
+        state.retryMs = record.started() ? nowMs + MIN_RETRY_MS : StateMachine.NEVER;
+        environment.setStartedMs(record.startedMs());
     }
 
     /** Returns whether the zone falls asleep now. It is {@code watched} if any client can see into it. */
@@ -103,6 +124,7 @@ final class ZoneActivation extends ZonePart {
             state.neededMs = nowMs;
             keepOthersAwake();
         } else if (nowMs - state.neededMs >= SLEEP_AFTER_MS) {
+            changes.critical(ZoneCheckpoint.ACTIVATION);
             state.started = false;
             state.pinned = false;
             state.checkMs = StateMachine.NEVER;
@@ -122,6 +144,7 @@ final class ZoneActivation extends ZonePart {
 
     /** Each wait is as long as the zone has been awake, so it doubles. */
     private void runStartRules(long nowMs) {
+        changes.critical(ZoneCheckpoint.ACTIVATION);
         state.retryMs = StateMachine.NEVER;
         List<Rules.ZoneRule> rules = config.game().events().onZoneStart();
         for (int i = 0; i < rules.size(); i++) {

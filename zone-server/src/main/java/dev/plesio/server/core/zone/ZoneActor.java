@@ -9,6 +9,8 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.recovery.ChangedRecords;
+import dev.plesio.server.core.recovery.Recoverable;
 import dev.plesio.server.core.replication.LeaseTable;
 import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.rules.runtime.Effects;
@@ -45,6 +47,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link EntityTicker} runs timers, paths and triggers. {@link TerrainPatches} holds the doors.
  *   <li>{@link DeltaPublisher} sends the changes to the gateways, and {@link GhostPublisher} to the neighbouring zones.
  *   <li>{@link ZoneActivation} starts the game and puts it to sleep, and {@link ZonePersistence} saves it.
+ *   <li>{@link ZoneCheckpoint} says what another node keeps of it, in case this one crashes.
  * </ul>
  */
 public final class ZoneActor implements StateMachine<ToZone> {
@@ -61,6 +64,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         private final OutgoingHandoffs.State handoffs = new OutgoingHandoffs.State();
         private final ZoneActivation.State activation = new ZoneActivation.State();
         private final ZonePersistence.State persistence = new ZonePersistence.State();
+        private final ZoneCheckpoint.State checkpoint = new ZoneCheckpoint.State();
         private final TerrainPatches.State terrainPatches = new TerrainPatches.State();
         private final SpawnedNpcs.State spawnedNpcs = new SpawnedNpcs.State();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
@@ -86,6 +90,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private final IncomingEntities incoming;
     private final ZoneActivation activation;
     private final ZonePersistence persistence;
+    private final ZoneCheckpoint checkpoint;
     /** Set by every step, also the first after a migration. */
     private transient long lastStepMs;
     /** Counted for one tick only. */
@@ -103,7 +108,11 @@ public final class ZoneActor implements StateMachine<ToZone> {
         ActorAddress self = new ActorAddress.OfZone(key);
         this.endpoint = new ReliableEndpoint(state.endpoint, self, bus, counters);
         ZoneServices services = new ZoneServices(
-                new ActorServices(self, config, bus, endpoint, counters), environment, ruleRunner, nowMs);
+                new ActorServices(self, config, bus, endpoint, counters),
+                environment,
+                ruleRunner,
+                nowMs,
+                new ChangedRecords());
 
         this.handoffs = new OutgoingHandoffs(state.handoffs, services);
         this.deltas = new DeltaPublisher(state.loops, services, handoffs);
@@ -117,16 +126,24 @@ public final class ZoneActor implements StateMachine<ToZone> {
         this.incoming = new IncomingEntities(services, terrainPatches, entities);
         this.activation = new ZoneActivation(state.activation, services, entities);
         this.persistence = new ZonePersistence(state.persistence, services, spawnedNpcs, terrainPatches);
+        this.checkpoint = new ZoneCheckpoint(
+                state.checkpoint,
+                services,
+                new ZoneCheckpoint.Parts(
+                        activation,
+                        persistence,
+                        entities,
+                        handoffs,
+                        spawnedNpcs,
+                        this::changeDoor,
+                        this::load,
+                        ghostSubscriber::open));
     }
 
     @Override
     public void receive(ToZone message, long nowMs) {
         handle(message, nowMs);
         handleOwn(nowMs);
-        if (state.migrating != null) {
-            // A reply of the store may have changed them.
-            copyEntitiesToState();
-        }
     }
 
     @Override
@@ -140,6 +157,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
             persistence.sleep(nowMs);
             spawnedNpcs.forEachTracker(tracker -> tracker.remove(nowMs));
             terrainPatches.sleep(nowMs);
+            checkpoint.onSleep();
         }
         if (activation.isAsleep() && entities.isEmpty()) {
             ghostSubscriber.close(nowMs);
@@ -199,6 +217,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         entities.dueBy(nowMs + 1);
         spawnedNpcs.forEachTracker(tracker -> tracker.resume(nowMs));
         endpoint.resume(nowMs);
+        persistence.resume(nowMs);
         if (!activation.isAsleep() || !entities.isEmpty()) {
             ghostSubscriber.open(nowMs);
         }
@@ -212,24 +231,26 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     @Override
     public void prepareToMigrate(long nowMs) {
-        persistence.saveIfDirty(nowMs);
-        copyEntitiesToState();
-    }
-
-    private void copyEntitiesToState() {
+        persistence.prepareToMigrate();
         state.migrating = entities.all().stream()
                 .map(OwnedEntity::toTransferState)
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
+    /** Without rules a zone has only avatars, which no checkpoint holds. */
     @Override
-    public boolean awaitsStore() {
-        return persistence.awaitsStore();
+    public @Nullable Recoverable recoverable() {
+        return config.game().hasRules() ? checkpoint : null;
     }
 
     /** The entities that this zone owns now. */
     public List<EntityState> entities() {
         return entities.all().stream().map(owned -> owned.entity).toList();
+    }
+
+    /** The entities that this zone is handing off now. */
+    public List<EntityState> offeredEntities() {
+        return handoffs.offered();
     }
 
     /** Runs a rule that is not the game's, such as a test's. The zone starts first, if it is asleep. */
@@ -324,9 +345,23 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     private void start(long nowMs) {
         if (activation.start(nowMs)) {
-            ghostSubscriber.open(nowMs);
-            terrainPatches.startLoading(nowMs);
-            persistence.start(nowMs);
+            load(nowMs);
+        }
+    }
+
+    private void load(long nowMs) {
+        ghostSubscriber.open(nowMs);
+        terrainPatches.startLoading(nowMs);
+        persistence.start(nowMs);
+    }
+
+    private void changeDoor(ActorMessage.TerrainChange change, long nowMs) {
+        activation.scheduleSleep(nowMs);
+        if (terrainPatches.patch(persistence.resolve(change, nowMs), nowMs)) {
+            checkpoint.onDoorChanged(change);
+        } else {
+            String outcome = "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES;
+            log.overLimit(ReliableEndpoint.senderOf(change), outcome);
         }
     }
 
@@ -334,13 +369,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         if (content instanceof ActorMessage.ForRule forRule) {
             spawnedNpcs.forward(forRule, nowMs);
         } else if (content instanceof ActorMessage.TerrainChange terrainChange) {
-            activation.scheduleSleep(nowMs);
-            if (!terrainPatches.patch(persistence.resolve(terrainChange, nowMs), nowMs)) {
-                String outcome = "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES;
-                log.overLimit(ReliableEndpoint.senderOf(terrainChange), outcome);
-            }
-        } else if (content instanceof ActorMessage.ReadRecords read) {
-            persistence.read(read, nowMs);
+            changeDoor(terrainChange, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
             persistence.transact(transact, nowMs);
         }

@@ -5,6 +5,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.RuleEntity;
+import dev.plesio.server.core.recovery.ChangedRecords;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorPart;
@@ -19,12 +20,16 @@ public abstract class ZonePart extends ActorPart {
     protected final RuleRunner ruleRunner;
     protected final long incarnation;
 
+    /** The changed records of the {@link ZoneCheckpoint}. A successor writes all of them first. */
+    protected final transient ChangedRecords changes;
+
     protected ZonePart(ZoneServices services) {
         super(services.actor());
         this.environment = services.environment();
         this.key = environment.key();
         this.ruleRunner = services.ruleRunner();
         this.incarnation = services.incarnation();
+        this.changes = services.changes();
     }
 
     /** The zone's world, with the terrain patches (doors) that are in and near the zone now. */

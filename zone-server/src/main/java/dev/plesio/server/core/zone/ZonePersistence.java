@@ -87,6 +87,23 @@ final class ZonePersistence extends SaveWriter {
                 && (state.loaded || !saves || !config.game().persistence().hasDoors());
     }
 
+    @Override
+    public void resume(long nowMs) {
+        if (isOpening()) {
+            open(0, this::load, nowMs);
+        }
+        super.resume(nowMs);
+    }
+
+    /** The first-start rules that have run, if the store does not keep them. */
+    List<String> unsavedFirstStarts() {
+        return saves ? List.of() : List.copyOf(state.firstStarts);
+    }
+
+    void recoverFirstStarts(List<String> names) {
+        state.firstStarts.addAll(names);
+    }
+
     /** Something persistent may have changed. */
     void changed(long nowMs) {
         if (saves) {

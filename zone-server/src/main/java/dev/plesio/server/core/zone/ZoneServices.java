@@ -1,5 +1,6 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.server.core.recovery.ChangedRecords;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorServices;
@@ -9,4 +10,9 @@ import dev.plesio.server.core.runtime.ActorServices;
  *
  * @param incarnation when the zone's actor started on this node, which tells this run of it from earlier ones
  */
-public record ZoneServices(ActorServices actor, ZoneEnvironment environment, RuleRunner ruleRunner, long incarnation) {}
+public record ZoneServices(
+        ActorServices actor,
+        ZoneEnvironment environment,
+        RuleRunner ruleRunner,
+        long incarnation,
+        ChangedRecords changes) {}

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.plesio.server.cluster.TestMember;
-import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -21,7 +20,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A cluster of one, whose clock stands still and whose store never answers. So its actors wait for a snapshot. */
+/** A cluster of one, whose clock stands still and whose store never answers. */
 class ShardedActorsTest {
     private static final Duration PATIENCE = Duration.ofSeconds(45);
 
@@ -36,8 +35,8 @@ class ShardedActorsTest {
         MessageBus silent = (MessageBus) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {MessageBus.class}, (proxy, method, arguments) -> null);
         node.cluster.join(node.cluster.selfAddress());
-        actors = new ShardedActors(node.system, node.members, node.links, node.timers, () -> 1);
-        actors.start(new ActorFactory(config, silent, new SnapshotCodec(), new Counters(), () -> 1), null);
+        actors = new ShardedActors(node.system, node.members, node.links, node.timers, () -> 1, new Counters());
+        actors.start(new ActorFactory(config, silent, actors.checkpoints(), new Counters(), () -> 1), null);
     }
 
     @Test

@@ -52,6 +52,7 @@ import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.recovery.CheckpointPacket;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.Update;
 import dev.plesio.server.core.rules.runtime.Supervisor;
@@ -237,6 +238,9 @@ class KryoCodecTest {
                 new ToConnection.RunLoginRule(),
                 new NodeMessage.SaveChunk(1, 2, BYTES),
                 new NodeMessage.SaveAck(1, 2),
+                new NodeMessage.ForCheckpoints(new CheckpointPacket.Ack(1, 2)),
+                new NodeMessage.ForCheckpoints(
+                        new CheckpointPacket.Chunks(1, List.of(new CheckpointPacket.Chunk(2, new byte[] {3}, true)))),
                 new NodeMessage.Suspended(List.of(new Supervisor.Suspension("onJoin", "the character 7", 600_000))),
                 new ToChannel.Subscribe(1, 2, 3),
                 new ToLoop.ChannelMessages("", 1, List.of(LETTER)),

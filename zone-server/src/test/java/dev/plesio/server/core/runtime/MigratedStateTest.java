@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.cluster.codec.SnapshotCodec;
 import dev.plesio.server.core.ActorFactory;
+import dev.plesio.server.core.recovery.CheckpointExchange;
+import dev.plesio.server.core.recovery.CheckpointLink;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.definition.MapRegistry;
@@ -47,8 +49,11 @@ class MigratedStateTest {
                 getClass().getClassLoader(), new Class<?>[] {MessageBus.class}, (proxy, method, arguments) -> {
                     throw new AssertionError("a constructor has called " + method.getName());
                 });
-        ActorFactory factory = new ActorFactory(
-                Settings.readWorld(null, List.of()), bus, new SnapshotCodec(), new Counters(), () -> 1);
+        CheckpointLink link = (CheckpointLink) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {CheckpointLink.class}, Proxy.getInvocationHandler(bus));
+        CheckpointExchange checkpoints = new CheckpointExchange(0, link, new SnapshotCodec(), new Counters(), () -> 1);
+        ActorFactory factory =
+                new ActorFactory(Settings.readWorld(null, List.of()), bus, checkpoints, new Counters(), () -> 1);
         List<Migration<?, ?>> migrations = List.of(
                 factory.zone(new ZoneKey(0, 0)),
                 factory.player(1),

@@ -57,6 +57,10 @@ public final class GroupState {
         private List<Saves.Amendment> latest = List.of();
     }
 
+    /** What a checkpoint keeps of the state. The inventory is the store's. */
+    public record Contents(
+            EncodedState fields, List<Long> members, PendingTimers timers, int edition, List<Long> attempts) {}
+
     private final State state;
     private final GameDefinition game;
     private final ActorAddress.OfGroup key;
@@ -105,6 +109,18 @@ public final class GroupState {
             state.attempts = List.copyOf(saved.getAttemptsList());
             return true;
         }));
+    }
+
+    public Contents contents() {
+        return new Contents(state.encodedState, state.members, state.timers, state.edition, state.attempts);
+    }
+
+    public void restore(Contents contents) {
+        state.encodedState = contents.fields;
+        state.members = contents.members;
+        state.timers = contents.timers;
+        state.edition = contents.edition;
+        state.attempts = contents.attempts;
     }
 
     /** Its save, with the fields of a transaction if there are any. */
@@ -197,7 +213,11 @@ public final class GroupState {
     }
 
     private Message decoded() {
-        return state.encodedState.message().as(prototype().getClass());
+        return decode(state.encodedState);
+    }
+
+    public Message decode(EncodedState fields) {
+        return fields.message().as(prototype().getClass());
     }
 
     private Message prototype() {

@@ -3,6 +3,7 @@ package dev.plesio.server.core.zone.handoff;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.InstantMotion;
+import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.reliable.ExpiringMap;
@@ -100,6 +101,11 @@ public final class OutgoingHandoffs extends ZonePart {
         }
     }
 
+    /** The entities whose next zones have yet to acknowledge them. */
+    public List<EntityState> offered() {
+        return state.offers.values().stream().map(ToPlayer.HandedOver::entity).toList();
+    }
+
     /** All that are remembered, for a subscriber that may have missed them. */
     public List<Departure> departures() {
         return state.tombstones.values().stream().map(Tombstone::departure).toList();
@@ -111,7 +117,17 @@ public final class OutgoingHandoffs extends ZonePart {
             counters.count(Counters.Event.RETRIES);
             offer(unacknowledged, nowMs);
         });
-        return Math.min(retryMs, state.tombstones.expire(nowMs, old -> {}));
+        return Math.min(retryMs, state.tombstones.expire(nowMs, old -> {
+            if (NpcIds.isNpc(old.departure.id())) {
+                changes.minor(old.departure.id());
+            }
+        }));
+    }
+
+    /** Remembers an NPC's fate again after a crash. If the next zone has missed the offer, the tracker repeats it. */
+    public void recover(long id, ToPlayer.Report fate, long nowMs) {
+        long epoch = fate instanceof ToPlayer.HandedOver handed ? handed.formerEpoch() : ((ToPlayer.Gone) fate).epoch();
+        state.tombstones.put(id, new Tombstone(new Departure(id, epoch, false), fate), nowMs);
     }
 
     public boolean isEmpty() {

@@ -26,6 +26,10 @@ export interface ClientEvents {
   moved: Replica;
   /** An entity in view has a new public state. */
   stateChanged: Replica;
+  /** An entity in view has taken a seat, or left one. */
+  seatChanged: Replica;
+  /** The avatar has taken a seat, left one, or gained or lost control of its carrier. */
+  ownSeatChanged: Avatar;
   /** An entity has left the view, or the connection has ended. */
   vanished: Replica;
   /** The client has sent a motion of the avatar's. */

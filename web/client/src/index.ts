@@ -19,6 +19,7 @@ export type { Contact, Group } from "./session/lists.js";
 export type { Delivery, SendOptions } from "./session/messages.js";
 export type { Playback } from "./session/playback.js";
 export type { Replica } from "./session/replicas.js";
+export type { Seat } from "./session/ride-poses.js";
 export type { Holdings, Item, State } from "./session/state.js";
 export type { Farewell, Refusal } from "./wire/enums.js";
 export type { World } from "./wire/welcome.js";

@@ -2,6 +2,7 @@ import type { Orientation } from "../geometry/orientation.js";
 import type { Point, Vec3 } from "../geometry/vec3.js";
 import type { Motion } from "../motion/motion.js";
 import type { State } from "../session/state.js";
+import type { Seat } from "../session/ride-poses.js";
 
 /**
  * The player's own entity, which this client moves. A move shows at once (client-side prediction), and the server
@@ -13,11 +14,18 @@ export interface Avatar {
   readonly id: bigint;
   /** The current position. Start each frame's step from here, since a correction may have changed it. */
   readonly position: Vec3;
+  /** Where to draw the avatar. It differs from `position` only for a driver, which is drawn at its seat. */
+  readonly drawnPosition: Vec3;
+  /**
+   * The seat that the avatar has, if it rides. While it is in control, `position`, `maxSpeed`, `moveTo`, `face` and
+   * `walkTo` are those of its carrier. A passenger counts as pushed.
+   */
+  readonly seat: Seat | undefined;
   readonly velocity: Vec3;
   readonly orientation: Orientation;
   /** The maximum ground speed on this frame, in metres per second. The game's rules may change it. */
   readonly maxSpeed: number;
-  /** Whether the game's rules are pushing the avatar. Until the push ends, `moveTo` does nothing. */
+  /** Whether the game's rules are pushing the avatar, or it is a passenger. Until that ends, `moveTo` does nothing. */
   readonly isPushed: boolean;
   /** The state fields that the owner may see, including the effects of predicted actions that await a verdict. */
   readonly state: State;

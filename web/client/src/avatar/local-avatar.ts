@@ -12,22 +12,35 @@ import { sendCatchUpMotions, type TimedPosition } from "./catch-up-motions.js";
 import { Facing } from "./facing.js";
 import type { MotionSender } from "./motion-sender.js";
 import { WalkRequests } from "./walk-requests.js";
+import { positionOf, type Pose, type RidePoses, type Seat } from "../session/ride-poses.js";
 
 /** The safety margin when a motion is backdated as far as the server accepts. */
 const AGE_MARGIN_MS = 100;
 /** The server accepts a move that is stamped up to this long before the last pong. */
 const PONG_GRACE_MS = 50;
 
-/** Implements the avatar. On each frame it is moved by the game, follows a motion of the server's, or is held still. */
-export class LocalAvatar implements Avatar {
+/** The avatar's own movement, which is that of its root while it rides. */
+class OwnPose implements Pose {
   position: Vec3 = ZERO;
   velocity: Vec3 = ZERO;
+
+  constructor(private readonly facing: Facing) {}
+
+  get orientation(): Orientation {
+    return this.facing.orientation;
+  }
+}
+
+/** Implements the avatar. On each frame it is moved by the game, follows a motion of the server's, or is held still. */
+export class LocalAvatar implements Avatar {
+  seat: Seat | undefined;
   isPushed: boolean;
   /** Whether the avatar is held still, because the server has been silent so long that a move would arrive too late. */
   isHeld = false;
   /** Whether the program was frozen, and no packet has yet shown that its connection and its clock still work. */
   isAfterFreeze = false;
   private readonly facing = new Facing();
+  private readonly own = new OwnPose(this.facing);
   private readonly walks: WalkRequests;
   private acceleration: Vec3 = ZERO;
   private placedAt = { worldMs: 0, exactMs: 0 };
@@ -41,14 +54,27 @@ export class LocalAvatar implements Avatar {
     private readonly prediction: StatePrediction,
     private readonly time: FrameClock,
     private readonly events: Events,
+    private readonly poses: RidePoses,
   ) {
     this.walks = new WalkRequests(sender);
     this.snapToExtrapolation();
     this.isPushed = this.isOnServerMotion;
   }
 
+  get position(): Vec3 {
+    return this.isPassenger ? this.drawnPosition : this.own.position;
+  }
+
+  get drawnPosition(): Vec3 {
+    return positionOf(this.pose, this.seat);
+  }
+
+  get velocity(): Vec3 {
+    return this.pose.velocity;
+  }
+
   get orientation(): Orientation {
-    return this.facing.orientation;
+    return this.pose.orientation;
   }
 
   get maxSpeed(): number {
@@ -71,10 +97,18 @@ export class LocalAvatar implements Avatar {
     return this.sender.unverified.map(({ motion }) => motion);
   }
 
-  /** Whether the current motion is a walk, teleport or push of the server's that has not ended. */
+  private get pose(): Pose {
+    return this.poses.of(this.id, this.own, this.seat);
+  }
+
+  private get isPassenger(): boolean {
+    return this.seat !== undefined && !this.seat.inControl;
+  }
+
+  /** Whether the current motion is a carrier's, or a walk, teleport or push of the server's that has not ended. */
   private get isOnServerMotion(): boolean {
     const { timeMs, walkMs } = this.sender.extrapolation.motion;
-    return this.time.worldMs < timeMs + walkMs;
+    return this.isPassenger || this.time.worldMs < timeMs + walkMs;
   }
 
   private get maxBackdateMs(): number {
@@ -97,18 +131,20 @@ export class LocalAvatar implements Avatar {
    * The previous frame's position and time; or, if that is too old to send, the earliest acceptable extrapolated one.
    */
   private get startOfGap(): TimedPosition {
-    if (!this.isGapTooLong) return { timeMs: this.placedAt.worldMs, position: this.position };
+    if (!this.isGapTooLong) return { timeMs: this.placedAt.worldMs, position: this.own.position };
     const timeMs = Math.min(this.earliestMs, this.time.worldMs);
     return { timeMs, position: this.sender.extrapolation.positionAt(timeMs) };
   }
 
   moveTo(position: Point, velocity?: Point, acceleration?: Point): void {
     const place = finite("position", position);
-    const rate = velocity ? finite("velocity", velocity) : this.rateOfChange(this.position, place, this.velocity);
+    const rate = velocity
+      ? finite("velocity", velocity)
+      : this.rateOfChange(this.own.position, place, this.own.velocity);
     const clamped = clampVelocity(rate, this.sender.rules);
     const change = acceleration
       ? finite("acceleration", acceleration)
-      : this.rateOfChange(this.velocity, clamped, ZERO);
+      : this.rateOfChange(this.own.velocity, clamped, ZERO);
     this.place(place, clamped, change);
     this.events.flush();
   }
@@ -125,7 +161,7 @@ export class LocalAvatar implements Avatar {
 
   endFrame(frameLengthMs: number): void {
     if (!this.placedThisFrame && !this.walks.isActive && frameLengthMs < this.maxBackdateMs) {
-      this.place(this.position, ZERO, ZERO);
+      this.place(this.own.position, ZERO, ZERO);
     }
     this.placedThisFrame = false;
     this.facing.endFrame();
@@ -135,7 +171,7 @@ export class LocalAvatar implements Avatar {
   finishUpdate(): void {
     if (this.isPushed || this.isAfterFreeze || this.walks.isActive) {
       this.snapToExtrapolation();
-      this.velocity = this.sender.extrapolation.velocityAt(this.time.worldMs);
+      this.own.velocity = this.sender.extrapolation.velocityAt(this.time.worldMs);
       this.isPushed &&= this.isOnServerMotion;
     }
     if (this.isPushed || this.isAfterFreeze) return;
@@ -147,10 +183,10 @@ export class LocalAvatar implements Avatar {
   halt(): void {
     if (this.isHeld || this.isAfterFreeze || this.isPushed || this.walks.isActive) return;
     const { walkMs, velocity, acceleration, angularVelocity } = this.sender.extrapolation.motion;
-    this.velocity = this.acceleration = ZERO;
+    this.own.velocity = this.acceleration = ZERO;
     if (walkMs > 0 ? !this.isOnServerMotion : [velocity, acceleration, angularVelocity].every(isZero)) return;
     this.snapToExtrapolation();
-    this.send({ timeMs: this.time.worldMs, position: this.position });
+    this.send({ timeMs: this.time.worldMs, position: this.own.position });
     this.snapToExtrapolation();
   }
 
@@ -162,11 +198,11 @@ export class LocalAvatar implements Avatar {
       !this.isAfterFreeze &&
       !this.isPushed &&
       !this.walks.isActive &&
-      !isZero(this.velocity)
+      !isZero(this.own.velocity)
     ) {
       const stop = this.isGapTooLong ? { timeMs: this.time.worldMs, position: this.ghost } : this.startOfGap;
-      this.velocity = this.acceleration = ZERO;
-      this.position = stop.position;
+      this.own.velocity = this.acceleration = ZERO;
+      this.own.position = stop.position;
       this.send(stop);
     }
     this.isHeld = silenced;
@@ -182,7 +218,17 @@ export class LocalAvatar implements Avatar {
   holdStill(): void {
     this.isHeld = true;
     this.isPushed = false;
-    this.velocity = ZERO;
+    this.own.velocity = ZERO;
+  }
+
+  /** A passenger is given its carrier's motion, and follows that as it would a push. */
+  takeSeat(seat: Seat | undefined, motion: Motion | undefined): void {
+    this.seat = seat;
+    this.poses.setAvatar(this.id, this.own, seat);
+    if (!motion) return;
+    this.sender.follow(motion);
+    this.snapToExtrapolation();
+    this.isPushed = true;
   }
 
   correct(number: bigint, motion: Motion): void {
@@ -202,7 +248,7 @@ export class LocalAvatar implements Avatar {
     }
     this.sender.follow(answer);
     this.snapToExtrapolation();
-    this.isPushed = false;
+    this.isPushed = this.isPassenger;
     this.events.emit("led", answer);
     return true;
   }
@@ -218,10 +264,10 @@ export class LocalAvatar implements Avatar {
     this.acknowledgeConstraints();
     const { sender } = this;
     const timeMs = this.time.worldMs;
-    this.velocity = velocity;
+    this.own.velocity = velocity;
     this.acceleration = acceleration;
     // If a ping was answered long after this frame began, the move would be too old, so the next frame sends it.
-    if (this.earliestMs <= timeMs && sender.isDue(timeMs, position, this.orientation)) {
+    if (this.earliestMs <= timeMs && sender.isDue(timeMs, position, this.facing.orientation)) {
       if (!sender.canStartAt(sender.extrapolation, timeMs, position)) {
         position = sendCatchUpMotions(
           sender,
@@ -232,7 +278,7 @@ export class LocalAvatar implements Avatar {
       }
       this.send({ timeMs, position });
     }
-    this.position = position;
+    this.own.position = position;
     this.placedAt = { worldMs: timeMs, exactMs: this.time.now.exactMs };
     this.placedThisFrame = true;
     this.isFirstMoveAfterServer = false;
@@ -242,12 +288,14 @@ export class LocalAvatar implements Avatar {
   /** Sends a motion from the previous frame's position, so that this frame's whole step uses the new constraints. */
   private acknowledgeConstraints(): void {
     if (!this.sender.hasNewConstraints || this.earliestMs > this.time.worldMs) return;
-    this.velocity = this.isGapTooLong ? ZERO : clampVelocity(this.velocity, this.sender.rules);
+    this.own.velocity = this.isGapTooLong ? ZERO : clampVelocity(this.own.velocity, this.sender.rules);
     this.send(this.startOfGap);
   }
 
   private send({ timeMs, position }: TimedPosition): void {
-    const { velocity, acceleration, orientation } = this;
+    const { velocity } = this.own;
+    const { acceleration } = this;
+    const { orientation } = this.facing;
     const state = { position, velocity, acceleration, orientation, angularVelocity: this.facing.angularVelocity };
     this.sender.add(toMotion(state, timeMs, this.sender.rules.model));
     this.sender.commandSender.flush();
@@ -262,8 +310,8 @@ export class LocalAvatar implements Avatar {
     const restsFromMs = walkMs > 0 || (isZero(velocity) && isZero(acceleration)) ? timeMs + walkMs : time.worldMs;
     const worldMs = Math.min(time.worldMs, Math.max(time.worldBeforeMs, restsFromMs));
     this.placedAt = { worldMs, exactMs: time.now.exactMs };
-    this.position = extrapolation.positionAt(time.worldMs);
-    this.velocity = this.acceleration = ZERO;
+    this.own.position = extrapolation.positionAt(time.worldMs);
+    this.own.velocity = this.acceleration = ZERO;
     this.isFirstMoveAfterServer = true;
     this.facing.reset(extrapolation.orientationAt(time.worldMs));
   }

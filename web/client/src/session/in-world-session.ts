@@ -13,6 +13,7 @@ import { Messages } from "./messages.js";
 import type { StatePrediction } from "./state-prediction.js";
 import { FIRST_ARRIVAL_MS, type Replicas } from "./replicas.js";
 import type { CurrentWorld } from "./current-world.js";
+import { readSeat } from "./ride-poses.js";
 
 /** The parts of a session that exist before it enters the world. */
 export interface SessionParts {
@@ -33,6 +34,9 @@ export class InWorldSession {
   private worldKey: string;
   private constraintsKey: string;
   private isInterrupted = false;
+  private kind = 0;
+  /** The kind of the carrier that the avatar controls, or zero. */
+  private drivenKind = 0;
 
   constructor(
     entered: wire.Entered,
@@ -47,9 +51,10 @@ export class InWorldSession {
     this.commandSender = new CommandSender(connection, entered.settled);
     this.messages = new Messages(registry, this.commandSender, prediction, time, events);
     this.sender = new MotionSender(entered, currentWorld, this.commandSender, events);
-    this.avatar = new LocalAvatar(entered.id, this.sender, prediction, time, events);
+    this.avatar = new LocalAvatar(entered.id, this.sender, prediction, time, events, parts.replicas.poses);
     this.confirm(entered.state);
     events.emit("entered", this.avatar);
+    this.takeSeat(entered.ownSeat);
   }
 
   /** Includes the values, since after a new start different constraints may have the same number. */
@@ -76,6 +81,7 @@ export class InWorldSession {
     this.messages.registry = registry;
     this.avatar.id = entered.id;
     this.avatar.isHeld = false;
+    this.takeSeat(entered.ownSeat);
     this.sender.acknowledge(settled);
     replicas.detach(FIRST_ARRIVAL_MS);
     lists.channels = [];
@@ -98,11 +104,12 @@ export class InWorldSession {
     events.emit("resumed", isWhole ? "whole" : resumed ? "noticesLost" : "newStart");
   }
 
-  /** Applies a packet's acknowledgement, correction and constraints. `currentWorld` has already read the packet. */
-  applyMoveResults({ settled, correction, footing, entered }: wire.ServerFrame): void {
+  /** Applies a packet's acknowledgement, seat, correction and constraints. `currentWorld` has already read the packet. */
+  applyMoveResults({ settled, ownSeat, correction, footing, entered }: wire.ServerFrame): void {
     const { events } = this.parts;
     this.commandSender.acknowledge(settled);
     this.sender.acknowledge(settled);
+    if (ownSeat) this.takeSeat(ownSeat);
     if (correction) {
       const motion = readMotion(correction.motion);
       this.avatar.correct(correction.number, motion);
@@ -135,7 +142,11 @@ export class InWorldSession {
     // The avatar moves for as long as the server would still accept its moves. Then both ends stop it.
     this.avatar.setSilenced(this.parts.time.now.ms - this.commandSender.answeredMs >= this.sender.rules.maxAgeMs);
     if (!this.isInterrupted) {
-      this.parts.replicas.dropDetachedBeyond(this.currentWorld.world.viewRadius, this.avatar.position);
+      const { viewRadius } = this.currentWorld.world;
+      this.parts.replicas.dropDetachedBeyond(
+        (kind) => this.messages.registry.viewRadius(kind) ?? viewRadius,
+        this.avatar.position,
+      );
     }
     this.parts.replicas.dropDetachedIfDue();
   }
@@ -171,11 +182,28 @@ export class InWorldSession {
     this.messages.giveUp(isLost);
   }
 
+  private takeSeat(own: wire.OwnSeat | undefined): void {
+    const before = this.avatar.seat;
+    this.avatar.takeSeat(readSeat(own?.seat, before), own?.motion && readMotion(own.motion));
+    if ((own?.kind ?? 0) !== this.drivenKind) {
+      this.drivenKind = own?.kind ?? 0;
+      this.chooseRules();
+    }
+    if (this.avatar.seat !== before) this.parts.events.emit("ownSeatChanged", this.avatar);
+  }
+
+  private chooseRules(): void {
+    const kind = this.messages.registry.kind(this.drivenKind || this.kind);
+    this.sender.setRules(kind?.movement ?? this.currentWorld.world.movement);
+  }
+
   private confirm(state?: wire.State): void {
     const { prediction } = this.parts;
     const { registry } = this.messages;
-    const kind = state && !state.partial ? registry.kind(state.kind) : undefined;
-    if (kind) this.sender.setRules(kind.movement);
+    if (state && !state.partial) {
+      this.kind = state.kind;
+      this.chooseRules();
+    }
     prediction.confirm(prediction.confirmed.after(state, registry));
   }
 }

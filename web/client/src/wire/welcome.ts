@@ -16,7 +16,7 @@ export interface World {
   readonly movement: Movement;
   /** Zones are squares with this side, and one has its corner at the origin. */
   readonly zoneSize: number;
-  /** Others come into view at this distance, and leave it `viewMargin` further out. */
+  /** Others come into view at this distance, unless their kind has its own, and leave it `viewMargin` further out. */
   readonly viewRadius: number;
   readonly viewMargin: number;
 }
@@ -73,11 +73,19 @@ function readMovement(received = create(wire.MovementSchema)): Movement {
 /** A game's routes, by id and by the full name of their message, and its entity kinds, which are numbered from 1. */
 export class MessageRegistry {
   private readonly routes = new Map<number | string, wire.Route>();
+  private readonly viewRadii = new Map<string, number>();
   private readonly kinds: { name: string; movement: Movement }[];
 
   constructor(welcome = create(wire.WelcomeSchema)) {
     for (const route of welcome.routes) this.routes.set(route.id, route).set(route.name, route);
+    for (const { name, viewRadiusCm } of welcome.kinds)
+      if (viewRadiusCm > 0) this.viewRadii.set(name, viewRadiusCm / 100);
     this.kinds = welcome.kinds.map(({ name, movement }) => ({ name, movement: readMovement(movement) }));
+  }
+
+  /** Undefined for a kind that has the world's. */
+  viewRadius(kind: string): number | undefined {
+    return this.viewRadii.get(kind);
   }
 
   route(idOrName: number | string): wire.Route | undefined {

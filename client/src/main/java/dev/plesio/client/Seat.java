@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.MotionCodec;
@@ -13,6 +14,11 @@ import dev.plesio.protocol.wire.MotionCodec;
  * @param inControl whether the rider's client moves the root. Otherwise the rider is a passenger.
  */
 public record Seat(long carrier, String name, long root, Vec3 offset, boolean inControl) {
+    /** Where the root is drawn, given where the rider is and which way it faces. */
+    public Vec3 rootPosition(Vec3 drawnPosition, Orientation orientation) {
+        return drawnPosition.minus(orientation.toWorld(offset));
+    }
+
     static Seat of(Wire.Seat seat) {
         return new Seat(
                 seat.getCarrier(),

@@ -1,10 +1,13 @@
 package dev.plesio.testkit;
 
 import com.google.protobuf.Message;
+import dev.plesio.game.Ride;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.testkit.sim.EntityLookup;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,16 @@ public abstract sealed class TestEntity permits TestNpc, TestPlayer {
 
     public Vec3 position() {
         return entry().position();
+    }
+
+    /** The seat that it has, if it rides. Its {@link #position} is then that of the seat. */
+    public Optional<Ride> riding() {
+        return entry().riding();
+    }
+
+    /** Those in its own seats. */
+    public List<Ride> riders() {
+        return entry().riders();
     }
 
     /** Whether its kind has this state type. */

@@ -13,8 +13,9 @@ import java.util.random.RandomGenerator;
 /**
  * A bot, as its script sees it. It roams until it is given an order ({@link #walkTo}, {@link #chase} or
  * {@link #stand}), and follows that until the next order or a change of world. Repeating an order on every frame costs
- * nothing. Orders are ignored in a run that sets the bots' paths itself, by a trace or by a behaviour other than
- * wander.
+ * nothing. Orders are ignored in a run that sets the bots' paths itself, by a trace or by a behaviour other than wander.
+ *
+ * <p>A bot that drives a mount steers it by the same orders. As a passenger, it waits with them until it gets off.
  */
 public interface Bot {
     Client client();

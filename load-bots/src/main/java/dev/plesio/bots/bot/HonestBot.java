@@ -15,6 +15,7 @@ import dev.plesio.bots.run.RunContext;
 import dev.plesio.bots.walk.BotMap;
 import dev.plesio.bots.walk.Navigator;
 import dev.plesio.bots.walk.PathGenerator;
+import dev.plesio.bots.walk.TimedPath;
 import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
@@ -24,6 +25,7 @@ import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
 import dev.plesio.client.Replica;
 import dev.plesio.client.Resumption;
+import dev.plesio.client.Seat;
 import dev.plesio.client.Transport;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.Vec3;
@@ -117,7 +119,8 @@ final class HonestBot implements Role, Listener {
         }
         navigator().setConstraints(worldInfo.terrain(), avatar.maxSpeed());
         driver().step(client, avatar, dueNs);
-        countHandoff(worldInfo.grid(), avatar.position());
+        countHandoff(worldInfo.grid(), rootPosition(client, avatar));
+        truth.setExtraViewRadius(client.viewRadiusM(avatar.confirmedState().kind()) - worldInfo.viewRadiusM());
         if (probe != null) {
             probe.frame(client, dueNs);
         }
@@ -253,6 +256,17 @@ final class HonestBot implements Role, Listener {
     @Override
     public void onVanished(Replica replica) {
         auditor.vanished(replica, context.clockNs.getAsLong());
+    }
+
+    /** Views and hand-offs go by a rider's root. A passenger has no path of its own, so this is its ground truth too. */
+    private Vec3 rootPosition(Client client, Avatar avatar) {
+        Seat seat = avatar.seat().orElse(null);
+        if (seat == null || seat.inControl()) {
+            return avatar.position();
+        }
+        Vec3 root = seat.rootPosition(avatar.position(), avatar.orientation());
+        truth.follow(TimedPath.standing(client.frameNanos(), root));
+        return root;
     }
 
     private ScriptControls enter(Client client) {

@@ -10,6 +10,7 @@ import dev.plesio.bots.walk.TraceReplay;
 import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,12 @@ final class PredictiveDriver implements MovementDriver {
         TimedPath walk = walkAt(nowNs, avatar);
         truth.follow(walk);
         Vec3 position = walk.at(nowNs);
-        avatar.moveTo(position, walk.velocityAt(nowNs));
+        Vec3 velocity = walk.velocityAt(nowNs);
+        if (avatar.seat().isPresent() && velocity.groundLength() > 0) {
+            // A mount faces the way that it goes, which swings its seats round.
+            avatar.face(Orientation.heading(Math.atan2(velocity.y(), velocity.x())), Vec3.ZERO);
+        }
+        avatar.moveTo(position, velocity);
         // After a very long frame the client stops the avatar short.
         offCourse = !avatar.position().equals(position);
         lastFrameNs = nowNs;

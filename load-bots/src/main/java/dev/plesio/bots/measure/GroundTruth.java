@@ -22,6 +22,7 @@ public final class GroundTruth {
     private final SentLog sent = new SentLog();
     private volatile @Nullable TimedPath walk;
     private volatile WorldKey world = WorldKey.MAIN;
+    private volatile double extraViewRadiusM;
     private volatile boolean hidden;
     private volatile boolean interrupted;
     private volatile @Nullable Teleport teleport;
@@ -53,6 +54,17 @@ public final class GroundTruth {
     /** Says whether the game may be hiding the bot from others. */
     public void setHidden(boolean nowHidden) {
         hidden = nowHidden;
+    }
+
+    /** Says by how much its kind's view radius exceeds the world's. That may be negative. */
+    public void setExtraViewRadius(double metres) {
+        if (metres != extraViewRadiusM) {
+            extraViewRadiusM = metres;
+        }
+    }
+
+    double extraViewRadiusM() {
+        return extraViewRadiusM;
     }
 
     public void setInterrupted(boolean nowInterrupted) {

@@ -17,6 +17,7 @@ public final class GroundTruthGrid {
     private final GroundTruths truths;
     private final double[] xs;
     private final double[] ys;
+    private final double[] extraRadiiM;
     private final WorldKey[] worlds;
     private final int[] nextInCell;
     private final int[] firstInCell = new int[SIDE * SIDE];
@@ -26,6 +27,7 @@ public final class GroundTruthGrid {
         this.truths = truths;
         this.xs = new double[truths.size()];
         this.ys = new double[truths.size()];
+        this.extraRadiiM = new double[truths.size()];
         this.worlds = new WorldKey[truths.size()];
         this.nextInCell = new int[truths.size()];
     }
@@ -33,6 +35,10 @@ public final class GroundTruthGrid {
     /** Records all positions, for neighbour queries within at most {@code rangeM}. */
     public void take(long timeNs, double rangeM) {
         cellM = Math.max(1, rangeM);
+        for (int bot = 0; bot < xs.length; bot++) {
+            extraRadiiM[bot] = truths.get(bot).extraViewRadiusM();
+            cellM = Math.max(cellM, rangeM + extraRadiiM[bot]);
+        }
         Arrays.fill(firstInCell, NONE);
         for (int bot = 0; bot < xs.length; bot++) {
             TimedPath walk = truths.get(bot).walk();
@@ -54,15 +60,16 @@ public final class GroundTruthGrid {
         return !Double.isNaN(xs[bot]);
     }
 
-    /** False if either bot is not in the world, or they are in different ones. */
+    /**
+     * False if either bot is not in the world, or they are in different ones. The distance is for a bot of the world's view
+     * radius, and grows or shrinks with that of the other's kind.
+     */
     boolean areWithin(int one, int other, double distanceM) {
-        return squaredDistance(one, other) <= distanceM * distanceM && worlds[one].equals(worlds[other]);
+        double reachM = distanceM + extraRadiiM[other];
+        return reachM >= 0 && squaredDistance(one, other) <= reachM * reachM && worlds[one].equals(worlds[other]);
     }
 
     void forEachNeighbour(int bot, double rangeM, IntConsumer neighbour) {
-        if (rangeM < 0) {
-            return;
-        }
         for (int row = -1; row <= 1; row++) {
             for (int column = -1; column <= 1; column++) {
                 for (int other = firstInCell[cellOf(bot, column, row)]; other != NONE; other = nextInCell[other]) {

@@ -50,6 +50,19 @@ final class ObservedBot {
         }
     }
 
+    /** A passenger sends no motions, and knows its true path no better than its observers do. */
+    boolean isPassenger() {
+        return replica.seat().filter(seat -> !seat.inControl()).isPresent();
+    }
+
+    /** A driver's true path is that of its carrier. */
+    Vec3 drawnRootPosition() {
+        Vec3 drawn = replica.position();
+        return replica.seat()
+                .map(seat -> seat.rootPosition(drawn, replica.orientation()))
+                .orElse(drawn);
+    }
+
     boolean isEarly() {
         return early != null;
     }

@@ -153,6 +153,9 @@ public final class ViewAuditor {
 
     private void take(ObservedBot observedBot) {
         GroundTruth other = observedBot.truth;
+        if (observedBot.isPassenger()) {
+            return;
+        }
         if (!other.cheats) {
             observedBot.received(other.sent(), window, stats);
             if (observedBot.isEarly()) {
@@ -195,8 +198,11 @@ public final class ViewAuditor {
     private void sampleError(GroundTruth other, long nowNs) {
         TimedPath walk = other.walk();
         ObservedBot observedBot = observedBots.get(other.entityId);
-        if (walk != null && observedBot != null && !observedBot.straddlesTeleport(nowNs - GRACE_NS)) {
-            stats.addError(observedBot.replica.position().distanceTo(walk.at(nowNs)));
+        if (walk != null
+                && observedBot != null
+                && !observedBot.isPassenger()
+                && !observedBot.straddlesTeleport(nowNs - GRACE_NS)) {
+            stats.addError(observedBot.drawnRootPosition().distanceTo(walk.at(nowNs)));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.plesio.testkit.sim;
 
 import com.google.protobuf.ByteString;
+import dev.plesio.game.Ride;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
@@ -22,7 +23,15 @@ import java.util.TreeMap;
 /** Reads the server's current entities, groups and inventories. It also finds an entity during a hand-off. */
 public final class EntityLookup {
     /** One entity. The kind is the full name of its state's message, or empty if it has none. */
-    public record Entry(long id, boolean npc, WorldKey world, Vec3 position, String kind, ByteString state) {}
+    public record Entry(
+            long id,
+            boolean npc,
+            WorldKey world,
+            Vec3 position,
+            String kind,
+            ByteString state,
+            Optional<Ride> riding,
+            List<Ride> riders) {}
 
     private final Simulation sim;
 
@@ -76,12 +85,14 @@ public final class EntityLookup {
                 entity.id(),
                 entity.isNpc(),
                 world,
-                entity.track(config.info(world)).positionAt(sim.nowMs()),
+                entity.riding().placement().positionAt(entity.track(config.info(world)), sim.nowMs()),
                 config.game()
                         .registry()
                         .kind(encodedState.kind())
                         .map(Wire.Kind::getName)
                         .orElse(""),
-                ByteString.copyFrom(encodedState.whole()));
+                ByteString.copyFrom(encodedState.whole()),
+                entity.riding().ride(),
+                entity.riding().riderRides());
     }
 }

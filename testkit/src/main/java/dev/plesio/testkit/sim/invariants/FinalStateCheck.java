@@ -1,13 +1,17 @@
 package dev.plesio.testkit.sim.invariants;
 
 import dev.plesio.client.Replica;
+import dev.plesio.game.Ride;
+import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.riding.Placement;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -53,6 +57,7 @@ public final class FinalStateCheck {
             require(
                     wasRecentlyMovedByRules(entity) || world.grid().roomIn(entity.zone(), positionOf(entity)) >= 0,
                     () -> "zone " + entity.zone() + " keeps entity " + entity.id() + " at " + positionOf(entity));
+            checkRides(entity);
         }
     }
 
@@ -66,9 +71,10 @@ public final class FinalStateCheck {
             return;
         }
         Vec3 centre = positionOf(own);
+        Vec3 drawn = player.client().avatar().orElseThrow().drawnPosition();
         require(
-                centre.distanceTo(player.position()) <= world.rules().thresholdM(),
-                () -> player + " stands at " + player.position() + ", but its zone has it at " + centre);
+                seatOf(own).distanceTo(drawn) <= predictionErrorM(own, own),
+                () -> player + " stands at " + drawn + ", but its zone has it at " + seatOf(own));
         for (Replica replica : player.client().replicas()) {
             require(
                     (owned.containsKey(replica.id()) || justLeft.test(replica.id())) && replica.id() != player.id(),
@@ -82,22 +88,72 @@ public final class FinalStateCheck {
                     && other.gameplay().shownTo().includes(player.id());
             Vec3 truth = positionOf(other);
             double distanceM = centre.groundDistanceTo(truth);
+            String kind = config.game()
+                    .kinds()
+                    .get(other.gameplay().encodedState().kind())
+                    .name();
+            double radiusM = config.game().registry().viewRadiusM(kind, world.viewRadiusM());
             Optional<Vec3> seen = player.sees(other.id());
             Supplier<String> pair = () -> player + " has " + seen + " for " + other.id() + ", which is at " + truth
                     + ", " + distanceM + " m away";
             if (seen.isEmpty()) {
-                require(!visible || other.id() == player.id() || distanceM > world.viewRadiusM(), pair);
+                require(!visible || other.id() == player.id() || distanceM > radiusM, pair);
             } else {
-                require(
-                        visible && distanceM <= world.viewRadiusM() + world.viewMarginM() && isAt(seen.get(), other),
-                        pair);
+                require(visible && distanceM <= radiusM + world.viewMarginM() && isAt(seen.get(), other, own), pair);
             }
         }
     }
 
     /** Allows for the error in the client's clock, which matters only if the entity is still moving slowly. */
-    private boolean isAt(Vec3 seen, EntityState entity) {
-        return seen.distanceTo(positionOf(entity)) <= entity.motion().velocity().groundLength() * 0.2;
+    private boolean isAt(Vec3 seen, EntityState entity, EntityState viewer) {
+        long predicted = viewer.riding().placement().control() == null ? viewer.id() : rootOf(viewer);
+        double slackM = rootOf(entity) == predicted ? predictionErrorM(viewer, entity) : 0;
+        return seen.distanceTo(seatOf(entity))
+                <= slackM + entity.motion().velocity().groundLength() * 0.2;
+    }
+
+    /** How far from the zone's position a client may draw an entity that goes by the movement of its own avatar. */
+    private double predictionErrorM(EntityState avatar, EntityState entity) {
+        Placement.Control control = avatar.riding().placement().control();
+        MotionRules rules = control == null
+                ? world.rules()
+                : config.game().kinds().get(control.kind()).motionRules();
+        return rules.thresholdM()
+                + MotionRules.USUAL_TURN_THRESHOLD_RAD
+                        * entity.riding().placement().offset().groundLength();
+    }
+
+    /** Checks that rider and carrier agree on each ride, that no seat has two riders, and that both have one motion. */
+    private void checkRides(EntityState entity) {
+        entity.riding().ride().ifPresent(ride -> {
+            EntityState carrier = owned.get(ride.carrier());
+            require(
+                    carrier != null && carrier.riding().riderRides().contains(ride),
+                    () -> "only the rider has " + ride);
+            require(
+                    wasRecentlyMovedByRules(entity)
+                            || positionOf(entity).equals(positionOf(Objects.requireNonNull(carrier))),
+                    () -> "the two of " + ride + " have parted");
+        });
+        List<Ride> riders = entity.riding().riderRides();
+        for (Ride ride : riders) {
+            EntityState rider = owned.get(ride.rider());
+            require(
+                    rider != null && rider.riding().ride().equals(Optional.of(ride)),
+                    () -> "only the carrier has " + ride);
+        }
+        require(
+                riders.stream().map(Ride::seat).distinct().count() == riders.size(),
+                () -> "a seat is shared in " + riders);
+    }
+
+    private static long rootOf(EntityState entity) {
+        List<Long> carriers = entity.riding().placement().carriers();
+        return carriers.isEmpty() ? entity.id() : carriers.get(carriers.size() - 1);
+    }
+
+    private Vec3 seatOf(EntityState entity) {
+        return entity.riding().placement().positionAt(trackOf(entity), nowMs);
     }
 
     private Vec3 positionOf(EntityState entity) {
@@ -109,7 +165,9 @@ public final class FinalStateCheck {
     }
 
     private boolean wasRecentlyMovedByRules(EntityState entity) {
-        boolean byRules = entity.isNpc() || (entity.motion().walkMs() > 0 && entity.correction() != null);
+        boolean byRules = entity.isNpc()
+                || entity.riding().isPassenger()
+                || (entity.motion().walkMs() > 0 && entity.correction() != null);
         return byRules && trackOf(entity).stopMs() > nowMs - RECENT_MS;
     }
 

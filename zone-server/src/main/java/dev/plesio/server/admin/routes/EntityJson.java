@@ -19,7 +19,7 @@ final class EntityJson {
 
     static ObjectNode of(EntityState entity, AdminContext node, long nowMs) {
         Track track = entity.track(node.worldConfig().info(entity.zone().world()));
-        Vec3 position = track.positionAt(nowMs);
+        Vec3 position = entity.riding().placement().positionAt(track, nowMs);
         Vec3 velocity = track.velocityAt(nowMs);
         int kind = entity.gameplay().encodedState().kind();
         return Json.object()
@@ -57,6 +57,19 @@ final class EntityJson {
         for (PendingTimers.Timer timer : gameplay.timers().timers()) {
             timers.addObject().put("type", timer.message().type()).put("due_ms", timer.dueMs());
         }
+        String kind = json.path("kind").asText();
+        json.put(
+                "view_radius",
+                node.game()
+                        .registry()
+                        .viewRadiusM(kind, node.worldConfig().info().viewRadiusM()));
+        ArrayNode rides = json.putArray("rides");
+        Stream.concat(entity.riding().ride().stream(), entity.riding().riderRides().stream())
+                .forEach(ride -> rides.addObject()
+                        .put("rider", Long.toString(ride.rider()))
+                        .put("carrier", Long.toString(ride.carrier()))
+                        .put("seat", ride.seat())
+                        .put("driving", ride.driving()));
         return json;
     }
 

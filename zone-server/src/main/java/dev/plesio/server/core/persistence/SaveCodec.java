@@ -42,12 +42,13 @@ public final class SaveCodec {
     }
 
     public Saves.State stateOf(GameplayState gameplay) {
-        return game.persistence()
+        Saves.State state = game.persistence()
                 .save(
                         game.kinds().get(gameplay.encodedState().kind()).prototype(),
                         UnsafeByteOperations.unsafeWrap(gameplay.encodedState().whole()),
                         gameplay.timers(),
                         gameplay.refs().gameVersion());
+        return RideSaves.write(gameplay.riding(), state);
     }
 
     public static Saves.Pose poseOf(Track track, long timeMs) {
@@ -87,13 +88,15 @@ public final class SaveCodec {
             }
             KindRules kind = state.getKind().isEmpty() ? game.kinds().get(0) : kindOf(state, true);
             PersistenceSchema.Loaded loaded = game.persistence().load(state.build(), kind.prototype());
-            return GameplayState.fresh(
-                    name,
-                    GameplayState.Phase.JOINING,
-                    kind.number() == 0 ? EncodedState.BLANK : EncodedState.of(kind.number(), loaded.state()),
-                    loaded.timers(),
-                    Visibility.EVERYONE,
-                    PersistentRefs.of(loaded.edition()).withLastPatch(amended));
+            return RideSaves.readPlayer(
+                    state,
+                    GameplayState.fresh(
+                            name,
+                            GameplayState.Phase.JOINING,
+                            kind.number() == 0 ? EncodedState.BLANK : EncodedState.of(kind.number(), loaded.state()),
+                            loaded.timers(),
+                            Visibility.EVERYONE,
+                            PersistentRefs.of(loaded.edition()).withLastPatch(amended)));
         });
     }
 
@@ -104,13 +107,16 @@ public final class SaveCodec {
                 throw new IllegalStateException(kind.name() + " was saved, but is no longer marked as lasting");
             }
             PersistenceSchema.Loaded loaded = game.persistence().load(saved.getState(), kind.prototype());
-            return GameplayState.fresh(
-                    "",
-                    GameplayState.Phase.PLAYING,
-                    EncodedState.of(kind.number(), loaded.state()),
-                    loaded.timers(),
-                    new Visibility(saved.getExclusive(), saved.getListedList()),
-                    PersistentRefs.of(loaded.edition()));
+            return RideSaves.readNpc(
+                    saved.getId(),
+                    saved.getState(),
+                    GameplayState.fresh(
+                            "",
+                            GameplayState.Phase.PLAYING,
+                            EncodedState.of(kind.number(), loaded.state()),
+                            loaded.timers(),
+                            new Visibility(saved.getExclusive(), saved.getListedList()),
+                            PersistentRefs.of(loaded.edition())));
         });
     }
 

@@ -39,11 +39,6 @@ public record Riding(
      */
     public record Request(SeatLink link, long question, boolean restored) {}
 
-    /** For an entity that was saved in a seat. Its zone gives the request its rider and its ticket. */
-    public static Riding restored(long carrier, String seat, boolean driving) {
-        return NONE.with(new Request(new SeatLink(new Ride(0, carrier, seat, driving), 0), 0, true));
-    }
-
     /** Whether it has any link to renew, or any rule to run. */
     public boolean isActive() {
         return seat != null || request != null || !riders.isEmpty() || !events.isEmpty();

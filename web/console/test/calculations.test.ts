@@ -8,7 +8,7 @@ function node(address: string, time_ms: number, counters = {}, counts = [0, 0, 0
   const timing = { sum_ms: 0, counts };
   return {
     ...{ address, time_ms, started_ms, counters, status: "up", game: { name: "none", version: 1 }, admin_url: "" },
-    ...{ zones: 0, players_connected: 0, cpu_ms: time_ms / 4, heap_bytes: 0 },
+    ...{ zones: 0, load: 0, moves: [], players_connected: 0, cpu_ms: time_ms / 4, heap_bytes: 0 },
     timings: { tick: timing, latency: timing, round_trip: timing },
   };
 }

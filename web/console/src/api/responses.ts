@@ -18,11 +18,22 @@ export interface NodeStats {
   started_ms: number;
   time_ms: number;
   zones: number;
+  load: number;
   players_connected: number;
   cpu_ms: number;
   heap_bytes: number;
   counters: Record<string, number>;
   timings: Record<"tick" | "latency" | "round_trip", Timing>;
+  moves: ZoneMove[];
+}
+
+export interface ZoneMove extends Cell {
+  time_ms: number;
+  world: string;
+  load: number;
+  from: string;
+  to: string;
+  reason: "load" | "count" | "neighbours" | "drain";
 }
 
 export interface Nodes {

@@ -8,6 +8,7 @@ import { rateOf, type Activity, type History } from "./history.js";
 const COLUMNS: [head: string, cell: (node: NodeStats, activity: Activity | undefined) => string][] = [
   ["Players", (node) => number(node.players_connected)],
   ["Zones", (node) => number(node.zones)],
+  ["Zone load", (node) => percent(node.load)],
   ["Tick, mean", (_, activity) => millis(activity?.tick?.mean)],
   ["Tick, p99", (_, activity) => millis(activity?.tick?.p99)],
   ["Sent", (_, activity) => bytes(rateOf(activity, "sent_bytes"), "/s")],

@@ -3,6 +3,7 @@ import { bytes, millis, number, words } from "../format.js";
 import { WorldMap } from "../map/world-map.js";
 import { nodeColour, reasonColour } from "./colours.js";
 import { rateOf, refusalsIn, type History, type Distribution } from "./history.js";
+import { MoveTable } from "./moves.js";
 import { NodeTable } from "./nodes.js";
 import { Plot, type Line } from "./plot.js";
 
@@ -55,6 +56,7 @@ export function Overview(props: { cluster: Nodes; history: History; stale?: bool
         <Plot title="Hand-offs" unit="a second" history={history} lines={HANDOFFS} />
       </div>
       <NodeTable {...{ cluster, history, stale }} />
+      <MoveTable cluster={cluster} />
     </div>
   );
 }

@@ -49,20 +49,16 @@ public final class PlacementPlanner {
      *
      * @param recent the shards that have moved lately, and stay unless their node is above the limit
      */
-    public static <N> List<ShardMove<N>> byLoad(Layout<N> layout, Set<String> recent) {
+    static <N> List<ShardMove<N>> byLoad(Layout<N> layout, Set<String> recent) {
         return LoadPlanner.plan(layout, recent);
-    }
-
-    /** The next move for the other two aims. The shards in {@code recent} stay. */
-    public static <N> Optional<ShardMove<N>> tidy(Layout<N> layout, Set<String> recent) {
-        return byCount(layout, recent).or(() -> byNeighbours(layout, recent));
     }
 
     static <N> int neighboursGained(Layout<N> layout, ShardMove<N> move) {
         return layout.neighboursOn(move.to(), move.shard()) - layout.neighboursOn(move.from(), move.shard());
     }
 
-    private static <N> Optional<ShardMove<N>> byCount(Layout<N> layout, Set<String> recent) {
+    /** The next move to a node that has too few shards. The shards in {@code recent} stay. */
+    static <N> Optional<ShardMove<N>> byCount(Layout<N> layout, Set<String> recent) {
         return emptiestWithRoom(layout)
                 .flatMap(to -> layout.nodes().stream()
                         .filter(from -> hasTooMany(layout.count(from), layout.count(to)))
@@ -74,7 +70,8 @@ public final class PlacementPlanner {
                                 .thenComparingInt(move -> neighboursGained(layout, move))));
     }
 
-    private static <N> Optional<ShardMove<N>> byNeighbours(Layout<N> layout, Set<String> recent) {
+    /** The move that brings most neighbours together, if it is worth it. The shards in {@code recent} stay. */
+    static <N> Optional<ShardMove<N>> byNeighbours(Layout<N> layout, Set<String> recent) {
         int fewest = emptiestWithRoom(layout).map(layout::count).orElse(0);
         int most = layout.nodes().stream().mapToInt(layout::count).max().orElseThrow();
         return layout.nodes().stream()

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * Decides when the {@link PlacementPlanner}'s moves are made, for one type of actor. It lets a short peak pass, spreads
  * the moves out, and waits for the loads to be measured again before it plans more.
  */
-final class Rebalancer<N> {
+public final class Rebalancer<N> {
     static final long PLAN_EVERY_MS = 1_000;
 
     /** How long a node must have been too busy before shards move off it. */
@@ -42,6 +42,7 @@ final class Rebalancer<N> {
     private long comparesFromMs;
     private int busyRounds;
     private boolean settled;
+    private int shardsWhenTidy;
 
     /** Forgets all plans and past moves. Call it when the nodes have changed. */
     void reset() {
@@ -49,10 +50,11 @@ final class Rebalancer<N> {
         movedMs.clear();
         busyRounds = 0;
         settled = false;
+        shardsWhenTidy = 0;
     }
 
     /** The moves that are due. They stay due until {@link #began} is told of them. */
-    List<ShardMove<N>> due(Supplier<Layout<N>> layout, long nowMs) {
+    public List<ShardMove<N>> due(Supplier<Layout<N>> layout, long nowMs) {
         if (nowMs < dueMs) {
             return List.of();
         }
@@ -65,7 +67,7 @@ final class Rebalancer<N> {
         return planned.stream().limit(movesAtOnce).toList();
     }
 
-    void began(List<ShardMove<N>> moves, long nowMs) {
+    public void began(List<ShardMove<N>> moves, long nowMs) {
         planned.removeAll(moves);
         for (ShardMove<N> move : moves) {
             movedMs.put(move.shard(), nowMs);
@@ -79,7 +81,7 @@ final class Rebalancer<N> {
         dueMs = nowMs + pauseMs;
     }
 
-    /** Whether it has found nothing left to move at some time since the last {@link #reset}. */
+    /** Whether every node has got its share of the shards since the last {@link #reset}. */
     boolean hasSettled() {
         return settled;
     }
@@ -95,11 +97,26 @@ final class Rebalancer<N> {
             movesAtOnce = (byLoad.size() + PLAN_TURNS - 1) / PLAN_TURNS;
             pauseMs = Math.min(MAX_PAUSE_MS, PLAN_PAUSE_MS / Math.min(byLoad.size(), PLAN_TURNS));
         } else if (byLoad.isEmpty()) {
-            PlacementPlanner.tidy(layout, movedMs.keySet()).ifPresent(planned::add);
-            movesAtOnce = 1;
-            pauseMs = pauseMs(layout.nodes().stream().mapToInt(layout::count).sum());
-            settled |= planned.stream().noneMatch(move -> move.reason() == ShardMove.Reason.COUNT);
+            tidy(layout);
         }
+    }
+
+    /**
+     * Shards are counted only after the nodes have changed, and brought together only after that or after a new one has
+     * come. Otherwise each dip in a node's load would let it take another.
+     */
+    private void tidy(Layout<N> layout) {
+        int shards = layout.nodes().stream().mapToInt(layout::count).sum();
+        if (!settled) {
+            PlacementPlanner.byCount(layout, movedMs.keySet()).ifPresent(planned::add);
+            settled = planned.isEmpty();
+        }
+        if (settled && shards != shardsWhenTidy) {
+            PlacementPlanner.byNeighbours(layout, movedMs.keySet())
+                    .ifPresentOrElse(planned::add, () -> shardsWhenTidy = shards);
+        }
+        movesAtOnce = 1;
+        pauseMs = pauseMs(shards);
     }
 
     /** The pause after a move that is not urgent. Its target is often a JVM that is still warming up. */

@@ -25,6 +25,11 @@ public final class Timers {
         return timer.schedule(() -> system.dispatcher().execute(task), delay.toMillis(), TimeUnit.MILLISECONDS);
     }
 
+    /** Runs the task on the timer's own thread, which saves waking another. It must be very short. */
+    public Future<?> afterOnTimerThread(Duration delay, Runnable task) {
+        return timer.schedule(task, delay.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
     /** Runs the task now, and again after each interval. */
     public void every(Duration interval, Runnable task) {
         system.scheduler().scheduleWithFixedDelay(Duration.ZERO, interval, task, system.dispatcher());

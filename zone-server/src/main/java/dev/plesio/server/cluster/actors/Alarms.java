@@ -9,22 +9,22 @@ import java.util.concurrent.Future;
 import java.util.function.BiFunction;
 
 /**
- * The alarms of a node's actors. All that are due at the same time share one task of the scheduler, which runs on the
- * dispatcher. With a task for each, the scheduler woke a thread for each, which cost more than the actors' own work.
+ * The alarms of a node's actors, or of its links. All that are due at the same time share one task of the scheduler.
+ * With a task for each, the scheduler woke a thread for each, which cost more than the actors' own work.
  * Thread-safe.
  */
-final class Alarms {
+public final class Alarms {
     private record Slot(Set<Runnable> alarms, Future<?> task) {}
 
     private final BiFunction<Duration, Runnable, Future<?>> scheduler;
     private final Map<Long, Slot> byTimeMs = new ConcurrentHashMap<>();
 
     /** @param scheduler runs a task after a delay, and never within the call */
-    Alarms(BiFunction<Duration, Runnable, Future<?>> scheduler) {
+    public Alarms(BiFunction<Duration, Runnable, Future<?>> scheduler) {
         this.scheduler = scheduler;
     }
 
-    void set(Runnable alarm, long timeMs, long nowMs) {
+    public void set(Runnable alarm, long timeMs, long nowMs) {
         byTimeMs.compute(timeMs, (unused, known) -> {
             Slot slot = known != null
                     ? known

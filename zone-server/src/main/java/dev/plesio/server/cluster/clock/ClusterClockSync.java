@@ -14,6 +14,12 @@ import java.time.Duration;
  */
 public final class ClusterClockSync {
     private static final Duration INTERVAL = Duration.ofMillis(250);
+
+    /** A node that has just started is slow, so its first samples are poor. After this many intervals it needs fewer. */
+    private static final int EARLY_INTERVALS = 120;
+
+    private static final int LATER_ONE_IN = 4;
+
     private static final int SAMPLES_TO_SYNC = 8;
 
     private final WorldClock clock;
@@ -21,6 +27,7 @@ public final class ClusterClockSync {
     private final NodeLinks links;
     private final ClockEstimator estimator = new ClockEstimator();
     private int samples;
+    private long intervals;
     private volatile boolean synced;
 
     /** Starts at once, so create it when this node is up. */
@@ -30,7 +37,11 @@ public final class ClusterClockSync {
         this.links = links;
         links.on(Ping.class, this::onPing);
         links.on(Pong.class, this::onPong);
-        timers.every(INTERVAL, this::pingOldest);
+        timers.every(INTERVAL, () -> {
+            if (!synced || ++intervals < EARLY_INTERVALS || intervals % LATER_ONE_IN == 0) {
+                pingOldest();
+            }
+        });
     }
 
     /** Whether the clock has been set. It is kept in sync from then on. */

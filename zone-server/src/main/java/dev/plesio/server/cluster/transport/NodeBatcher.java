@@ -12,14 +12,15 @@ import java.util.function.Consumer;
  * together. Thread-safe.
  */
 public final class NodeBatcher {
-    /** The least time between two batches that are not full. */
+    /** The time between two batches that are not full. */
     private static final Duration GAP = Duration.ofMillis(10);
 
     /**
      * The gap after a batch of {@link #MANY} or more. With only the short gap, Artery takes a fifth of a busy node's
-     * time.
+     * time. A move may wait for it twice, on its way to the zone and from there, so a longer one misses the latency
+     * target.
      */
-    private static final Duration BUSY_GAP = Duration.ofMillis(25);
+    private static final Duration BUSY_GAP = Duration.ofMillis(20);
 
     private static final int MANY = 4;
 

@@ -2,6 +2,7 @@ package dev.plesio.server.cluster.transport;
 
 import dev.plesio.server.cluster.CallbackActor;
 import dev.plesio.server.cluster.Timers;
+import dev.plesio.server.cluster.actors.Alarms;
 import dev.plesio.server.cluster.actors.SheddingMailbox;
 import dev.plesio.server.cluster.codec.KryoSerializer;
 import dev.plesio.server.cluster.membership.Members;
@@ -30,16 +31,22 @@ public final class NodeLinks {
 
     private record Link(ActorRef direct, NodeBatcher batcher) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // Never written to.
+    private record Encoded(NodeMessage.ForLoops message, byte[] bytes) {}
+
     private final ExtendedActorSystem system;
     private final Members members;
-    private final Timers timers;
+    private final Alarms gapEnds;
+    private final long startNs = System.nanoTime();
     private final Map<Long, Link> links = new ConcurrentHashMap<>();
     private final Map<Class<?>, Consumer<Object>> handlers = new ConcurrentHashMap<>();
+
+    private volatile @Nullable Encoded lastForLoops;
 
     public NodeLinks(ExtendedActorSystem system, Members members, Timers timers) {
         this.system = system;
         this.members = members;
-        this.timers = timers;
+        this.gapEnds = new Alarms(timers::afterOnTimerThread);
         on(NodeMessage.Batch.class, this::unpack);
         Props receiver = CallbackActor.props(this::dispatch);
         system.systemActorOf(receiver, DIRECT);
@@ -64,11 +71,30 @@ public final class NodeLinks {
     public void sendBatched(long node, NodeMessage message) {
         Link link = links.computeIfAbsent(node, this::open);
         if (link != null) {
-            link.batcher.add(KryoSerializer.codec().encode(message));
+            link.batcher.add(encode(message));
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Never cancelled.
+    /** A zone or a channel sends the same message to one node after another, and it is encoded only for the first. */
+    @SuppressWarnings("ReferenceEquality") // To compare two deltas would cost as much as to encode one.
+    private byte[] encode(NodeMessage message) {
+        if (!(message instanceof NodeMessage.ForLoops next)) {
+            return KryoSerializer.codec().encode(message);
+        }
+        Encoded last = lastForLoops;
+        if (last == null || last.message.message() != next.message() || last.message.loops() != next.loops()) {
+            last = new Encoded(next, KryoSerializer.codec().encode(next));
+            lastForLoops = last;
+        }
+        return last.bytes;
+    }
+
+    /** Gaps end at multiples of their length, so the batches to all nodes leave together and wake the threads once. */
+    private void afterGap(Duration gap, Runnable task) {
+        long nowMs = (System.nanoTime() - startNs) / 1_000_000;
+        gapEnds.set(task, nowMs - nowMs % gap.toMillis() + gap.toMillis(), nowMs);
+    }
+
     private @Nullable Link open(long node) {
         Member member = members.find(node).orElse(null);
         if (member == null) {
@@ -77,7 +103,7 @@ public final class NodeLinks {
         ActorRef batches = resolve(member, BATCHES);
         return new Link(
                 resolve(member, DIRECT),
-                new NodeBatcher(batch -> batches.tell(batch, ActorRef.noSender()), timers::after));
+                new NodeBatcher(batch -> batches.tell(batch, ActorRef.noSender()), this::afterGap));
     }
 
     private ActorRef resolve(Member member, String name) {

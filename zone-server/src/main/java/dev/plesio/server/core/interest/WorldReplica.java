@@ -133,6 +133,11 @@ public final class WorldReplica {
         return oldestMs;
     }
 
+    /** Call when a node has been lost. The next tick renews every subscription, so no view waits for a lost zone's lease. */
+    public void recheck() {
+        subscriptions.values().forEach(subscription -> subscription.stream.expire());
+    }
+
     /** Renews or ends subscriptions, removes what has expired, and puts every entity at its present position. */
     public void tick(long nowMs) {
         if (nowMs - grid.placedAtMs() < TICK_MS) {

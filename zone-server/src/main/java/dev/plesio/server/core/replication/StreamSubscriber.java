@@ -76,6 +76,11 @@ public final class StreamSubscriber<T> {
         }
     }
 
+    /** Makes the next renewal due at once, since the publisher may have restarted without its subscribers. */
+    public void expire() {
+        dueMs = 0;
+    }
+
     public long dueMs() {
         return dueMs;
     }

@@ -172,9 +172,10 @@ public final class GatewayLoop {
         nodes.update(urls, nowMs);
     }
 
-    /** Makes each connection resend what its Player actor needs, in case that actor was lost with a node. */
+    /** Makes each connection resend what its Player actor needs, and renews the views, in case actors were lost with a node. */
     public void recheck(long nowMs) {
         byNumber.values().forEach(connection -> connection.recheck(nowMs));
+        replicas.values().forEach(WorldReplica::recheck);
     }
 
     /** Disconnects every client with a goodbye. */

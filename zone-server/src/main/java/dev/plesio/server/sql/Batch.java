@@ -13,7 +13,6 @@ import dev.plesio.server.sql.inventory.Ledger;
 import dev.plesio.server.sql.records.RecordTable;
 import dev.plesio.server.sql.saves.FinalSaves;
 import dev.plesio.server.sql.saves.SaveTable;
-import dev.plesio.server.sql.saves.SnapshotTable;
 import dev.plesio.server.sql.world.NpcTable;
 import dev.plesio.server.sql.world.WorldTables;
 import java.sql.SQLException;
@@ -163,12 +162,9 @@ public final class Batch {
             return accounts.identify(identify);
         } else if (request instanceof Request.ListCharacters list) {
             return accounts.characters(list.account());
-        } else if (request instanceof Request.ReadInventory read) {
-            return new Result.Opened(null, inventories.get(read.owner()), List.of(), List.of());
-        } else if (request instanceof Request.PutSnapshot put) {
-            return SnapshotTable.put(session, put);
         }
-        return SnapshotTable.take(session, (Request.TakeSnapshot) request);
+        return new Result.Opened(
+                null, inventories.get(((Request.ReadInventory) request).owner()), List.of(), List.of());
     }
 
     private Result open(Request.Open open) throws SQLException {

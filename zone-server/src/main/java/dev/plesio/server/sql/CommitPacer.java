@@ -21,8 +21,6 @@ final class CommitPacer {
     /** When a request that arrives now must be run. */
     long dueNs(Request request, long nowNs) {
         if (request instanceof Request.ReadRecords
-                || request instanceof Request.PutSnapshot
-                || request instanceof Request.TakeSnapshot
                 || (request instanceof Request.Transact transact && transact.urgent())) {
             return nowNs;
         }

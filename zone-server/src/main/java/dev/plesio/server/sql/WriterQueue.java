@@ -149,9 +149,6 @@ final class WriterQueue {
         if (request instanceof Request.Save save) {
             return save.data().length + (long) Long.BYTES * save.members().size();
         }
-        if (request instanceof Request.PutSnapshot put) {
-            return put.data().length;
-        }
         return request instanceof Request.Transact transact
                 ? transact.transaction().newItemBytes()
                         + transact.transaction().recordBytes()

@@ -29,12 +29,11 @@ class CommitPacerTest {
     }
 
     @Test
-    void senderWithABacklogAndAMigrationNeverWait() {
+    void senderWithABacklogNeverWaits() {
         pacer.onBatch(200, 100);
 
         assertThat(pacer.dueNs(new Request.Transact(TRADE.transaction(), null, true), 101))
                 .isEqualTo(101);
-        assertThat(pacer.dueNs(new Request.TakeSnapshot("zone", 0), 101)).isEqualTo(101);
     }
 
     @Test

@@ -101,7 +101,6 @@ public final class FencingTable implements AutoCloseable {
                 return new OtherMembers(alive, false);
             }
             delete(session, members);
-            session.update("DELETE FROM luggage");
             becomeMember(session);
             return new OtherMembers(alive, true);
         });

@@ -1,5 +1,5 @@
 /**
- * The tables of saves and migration snapshots, and the final saves that wait while the database is unavailable.
+ * The table of saves, and the final saves that wait while the database is unavailable.
  */
 @NullMarked
 package dev.plesio.server.sql.saves;

@@ -70,16 +70,14 @@ class FencingTableTest extends OnBothStores {
     }
 
     @Test
-    void silentClusterIsFencedWhenTheTimeIsUpAndItsSnapshotsAreDeleted() throws Exception {
+    void silentClusterIsFencedWhenTheTimeIsUp() throws Exception {
         FencingTable silent = founder(1);
-        store.execute(new Request.PutSnapshot("zone", new byte[1], 1));
         FencingTable newcomer = register(2);
 
         newcomer.probeMembers();
 
         assertThat(newcomer.foundCluster(true)).isEqualTo(FOUNDED);
         assertThat(silent.check()).isFalse();
-        assertThat(store.execute(new Request.TakeSnapshot("zone", 0))).isEqualTo(new Result.SnapshotTaken(null));
     }
 
     @Test
@@ -194,7 +192,6 @@ class FencingTableTest extends OnBothStores {
             as(
                     Result.Committed.class,
                     ask(batchingStore, transaction("before", 1, save(ANN, 1, 1, "before"), pay(null, ANN, 7))));
-            as(Result.Saved.class, ask(batchingStore, new Request.PutSnapshot("zone", new byte[] {1}, 1)));
 
             winner.fence(List.of(2L));
 
@@ -202,9 +199,7 @@ class FencingTableTest extends OnBothStores {
                             save(ANN, 1, 2, "after"),
                             transaction("after", 1, null, pay(null, ANN, 100)),
                             new Request.Open(ANN, 9, 0),
-                            new Request.Identify("bob", "Bob", 2, 0),
-                            new Request.PutSnapshot("zone", new byte[] {2}, 1),
-                            new Request.TakeSnapshot("zone", 0)))
+                            new Request.Identify("bob", "Bob", 2, 0)))
                     .allSatisfy(request -> as(Result.Unavailable.class, ask(batchingStore, request)));
         }
 
@@ -212,9 +207,6 @@ class FencingTableTest extends OnBothStores {
         assertThat(saved(ANN, 2)).isEqualTo("before");
         assertThat(gold(ANN)).isEqualTo(7);
         assertThat(store.execute(new Request.ListCharacters("bob"))).isEqualTo(new Result.Characters(null, List.of()));
-        assertThat(as(Result.SnapshotTaken.class, store.execute(new Request.TakeSnapshot("zone", 0)))
-                        .data())
-                .containsExactly(1);
     }
 
     @Test

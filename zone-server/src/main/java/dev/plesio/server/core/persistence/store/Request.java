@@ -92,16 +92,4 @@ public sealed interface Request {
             this(transaction, save, false);
         }
     }
-
-    /**
-     * Stores a migrating actor's snapshot for its successor, replacing any earlier one. Answered with {@link
-     * Result.Saved}.
-     */
-    @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    record PutSnapshot(String label, byte[] data, long expiryMs) implements Request {}
-
-    /**
-     * Reads and deletes an actor's snapshot, so it must not be repeated. Answered with {@link Result.SnapshotTaken}.
-     */
-    record TakeSnapshot(String label, long timeMs) implements Request {}
 }

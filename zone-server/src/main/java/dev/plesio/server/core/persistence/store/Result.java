@@ -38,10 +38,6 @@ public sealed interface Result {
     /** The write has succeeded. The inventory is null unless the store's is newer than the writer's. */
     record Saved(@Nullable Inventory inventory) implements Result {}
 
-    /** An actor's snapshot. The data is null if there was none, or it had expired. */
-    @SuppressWarnings("ArrayRecordComponent") // Never written to.
-    record SnapshotTaken(byte @Nullable [] data) implements Result {}
-
     /** The request's epoch does not own the save. This is the epoch that last opened it, or zero if none has. */
     record Stale(long epoch) implements Result {}
 

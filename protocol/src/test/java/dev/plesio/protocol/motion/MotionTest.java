@@ -8,10 +8,11 @@ import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class MotionTest {
-    private static final Object[] ONE = {1L, Vec3.ZERO, Vec3.ZERO, Vec3.ZERO, Orientation.ZERO, Vec3.ZERO, false, 0, 0.0
+    private static final Object[] ONE = {
+        1L, Vec3.ZERO, Vec3.ZERO, Vec3.ZERO, Orientation.ZERO, Vec3.ZERO, false, 0, 0.0, 0
     };
     private static final Object[] OTHER = {
-        2L, Vec3.of(1, 0), Vec3.of(2, 0), Vec3.of(3, 0), new Orientation(1, 0, 0), Vec3.of(4, 0), true, 1, 1.0
+        2L, Vec3.of(1, 0), Vec3.of(2, 0), Vec3.of(3, 0), new Orientation(1, 0, 0), Vec3.of(4, 0), true, 1, 1.0, 1
     };
 
     @Test

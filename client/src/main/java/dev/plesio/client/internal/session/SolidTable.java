@@ -82,8 +82,10 @@ public final class SolidTable<R> {
         if (!kind.hasBox()) {
             return;
         }
-        Solid solid = new Solid(sent.getId(), SolidCodec.boxOf(pose, kind.getBox()), sent.getOpen(), 0);
-        Solid old = boxes.put(solid.id(), solid);
+        Solid old = boxes.get(sent.getId());
+        long sinceMs = old == null || old.open() != sent.getOpen() ? timeMs : old.sinceMs();
+        Solid solid = new Solid(sent.getId(), SolidCodec.boxOf(pose, kind.getBox()), sent.getOpen(), sinceMs);
+        boxes.put(solid.id(), solid);
         stale.remove(solid.id());
         if (!solid.equals(old)) {
             solids = (old == null ? solids : solids.minus(old)).plus(solid);

@@ -5,6 +5,8 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.interest.solids.SolidReplica;
+import dev.plesio.server.core.interest.solids.SolidView;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToConnection;
@@ -13,6 +15,7 @@ import dev.plesio.server.core.runtime.ZoneRange;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Interest management for one client: which entities it sees, and since when a change of theirs has been waiting. An
@@ -34,6 +37,12 @@ public final class View {
     private final InterestSet interestSet;
     private final ViewWriter writer;
     private final LongConsumer onPending;
+
+    /** Null in a game without solid kinds. */
+    private @Nullable SolidView solids;
+
+    /** Of the last packet's bytes, those that have a budget of their own. */
+    private int solidBytes;
 
     private Track ownTrack;
     private ZoneRange zones;
@@ -96,6 +105,7 @@ public final class View {
             replica.release(zones, nowMs);
             zones = status.zones();
         }
+        followWithSolids(nowMs);
     }
 
     /**
@@ -142,16 +152,49 @@ public final class View {
         // What did not fit waits for a whole latency target again, so that packets stay few and full.
         pendingSinceMs = writer.write(frame, writeEvent, ownTrack, nowMs) ? StateMachine.NEVER : nowMs;
         writtenMs = nowMs;
+        if (solids != null) {
+            solidBytes = solids.write(frame, nowMs);
+        }
     }
 
     /** Takes the size of a packet that was sent from the budget. */
     public void charge(int bytes, long nowMs) {
-        writer.charge(bytes, nowMs);
+        writer.charge(bytes - solidBytes, nowMs);
     }
 
     public void close(long nowMs) {
         replica.remove(selfId, this);
         replica.release(zones, nowMs);
+        if (solids != null) {
+            solids.close();
+        }
+    }
+
+    /** Has the view also send the solid entities. */
+    void watch(SolidReplica solidReplica, long nowMs) {
+        solids = solidReplica.openView(
+                key,
+                new SolidView.Output() {
+                    @Override
+                    public void pending(long sinceMs) {
+                        notePending(sinceMs);
+                        onPending.accept(sinceMs);
+                    }
+
+                    @Override
+                    public void queue(LocalEvent event, double distanceM) {
+                        writer.queue(event, distanceM);
+                        pending(event.clientMessage().sentMs());
+                    }
+                },
+                nowMs);
+        followWithSolids(nowMs);
+    }
+
+    private void followWithSolids(long nowMs) {
+        if (solids != null) {
+            solids.follow(ownTrack, nowMs);
+        }
     }
 
     long eventPosition() {
@@ -202,6 +245,7 @@ public final class View {
         scannedFromY = centre.y();
         removeDistant(nowMs);
         addNear(nowMs);
+        followWithSolids(nowMs);
     }
 
     private void removeDistant(long nowMs) {

@@ -9,8 +9,10 @@ import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.interest.solids.SolidReplica;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.ToConnection;
+import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.replication.Departure;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One gateway loop's copy of the part of a world that its clients can see. It subscribes to those zones, and merges
@@ -62,6 +65,7 @@ public final class WorldReplica {
 
     private final Map<ZoneKey, ZoneSubscription> subscriptions = new HashMap<>();
     private final ReplicaTable<ReplicatedEntity> entities = new ReplicaTable<>(TOMBSTONE_MS, this::removed);
+    private final @Nullable SolidReplica solids;
     private final Set<View> views = new HashSet<>();
     private final Long2ObjectMap<View> viewsByPlayer = new Long2ObjectOpenHashMap<>();
     private long trimmedAtMs;
@@ -74,7 +78,14 @@ public final class WorldReplica {
     private final SpatialGrid grid;
     private final InterestSet.Index sharedIndex = new InterestSet.Index();
 
+    /** A replica for a game without solid kinds. */
     public WorldReplica(WorldInfo world, long node, int loop, ActorBus bus, Counters counters) {
+        this(world, null, node, loop, bus, counters);
+    }
+
+    public WorldReplica(
+            WorldInfo world, @Nullable SolidReplica solids, long node, int loop, ActorBus bus, Counters counters) {
+        this.solids = solids;
         this.world = world;
         this.node = node;
         this.loop = loop;
@@ -102,6 +113,9 @@ public final class WorldReplica {
         views.add(view);
         viewsByPlayer.put(status.entity().id(), view);
         retain(status.zones(), nowMs);
+        if (solids != null) {
+            view.watch(solids, nowMs);
+        }
         return view;
     }
 
@@ -138,6 +152,12 @@ public final class WorldReplica {
         subscriptions.values().forEach(subscription -> subscription.stream.expire());
     }
 
+    public void receive(ToLoop.SolidUpdate message, long nowMs) {
+        if (solids != null) {
+            solids.receive(message, nowMs);
+        }
+    }
+
     /** Renews or ends subscriptions, removes what has expired, and puts every entity at its present position. */
     public void tick(long nowMs) {
         if (nowMs - grid.placedAtMs() < TICK_MS) {
@@ -145,6 +165,9 @@ public final class WorldReplica {
         }
         subscriptions.entrySet().removeIf(each -> !renewIfUsed(each.getKey(), each.getValue(), nowMs));
         entities.expire(nowMs);
+        if (solids != null) {
+            solids.tick(nowMs);
+        }
         if (nowMs - trimmedAtMs >= TRIM_EVERY_MS) {
             trimmedAtMs = nowMs;
             events.trim(views.stream().mapToLong(View::eventPosition).min().orElse(events.end()), slots);
@@ -164,6 +187,9 @@ public final class WorldReplica {
     void retain(ZoneRange zones, long nowMs) {
         zones.forEach(zone ->
                 subscriptions.computeIfAbsent(zone, this::subscriptionTo).retain(nowMs));
+        if (solids != null) {
+            zones.forEach(zone -> solids.follow(zone, nowMs));
+        }
     }
 
     void release(ZoneRange zones, long nowMs) {
@@ -189,6 +215,9 @@ public final class WorldReplica {
         if (subscription.isUnused(nowMs)) {
             bus.toZone(zone, new ToZone.Unsubscribe(node, loop));
             entities.holdAllFrom(zone, nowMs);
+            if (solids != null) {
+                solids.drop(zone, nowMs);
+            }
             return false;
         }
         subscription.stream.renewIfDue(nowMs);

@@ -58,6 +58,9 @@ public record WorldConfig(
         if (maps.gameMaps().stream().anyMatch(map -> map.terrain().isLevel())) {
             required.add(Wire.Capability.CAPABILITY_LEVELS);
         }
+        if (game.kinds().haveSolids()) {
+            required.add(Wire.Capability.CAPABILITY_SOLIDS);
+        }
         return required;
     }
 

@@ -4,7 +4,9 @@ import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
+import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.interest.WorldReplica;
+import dev.plesio.server.core.interest.solids.SolidReplica;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -90,6 +92,11 @@ public final class GatewayLoop {
             long changedMs = replica == null ? StateMachine.NEVER : replica.receive(update, nowMs);
             if (flushPolicy.isLate(changedMs, nowMs)) {
                 deadlines.scheduleAllBy(flushPolicy.earlyPullMs(changedMs, nowMs));
+            }
+        } else if (message instanceof ToLoop.SolidUpdate update) {
+            WorldReplica replica = replicas.get(update.zone().world());
+            if (replica != null) {
+                replica.receive(update, nowMs);
             }
         } else if (message instanceof ToLoop.ChannelMessages channelMessages) {
             channelSubscriber.receive(channelMessages, nowMs);
@@ -205,9 +212,15 @@ public final class GatewayLoop {
 
     /** Returns the replica of a world. A replica that no view uses by the next tick is dropped. */
     WorldReplica replica(WorldKey world) {
-        return replicas.computeIfAbsent(
-                world,
-                key -> new WorldReplica(services.config().info(key), node, index, services.bus(), services.counters()));
+        return replicas.computeIfAbsent(world, this::newReplica);
+    }
+
+    private WorldReplica newReplica(WorldKey key) {
+        WorldInfo world = services.config().info(key);
+        double reachM = services.config().game().kinds().solidReachM();
+        SolidReplica solids =
+                reachM == 0 ? null : new SolidReplica(world, reachM, node, index, services.bus(), services.counters());
+        return new WorldReplica(world, solids, node, index, services.bus(), services.counters());
     }
 
     Session session(long connection, long welcomedMs) {

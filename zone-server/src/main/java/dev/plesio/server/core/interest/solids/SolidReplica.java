@@ -1,6 +1,8 @@
 package dev.plesio.server.core.interest.solids;
 
+import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.messages.SolidEntry;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToZone;
@@ -37,6 +39,8 @@ public final class SolidReplica {
         }
     }
 
+    private final WorldInfo world;
+    private final double reachM;
     private final long node;
     private final int loop;
     private final ActorBus bus;
@@ -47,11 +51,19 @@ public final class SolidReplica {
     /** Who waits for a zone's first snapshot. */
     private final Set<LongConsumer> waiting = new LinkedHashSet<>();
 
-    public SolidReplica(long node, int loop, ActorBus bus, Counters counters) {
+    /** The reach is how far any kind's box extends from its entity's position. */
+    public SolidReplica(WorldInfo world, double reachM, long node, int loop, ActorBus bus, Counters counters) {
+        this.world = world;
+        this.reachM = reachM;
         this.node = node;
         this.loop = loop;
         this.bus = bus;
         this.counters = counters;
+    }
+
+    /** The caller must {@link #follow} the zones that the view needs. */
+    public SolidView openView(WorldKey key, SolidView.Output output, long nowMs) {
+        return new SolidView(this, key, world, reachM, output, nowMs);
     }
 
     /** Subscribes to a zone, unless it has already. */

@@ -90,8 +90,7 @@ public final class SolidView {
     private Wire.Loading loading = Wire.Loading.LOADING_NEAR;
     private Wire.Loading loadingSent = Wire.Loading.LOADING_UNSPECIFIED;
 
-    /** @param reachM how far any kind's box reaches from its entity's position */
-    public SolidView(SolidReplica replica, WorldKey key, WorldInfo world, double reachM, Output output, long nowMs) {
+    SolidView(SolidReplica replica, WorldKey key, WorldInfo world, double reachM, Output output, long nowMs) {
         this.replica = replica;
         this.key = key;
         this.world = world;
@@ -122,12 +121,13 @@ public final class SolidView {
         }
     }
 
-    /** Adds what the client lacks to a packet, as far as it fits. */
-    public void write(FrameWriter frame, long nowMs) {
+    /** Adds what the client lacks to a packet, as far as it fits. Returns how many bytes that took. */
+    public int write(FrameWriter frame, long nowMs) {
         writtenMs = nowMs;
         if (unsent.isEmpty() && loading == Wire.Loading.LOADING_DONE) {
-            return;
+            return 0;
         }
+        int start = frame.size();
         boolean hasNear = writeCells(frame, nowMs);
         if (loading == Wire.Loading.LOADING_NEAR && hasNear && replica.has(zonesWithin(nearM), onSnapshot)) {
             loading = Wire.Loading.LOADING_FAR;
@@ -145,6 +145,7 @@ public final class SolidView {
         if (!unsent.isEmpty()) {
             output.pending(hasNear || loading != Wire.Loading.LOADING_NEAR ? nowMs : 0);
         }
+        return frame.size() - start;
     }
 
     public void close() {

@@ -186,6 +186,11 @@ public final class Client implements AutoCloseable {
         return parts.lists();
     }
 
+    /** The inventory of the chest, or other NPC, that the game has opened for the player. */
+    public Optional<OpenedHoldings> opened() {
+        return lists().opened();
+    }
+
     /** The inventory of the player's character. Empty until {@link Listener#onHoldings} has been called. */
     public Holdings holdings() {
         return session == null ? Holdings.NONE : session.holdings();

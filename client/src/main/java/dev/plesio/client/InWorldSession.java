@@ -245,6 +245,8 @@ final class InWorldSession {
             parts.lists.apply(notice.getChannels());
         } else if (notice.hasGroup()) {
             parts.lists.apply(notice.getGroup());
+        } else if (notice.hasOpened()) {
+            parts.lists.apply(notice.getOpened());
         } else if (notice.hasHoldings()) {
             setHoldings(Holdings.of(notice.getHoldings()));
         } else if (notice.hasAnnouncement()) {

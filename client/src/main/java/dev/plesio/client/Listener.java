@@ -4,6 +4,7 @@ import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
+import java.util.Optional;
 
 /**
  * The events of a {@link Client}. Every method is optional. Each is called on the game's thread, from inside a call
@@ -92,6 +93,9 @@ public interface Listener {
 
     /** The server has sent the character's inventory. It does so after entering, and on each change. */
     default void onHoldings(Holdings holdings) {}
+
+    /** The game has opened an NPC's inventory for the player, or that has changed. Empty when it has closed. */
+    default void onOpened(Optional<OpenedHoldings> opened) {}
 
     /** The server's operator has sent everyone a message. It is plain text. */
     default void onAnnouncement(String text) {}

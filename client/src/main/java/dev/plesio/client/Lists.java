@@ -23,6 +23,7 @@ public final class Lists {
     private final Map<Long, Contact> contacts = new LinkedHashMap<>();
     private final Map<GroupKey, Group> groups = new LinkedHashMap<>();
     private List<String> channels = List.of();
+    private Optional<OpenedHoldings> opened = Optional.empty();
 
     Lists(Listener listener) {
         this.listener = listener;
@@ -47,13 +48,19 @@ public final class Lists {
         return Collections.unmodifiableCollection(groups.values());
     }
 
-    /** Empties the remote list and the groups, and returns the calls that tell the listener. */
+    Optional<OpenedHoldings> opened() {
+        return opened;
+    }
+
+    /** Empties the remote list, the groups and what is open, and returns the calls that tell the listener. */
     List<Runnable> clear() {
         List<Runnable> events = new ArrayList<>();
         contacts.values().forEach(contact -> events.add(() -> listener.onContactRemoved(contact)));
         groups.values().forEach(group -> events.add(() -> listener.onGroupRemoved(group)));
         contacts.clear();
         groups.clear();
+        opened.ifPresent(closed -> events.add(() -> listener.onOpened(Optional.empty())));
+        opened = Optional.empty();
         return events;
     }
 
@@ -88,6 +95,16 @@ public final class Lists {
                 State.of(presence.getState(), registry));
         contacts.put(contact.id(), contact);
         listener.onContact(contact);
+    }
+
+    void apply(Wire.Opened update) {
+        Optional<OpenedHoldings> before = opened;
+        opened = update.getEntity() == 0
+                ? Optional.empty()
+                : Optional.of(new OpenedHoldings(update.getEntity(), Holdings.of(update.getHoldings())));
+        if (!opened.equals(before)) {
+            listener.onOpened(opened);
+        }
     }
 
     void apply(Wire.Channels list) {

@@ -1,5 +1,6 @@
 package dev.plesio.game;
 
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 
@@ -30,6 +31,15 @@ public interface Npc extends Subject {
     /** Sets the orientation. An NPC does not turn automatically when it moves. */
     void face(Orientation orientation);
 
-    /** Removes the NPC when the rule returns. Questions still in transit to it are answered {@code GONE}. */
+    /**
+     * The inventory of a {@linkplain Rules#lasting lasting} NPC, which is empty for any other. Another transaction may
+     * be in flight, so use it for display and early checks only.
+     */
+    Holdings holdings();
+
+    /**
+     * Removes the NPC when the rule returns, and burns what it holds. Questions still in transit to it are answered
+     * {@code GONE}. To remove it for a reward, use {@link Transaction#remove}.
+     */
     void remove();
 }

@@ -15,6 +15,17 @@ public non-sealed interface Player extends Subject, Holder {
      */
     Holdings holdings();
 
+    /**
+     * Shows a lasting NPC's inventory to the player's client, and every change of it. A player has one open at a time.
+     * It closes when the NPC leaves the world or is further away than the view radius, and when the player logs out.
+     *
+     * @throws IllegalArgumentException if the entity cannot hold anything, or is a player
+     */
+    void openHoldings(Entity npc);
+
+    /** Returns false if nothing has been opened since the last call. */
+    boolean closeHoldings();
+
     /** The position on the main map where this character would start if it had no save. */
     Vec3 spawnPoint();
 

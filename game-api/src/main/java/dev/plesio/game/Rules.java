@@ -102,8 +102,8 @@ public interface Rules extends Manifest {
 
     /**
      * Makes a kind of NPC, a kind of group or a type of timer persistent. A persistent NPC or group is restored with
-     * its {@code saved} fields and its persistent timers. Players are always persistent, and nothing else in an
-     * instance is.
+     * its {@code saved} fields and its persistent timers. An NPC is saved by where it stands, and sleeps and wakes with
+     * the zone that it is in. Players are always persistent, and nothing else in an instance is.
      */
     void lasting(Class<? extends Message> type);
 
@@ -120,12 +120,15 @@ public interface Rules extends Manifest {
      */
     void queryRange(double metres);
 
-    /** Runs each time a zone wakes, which happens when a player comes near. Spawn its non-persistent NPCs here. */
+    /**
+     * Runs each time a zone wakes, which happens when a player comes near. Spawn its non-persistent NPCs here. The
+     * persistent ones are back by then, unless the database takes most of a second.
+     */
     void onZoneStart(ZoneRule rule);
 
     /**
      * Runs once in each zone's life, even across restarts, after the zone has loaded its save. Spawn persistent NPCs
-     * here. In an instance, it runs on every start.
+     * here. In an instance, it runs on every start. If it throws, it is run again with backoff.
      *
      * @param name identifies this rule in the save, so that a later version of the game can add another
      */

@@ -37,17 +37,20 @@ public final class Transaction {
     /** Creates an item. */
     public record NewItem(Holder to, Message data) implements Step {}
 
+    /** A step that concerns an NPC or a timer. */
+    public sealed interface WorldStep extends Step {}
+
     /** Creates an NPC. */
-    public record NewNpc(Message state, Vec3 position) implements Step {}
+    public record NewNpc(Message state, Vec3 position) implements WorldStep {}
 
     /** Holds back an NPC that the rule has spawned. */
-    public record HeldNpc(Npc npc) implements Step {}
+    public record HeldNpc(Npc npc) implements WorldStep {}
 
     /** Removes an NPC. */
-    public record Removal(Entity npc) implements Step {}
+    public record Removal(Entity npc) implements WorldStep {}
 
     /** Sets a timer of an NPC, or without one of the entity or group that the rule runs for. */
-    public record Timer(@Nullable Entity npc, Duration delay, Message message) implements Step {}
+    public record Timer(@Nullable Entity npc, Duration delay, Message message) implements WorldStep {}
 
     /** Transfers everything that a holder has. */
     public record OfAll(Holder from, Holder to) implements Step {}

@@ -24,7 +24,8 @@ public interface Zone extends Context, Surroundings {
     List<Place> places(String nameOrClass);
 
     /**
-     * Creates an NPC of the kind that has this state. The current rule may go on to change it.
+     * Creates an NPC of the kind that has this state. The current rule may go on to change it, and the zone's
+     * next rule finds it.
      *
      * <p>If it is {@linkplain Kind#solid solid} and {@linkplain #hasRoomFor has no room} when the rule returns, the
      * rule fails. If another takes its spot at the same moment from across a border, or it is in the way of a saved one
@@ -81,6 +82,9 @@ public interface Zone extends Context, Surroundings {
     /** Opens a door: makes the tiles under a place walkable, even those that the map blocks. */
     void open(Place place);
 
-    /** Sets whether this zone stays awake when no player is near. */
+    /**
+     * Sets whether this zone stays awake when no player is near. That is saved, so a pinned zone starts with the
+     * cluster. It does nothing in an instance.
+     */
     void setPinned(boolean pinned);
 }

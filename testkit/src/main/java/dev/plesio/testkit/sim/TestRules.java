@@ -56,8 +56,12 @@ public final class TestRules {
      * @throws AssertionError if it is refused
      */
     public void transact(Transaction transaction) {
-        StoreTransaction storeTransaction =
-                TransactionMapper.of(transaction, sim.cluster.config.game(), "test-" + ++transactions, sim.nowMs());
+        StoreTransaction storeTransaction = TransactionMapper.of(
+                transaction,
+                sim.cluster.config.game(),
+                TransactionMapper.World.NONE,
+                "test-" + ++transactions,
+                sim.nowMs());
         if (transaction.savedFields().isPresent()) {
             throw new IllegalArgumentException("only a rule for a player or a group can save state with a transaction");
         }
@@ -99,8 +103,8 @@ public final class TestRules {
         if (!(result instanceof Result.Committed)) {
             return Optional.of(TransactionResults.reason(transaction, result));
         }
-        for (Envelope update :
-                TransactionResults.of(new ActorMessage.Transact(transaction, null, null, "the test"), result)) {
+        for (Envelope update : TransactionResults.of(
+                new ActorMessage.Transact(transaction, null, List.of(), null, "the test"), result)) {
             ToAnyActor messages =
                     new ToAnyActor.Messages(SENDER, List.of(new ActorMessage(++lastActorMessage, update.content())));
             if (update.to() instanceof ActorAddress.OfPlayer player) {

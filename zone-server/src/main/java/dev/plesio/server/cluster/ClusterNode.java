@@ -24,6 +24,7 @@ import dev.plesio.server.cluster.transport.NodeMessage.Suspended;
 import dev.plesio.server.cluster.transport.SaveRelay;
 import dev.plesio.server.cluster.transport.TlsEngines;
 import dev.plesio.server.core.ActorFactory;
+import dev.plesio.server.core.persistence.PinnedZones;
 import dev.plesio.server.core.rules.runtime.Supervisor;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -165,8 +166,10 @@ public final class ClusterNode {
                 forget(Members.uid(removed.member()), agent);
             }
         });
-        system.systemActorOf(Takeover.props(members, timers, () -> recheck(loops)), "takeover");
+        PinnedZones pinnedZones = new PinnedZones(config, store, bus);
+        system.systemActorOf(Takeover.props(members, timers, () -> recheck(loops, pinnedZones)), "takeover");
         join.await(actors::isKnownToCoordinators);
+        timers.every(Duration.ofMillis(PinnedZones.EVERY_MS), pinnedZones::start);
         return bus;
     }
 
@@ -189,10 +192,11 @@ public final class ClusterNode {
 
     /** Has every actor and connection here find out what was lost with a node, sooner than its own retries would. */
     @SuppressWarnings("FutureReturnValueIgnored") // Never cancelled.
-    private void recheck(GatewayLoops loops) {
+    private void recheck(GatewayLoops loops, PinnedZones pinnedZones) {
         RECHECKS.forEach(delay -> timers.after(delay, () -> {
             actors.recheck();
             loops.recheck();
+            pinnedZones.start();
         }));
     }
 

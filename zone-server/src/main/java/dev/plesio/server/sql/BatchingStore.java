@@ -9,6 +9,7 @@ import dev.plesio.server.sql.accounts.CommandLog;
 import dev.plesio.server.sql.fencing.FencingTable;
 import dev.plesio.server.sql.saves.PendingSaves;
 import dev.plesio.server.sql.saves.SaveFiles;
+import dev.plesio.server.sql.world.ZoneSaveMigration;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -59,6 +60,8 @@ public final class BatchingStore implements Store, AutoCloseable {
         BatchingStore store = new BatchingStore(Database.open(settings, game));
         try {
             new SaveFiles(settings.data(), store.database).replay(store.pending);
+            ZoneSaveMigration.run(
+                    store.database, store.database.quickRead(session -> game.formerZoneSizeM(session, settings)));
             return store;
         } catch (StoreException e) {
             store.close();

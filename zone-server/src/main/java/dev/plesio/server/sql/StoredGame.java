@@ -4,7 +4,6 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.server.saves.v1.Saves;
 import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.dialect.SqlSession;
-import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -12,8 +11,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 
 /**
- * The game that a store belongs to. Another game would misread its saves and spend its inventories. The zone size is
- * part of it, because zones' saves are keyed by their position in the grid.
+ * The game that a store belongs to. Another game would misread its saves and spend its inventories.
  *
  * @param kinds the full names of its entity kinds. Two games with the same name but no kind in common are different.
  */
@@ -21,7 +19,7 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
     /** How many characters' saves are read to identify the game of a store that does not record it. */
     private static final int SAMPLE = 1_000;
 
-    /** Refuses a store of another game or zone size, unless {@code store.previous-*} allows it. Reads any format. */
+    /** Refuses a store of another game, unless {@code store.previous-game} allows it. Reads any format. */
     void check(SqlSession session, StoreSettings store) throws SQLException {
         Optional<StoredGame> recorded = read(session);
         if (recorded.isEmpty()) {
@@ -34,23 +32,16 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
         } else if (!stored.kinds.isEmpty() && !kinds.isEmpty() && Collections.disjoint(stored.kinds, kinds)) {
             refuseUnlessPrevious(store, "another game named " + name + ", with the kinds " + stored.kinds, stored.name);
         }
-        if (stored.zoneSizeM != zoneSizeM
-                && stored.zoneSizeM != store.previous().zoneSizeM()) {
-            throw new StoreException("the store (" + store + ") has world.zone-size = " + plain(stored.zoneSizeM)
-                    + ", but this node has " + plain(zoneSizeM) + ". To change it, back up, and start once with"
-                    + " --set store.previous-zone-size=" + plain(stored.zoneSizeM)
-                    + ". That deletes what zones have saved: persistent NPCs, persistent doors and first starts");
-        }
     }
 
-    /**
-     * Records the store as this game's. A changed zone size deletes the zones' saves. Call it after joining, when the
-     * node is known to agree with every other.
-     */
+    /** The zone size under which the zones' saves of an older format were written. Format 1 did not record it. */
+    double formerZoneSizeM(SqlSession session, StoreSettings store) throws SQLException {
+        double given = store.previous().zoneSizeM();
+        return read(session).map(StoredGame::zoneSizeM).orElse(given > 0 ? given : zoneSizeM);
+    }
+
+    /** Records the store as this game's. Call it after joining, when the node is known to agree with every other. */
     public int record(SqlSession session) throws SQLException {
-        if (read(session).filter(stored -> stored.zoneSizeM != zoneSizeM).isPresent()) {
-            session.update("DELETE FROM saves WHERE owner LIKE 'zone:%'");
-        }
         return session.update("""
                 INSERT INTO game (id, name, kinds, zone_size) VALUES (1, ?, ?, ?)
                 ON CONFLICT (id) DO UPDATE
@@ -97,9 +88,5 @@ public record StoredGame(String name, List<String> kinds, double zoneSizeM) {
             return new StoredGame(
                     row.getString(1), kinds.isEmpty() ? List.of() : List.of(kinds.split(" ")), row.getDouble(3));
         });
-    }
-
-    private static String plain(double metres) {
-        return BigDecimal.valueOf(metres).stripTrailingZeros().toPlainString();
     }
 }

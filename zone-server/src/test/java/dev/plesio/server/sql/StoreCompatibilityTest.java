@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
-import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
@@ -29,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A recorded store of each format opens whole. Recording replaces only that of the current format. */
 class StoreCompatibilityTest extends OnBothStores {
     private static final Path BASELINES = Path.of(System.getProperty("plesio.root"), "compatibility");
-    private static final Owner CRYPT = Owner.zone(new ZoneKey(new WorldKey("crypt", "a"), -1, 2).toString());
+    private static final Owner CRYPT = new Owner("zone:-1,2@crypt/a");
     private static final byte[] SECRET = "thirty-two bytes, and no secret.".getBytes(StandardCharsets.UTF_8);
     private static final byte[] SWORD = {0, -1, '\''};
     private static final long RICHES = 5_000_000_000L;

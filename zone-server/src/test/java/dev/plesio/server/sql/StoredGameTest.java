@@ -3,7 +3,6 @@ package dev.plesio.server.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.postgres.TestPostgres;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.sql.dialect.SqlDialect;
@@ -13,11 +12,10 @@ import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
-/** A store belongs to one game and one zone size. */
+/** A store belongs to one game. */
 class StoredGameTest extends OnBothStores {
     private static final StoredGame MEADOW = new StoredGame("meadow", List.of("game.Thing", "game.Wolf"), 128);
     private static final StoredGame ARENA = new StoredGame("arena", List.of("arena.Fighter"), 128);
-    private static final Owner CRYPT = Owner.zone("0,0");
 
     @Test
     void anotherGameIsRefusedByNameUnlessTheOperatorHandsTheStoreOver() throws Exception {
@@ -37,22 +35,16 @@ class StoredGameTest extends OnBothStores {
     }
 
     @Test
-    void anotherZoneSizeIsRefusedUnlessTheOperatorGivesUpWhatZonesHaveSaved() throws Exception {
-        StoredGame finer = new StoredGame("meadow", MEADOW.kinds(), 62.5);
+    void zoneSizeMayChange() throws Exception {
         start(MEADOW);
-        for (Owner owner : List.of(ANN, CRYPT)) {
-            open(owner, 1);
-            store.execute(save(owner, 1, 1, "saved"));
-        }
+        open(ANN, 1);
+        store.execute(save(ANN, 1, 1, "saved"));
 
-        assertThatThrownBy(() -> start(finer))
-                .hasMessageContainingAll("world.zone-size = 128,", "has 62.5", "store.previous-zone-size=128");
-        start(MEADOW, "store.previous-zone-size=128");
-        assertThat(saved(CRYPT, 2)).isEqualTo("saved");
+        assertThat(start(new StoredGame("meadow", MEADOW.kinds(), 62.5)))
+                .as("is new")
+                .isFalse();
 
-        start(finer, "store.previous-zone-size=128");
-        assertThat(saved(ANN, 3)).isEqualTo("saved");
-        assertThat(saved(CRYPT, 3)).isNull();
+        assertThat(saved(ANN, 2)).isEqualTo("saved");
     }
 
     @Test

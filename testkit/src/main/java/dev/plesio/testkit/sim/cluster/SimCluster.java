@@ -6,6 +6,7 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.PinnedZones;
 import dev.plesio.server.core.player.PlayerActor;
 import dev.plesio.server.core.recovery.CheckpointExchange;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -109,7 +110,18 @@ public final class SimCluster {
         for (int address = 0; address < nodeCount; address++) {
             nodes.add(newNode());
         }
+        startPinnedZones();
+        scheduler.every(() -> PinnedZones.EVERY_MS, this::startPinnedZones);
         onMembersChanged();
+    }
+
+    /** Returns false once the cluster has stopped. */
+    private boolean startPinnedZones() {
+        nodes.stream()
+                .filter(node -> node.isAlive() && !network.isDown())
+                .findFirst()
+                .ifPresent(node -> new PinnedZones(config, store, node).start());
+        return !network.isDown();
     }
 
     /** The node at an address, modulo the number of nodes. */
@@ -201,6 +213,7 @@ public final class SimCluster {
         RECHECKS_MS.forEach(delayMs -> scheduler.at(scheduler.nowMs() + delayMs, () -> {
             all().forEach(SimSharding::recheck);
             nodes.forEach(SimNode::recheck);
+            startPinnedZones();
         }));
     }
 

@@ -9,6 +9,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.riding.Riding;
+import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.persistence.store.Inventory;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,39 @@ public record EntityState(
 
     /** Where a teleport to another zone began. Kept until that zone has checked that the destination is not blocked. */
     public record Origin(WorldKey world, Vec3 position) {}
+
+    /** An NPC that is about to enter the world, in the given zone unless it is beyond that zone's margin. */
+    public static EntityState ofNpc(RuleEntity npc, long epoch, ZoneKey near, WorldInfo world) {
+        Motion motion = npc.track().motion();
+        return new EntityState(
+                npc.id(),
+                epoch,
+                world.grid().ownerAt(motion.position(), near),
+                VerifierState.fresh(motion, world.rules()),
+                motion.velocity().equals(Vec3.ZERO)
+                        ? MovementConstraintHistory.USUAL
+                        : MovementConstraintHistory.on(npc.track()),
+                0,
+                null,
+                npc.gameplay());
+    }
+
+    /** Bounds the encoded size of a new NPC. Its state is there once for each audience. */
+    public int npcBytes() {
+        return 512
+                + 3 * gameplay.encodedState().whole().length
+                + gameplay.timers().bytes()
+                + gameplay.sent().events().stream().mapToInt(LocalEvent::bytes).sum()
+                + 10 * gameplay.visibility().players().size()
+                + 25 * gameplay.locomotion().waypoints().size()
+                + 20 * constraintHistory.applied().patches().size();
+    }
+
+    /** What other entities' rules may know of it. */
+    public Ghost ghost() {
+        EncodedState state = gameplay.encodedState();
+        return new Ghost(id, epoch, motion(), state.kind(), state.message(), gameplay.shownTo(), riding());
+    }
 
     public @Nullable Origin teleportOrigin() {
         return correction == null ? null : correction.origin;

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.entity;
 
 import dev.plesio.game.Visibility;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.LocalEvent;
@@ -46,10 +47,19 @@ public record GameplayState(
         SETTLING
     }
 
-    /** The remote broadcast list (presence subscriptions) and the global one (channel subscriptions). */
-    public record Lists(List<Long> following, List<String> channels) {
-        public static final Lists NONE = new Lists(List.of(), List.of());
+    /**
+     * What a player subscribes to: the remote broadcast list (presence), the global one (channels), and an NPC's
+     * inventory.
+     */
+    public record Lists(
+            List<Long> following,
+            List<String> channels,
+            @Nullable Opened opened) {
+        public static final Lists NONE = new Lists(List.of(), List.of(), null);
     }
+
+    /** The NPC whose inventory a player has last opened. The time tells that from an earlier opening that has ended. */
+    public record Opened(long npc, ZoneKey tracker, long timeMs) {}
 
     /**
      * The client messages that the entity's rules have sent, and that may not have arrived yet.

@@ -5,10 +5,11 @@ import dev.plesio.server.core.persistence.store.Inventory;
 /**
  * The parts of an entity's state that relate it to the database.
  *
- * @param inventory a player's inventory. Reports to the tracker leave it out, because the tracker has its own copy.
+ * @param inventory that of a player or a lasting NPC. Reports to the tracker leave it out, because the tracker has its own copy.
  * @param lastPatch the sequence number of the last state patch that was applied
  * @param gameVersion the version of the game that created the state, or last migrated it
- * @param placedMs while a player is joining at its saved position, the time when it had arrived there; otherwise zero
+ * @param placedMs while a player is joining at its saved position, the time when it had arrived there; otherwise zero.
+ *     For an NPC, not zero until its zone has checked that its saved position is still open.
  */
 public record PersistentRefs(Inventory inventory, long lastPatch, int gameVersion, long placedMs) {
     /** Shared by most entities of a game that is in its first version. */

@@ -3,12 +3,17 @@ package dev.plesio.server.core.messages;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.riding.RideMessage;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.persistence.store.RecordQuery;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.reliable.Sequenced;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.Batches;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 public record ActorMessage(long number, Content content) implements Sequenced {
     /** An upper bound on the encoded size of the numeric fields, and of the name of a world or a group. */
     private static final int OVERHEAD_BYTES = 512;
+
+    private static final int ID_BYTES = 12;
 
     /** The kinds of actor message. */
     public sealed interface Content {}
@@ -76,17 +83,58 @@ public record ActorMessage(long number, Content content) implements Sequenced {
      * A transaction, for the actor that saves the entity or group whose rule made it. That actor sends it to the store.
      *
      * @param statePatch the state patch ({@code Saves.Amendment}) to commit with it
+     * @param npcs those that it names
      */
     public record Transact(
             StoreTransaction transaction,
             @Nullable EncodedMessage statePatch,
+            List<TouchedNpc> npcs,
             @Nullable ReplyTo replyTo,
-            String rule) implements FromRule {}
+            String rule)
+            implements FromRule {}
 
     /** A read of records, for the actor that sends the rule's transactions, so that it follows them. */
     public record ReadRecords(RecordQuery query, ReplyTo replyTo, String rule) implements FromRule {}
 
-    /** The current inventory of a character or a group. */
+    /**
+     * An NPC that a transaction names.
+     *
+     * @param changesRow false if the transaction changes only its inventory
+     * @param spawned the NPC, if the transaction creates it
+     */
+    public record TouchedNpc(
+            long id,
+            ZoneKey tracker,
+            boolean changesRow,
+            @Nullable EntityState spawned) {
+        public int bytes() {
+            return spawned == null ? 0 : spawned.npcBytes();
+        }
+    }
+
+    /** Content between zones, or from a transaction's sender to a zone, about the rows of NPCs. */
+    public sealed interface ForSaves extends Content {
+        /** Cuts ids into lists of 1,000, whose rows the store then reads at once. */
+        static List<List<Long>> batchesOf(Collection<Long> ids) {
+            return Batches.of(ids, id -> 100);
+        }
+    }
+
+    /** Asks a tracker to bring these NPCs in line with their rows, and then to answer with {@link NpcsWoken}. */
+    public record WakeNpcs(List<Long> ids, @Nullable ZoneKey replyTo) implements ForSaves {}
+
+    public record NpcsWoken(ZoneKey tracker) implements ForSaves {}
+
+    /** Tells a zone that these NPCs, which stand in it, have left the world and are in the store. */
+    public record NpcsAsleep(List<Long> ids) implements ForSaves {}
+
+    /** Tells an NPC's tracker that a transaction which names the NPC has started. */
+    public record WatchNpc(long id) implements ForSaves {}
+
+    /** Tells an NPC's tracker that a transaction has changed its row. */
+    public record NpcCommitted(long id, @Nullable EntityState spawned) implements ForSaves {}
+
+    /** The current inventory of a character, a group or an NPC. */
     public record InventoryUpdate(long entity, Inventory inventory) implements ForRule {}
 
     /** A state patch ({@code Saves.Amendment}) that a transaction has committed, to apply to the player's state. */
@@ -167,9 +215,19 @@ public record ActorMessage(long number, Content content) implements Sequenced {
         }
         if (content instanceof Transact transact) {
             EncodedMessage reply = transact.replyTo == null ? null : transact.replyTo.committedReply;
-            return transact.transaction.bytes()
+            return transact.npcs.stream().mapToInt(TouchedNpc::bytes).sum()
+                    + transact.transaction.bytes()
                     + (reply == null ? 0 : reply.bytes())
                     + (transact.statePatch == null ? 0 : transact.statePatch.bytes());
+        }
+        if (content instanceof NpcCommitted committed && committed.spawned != null) {
+            return committed.spawned.npcBytes();
+        }
+        if (content instanceof WakeNpcs wake) {
+            return ID_BYTES * wake.ids.size();
+        }
+        if (content instanceof NpcsAsleep asleep) {
+            return ID_BYTES * asleep.ids.size();
         }
         if (content instanceof ReadRecords) {
             return RecordQuery.MAX_BYTES;

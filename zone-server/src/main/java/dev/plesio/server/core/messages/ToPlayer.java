@@ -5,6 +5,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.runtime.Session;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * does no harm.
  */
 public sealed interface ToPlayer
-        permits ToAnyActor, ToPlayer.FromConnection, ToPlayer.Report, ToPlayer.Follow, ToPlayer.Presence {
+        permits ToAnyActor,
+                ToPlayer.FromConnection,
+                ToPlayer.Report,
+                ToPlayer.Follow,
+                ToPlayer.Presence,
+                ToPlayer.InventoryView {
     /** Only the live session's messages count. */
     sealed interface FromConnection extends ToPlayer {
         Session session();
@@ -67,6 +73,14 @@ public sealed interface ToPlayer
 
     /** The presence of a player that this one subscribes to, ready to be sent to the client. */
     record Presence(long id, ClientMessage clientMessage) implements ToPlayer {}
+
+    /**
+     * Answers {@link ToZone.ViewInventory}, or tells of a change.
+     *
+     * @param open false if the NPC has left the world, or is too far away
+     * @param inventory null if the player has it already
+     */
+    record InventoryView(long npc, boolean open, @Nullable Inventory inventory) implements ToPlayer {}
 
     /**
      * The zone owns the entity, and this is its state.

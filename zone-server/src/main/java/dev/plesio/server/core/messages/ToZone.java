@@ -1,6 +1,7 @@
 package dev.plesio.server.core.messages;
 
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.EntityState;
@@ -99,4 +100,15 @@ public sealed interface ToZone permits ToAnyActor, ToZone.OnlyZone {
      * @param hops how many more times the request may be forwarded to a zone that the avatar was handed to
      */
     record Locate(long id, int hops) implements OnlyZone {}
+
+    /** Has the zone read whether it is pinned, and start if so. */
+    record LoadPin() implements OnlyZone {}
+
+    /**
+     * Begins or renews a player's subscription to the inventory of an NPC that this zone tracks.
+     *
+     * @param position the player's
+     * @param knownVersion of the inventory that the player has, or -1
+     */
+    record ViewInventory(long player, long npc, Vec3 position, long knownVersion) implements OnlyZone {}
 }

@@ -49,6 +49,7 @@ public final class PersistenceSchema {
     private final GameManifest manifest;
     private final Declarations declared;
     private final boolean inZones;
+    private final boolean hasObstacles;
 
     /** For each kind, the numbers of the fields that are not saved. */
     private final Map<Class<?>, List<Integer>> unsaved = new HashMap<>();
@@ -56,6 +57,8 @@ public final class PersistenceSchema {
     public PersistenceSchema(GameManifest manifest, Declarations declared, KindRegistry kinds) {
         this.manifest = manifest;
         this.declared = declared;
+        this.hasObstacles =
+                hasDoors() || kinds.declared().stream().anyMatch(kind -> kind.shape() != null && has(kind.name()));
         this.inZones = hasDoors()
                 || !firstStarts().isEmpty()
                 || kinds.declared().stream().anyMatch(kind -> !kind.isForPlayers() && has(kind.name()));
@@ -74,7 +77,12 @@ public final class PersistenceSchema {
         return inZones;
     }
 
-    public boolean hasDoors() {
+    /** Whether something that a zone loads can block a player: a lasting door, or a lasting solid. */
+    public boolean hasObstacles() {
+        return hasObstacles;
+    }
+
+    private boolean hasDoors() {
         return !declared.doors.isEmpty();
     }
 
@@ -115,11 +123,7 @@ public final class PersistenceSchema {
         }
         for (PendingTimers.Timer timer : timers.timers()) {
             if (has(timer.message().type())) {
-                saved.addTimersBuilder()
-                        .setDueMs(timer.dueMs())
-                        .setId(timer.id())
-                        .setType(timer.message().type())
-                        .setMessage(ByteString.copyFrom(timer.message().encoded()));
+                saved.addTimers(PaidTimers.save(timer));
             }
         }
         return saved.build();

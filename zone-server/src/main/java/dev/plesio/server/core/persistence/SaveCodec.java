@@ -31,17 +31,17 @@ public final class SaveCodec {
         this.sandbox = new RuleSandbox(log, counters::count, config.tickMs());
     }
 
-    /** Parses the save of a character or a zone. An owner that was never saved gets an empty one. */
+    /** Parses the save of a character. An owner that was never saved gets an empty one. */
     public <M> @Nullable M parse(String owner, Parser<M> parser, Result.Opened opened) {
         byte[] data = Objects.requireNonNullElse(opened.data(), new byte[0]);
         return sandbox.runUntimed("the loading of " + owner, () -> parser.parseFrom(data));
     }
 
-    public boolean isPersistent(GameplayState npc) {
-        return game.persistence().has(game.kinds().get(npc.encodedState().kind()));
+    public Saves.State stateOf(GameplayState gameplay) {
+        return stateOf(gameplay, game);
     }
 
-    public Saves.State stateOf(GameplayState gameplay) {
+    static Saves.State stateOf(GameplayState gameplay, GameDefinition game) {
         Saves.State state = game.persistence()
                 .save(
                         game.kinds().get(gameplay.encodedState().kind()).prototype(),
@@ -84,6 +84,9 @@ public final class SaveCodec {
                         && (state.getKind().isEmpty() || state.getKind().equals(statePatch.getKind()))) {
                     state.setKind(statePatch.getKind()).setFields(StatePatches.applied(statePatch, state.getFields()));
                 }
+                if (statePatch.getNumber() > saved.getAmended()) {
+                    state.addAllTimers(statePatch.getTimersList());
+                }
                 amended = Math.max(amended, statePatch.getNumber());
             }
             KindRules kind = state.getKind().isEmpty() ? game.kinds().get(0) : kindOf(state, true);
@@ -106,7 +109,13 @@ public final class SaveCodec {
             if (!game.persistence().has(kind.name())) {
                 throw new IllegalStateException(kind.name() + " was saved, but is no longer marked as lasting");
             }
-            PersistenceSchema.Loaded loaded = game.persistence().load(saved.getState(), kind.prototype());
+            Saves.State.Builder state = saved.getState().toBuilder();
+            long amended = saved.getAmended();
+            for (Saves.Amendment statePatch : saved.getAmendmentsList()) {
+                state.addAllTimers(statePatch.getTimersList());
+                amended = statePatch.getNumber();
+            }
+            PersistenceSchema.Loaded loaded = game.persistence().load(state.build(), kind.prototype());
             return RideSaves.readNpc(
                     saved.getId(),
                     saved.getState(),
@@ -116,7 +125,7 @@ public final class SaveCodec {
                             EncodedState.of(kind.number(), loaded.state()),
                             loaded.timers(),
                             new Visibility(saved.getExclusive(), saved.getListedList()),
-                            PersistentRefs.of(loaded.edition())));
+                            PersistentRefs.of(loaded.edition()).withLastPatch(amended)));
         });
     }
 

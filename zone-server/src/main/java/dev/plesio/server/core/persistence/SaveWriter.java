@@ -20,6 +20,7 @@ import dev.plesio.server.core.runtime.StateMachine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +101,30 @@ public abstract class SaveWriter extends ActorPart {
 
     /** Called when the store has a newer inventory than the version in the saved contents. */
     protected void onInventory(Inventory inventory, long nowMs) {}
+
+    /** The store has the save that {@link #contents} last gave without a transaction. */
+    protected void onSaved() {}
+
+    /** Has the next save written even if its contents are the same as the last one's. */
+    protected final void forgetWritten() {
+        state.written = new byte[0];
+    }
+
+    /** Sends a request that changes nothing, after all earlier ones, until it is answered. It does not migrate. */
+    public void request(Request request, ObjLongConsumer<Result> then, long nowMs) {
+        storeQueue.add(unused -> request, then, nowMs);
+    }
+
+    /** Runs a task, given the time, when all earlier requests have been answered. It does not migrate. */
+    public void afterRequests(LongConsumer task, long nowMs) {
+        storeQueue.add(
+                turnMs -> {
+                    task.accept(turnMs);
+                    return null;
+                },
+                (result, thenMs) -> {},
+                nowMs);
+    }
 
     /** Sends the {@link TransactionResults}. */
     protected void announce(List<Envelope> results, long nowMs) {
@@ -273,6 +298,7 @@ public abstract class SaveWriter extends ActorPart {
     private void saved(Result result, long nowMs) {
         if (result instanceof Result.Saved saved) {
             counters.count(Counters.Event.SAVES);
+            onSaved();
             if (saved.inventory() != null) {
                 onInventory(saved.inventory(), nowMs);
             }
@@ -306,7 +332,7 @@ public abstract class SaveWriter extends ActorPart {
         if (result instanceof Result.Stale) {
             lose();
         } else if (committed && transact.statePatch() != null) {
-            state.written = new byte[0];
+            forgetWritten();
             onPatchCommitted(transact, nowMs);
         }
         announce(TransactionResults.of(transact, result), nowMs);

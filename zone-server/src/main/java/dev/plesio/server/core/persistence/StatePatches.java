@@ -7,6 +7,7 @@ import com.google.protobuf.WireFormat;
 import dev.plesio.game.Transaction;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.entity.EncodedState;
+import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.saves.v1.Saves;
 import java.io.IOException;
@@ -15,12 +16,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks, encodes and applies state patches: the fields of a state that a transaction saves atomically with its changes
+ * Checks, encodes and applies state patches: the fields of a state and the timers that a transaction saves atomically with its changes
  * of inventory. In the saved format a patch is called an {@code Amendment}.
  */
 public final class StatePatches {
     /** How many patches are kept after they have been applied. */
     public static final int KEPT = 8;
+
+    static final String NO_ROOM_FOR_TIMER = "no room for the timer";
 
     private static final int REMEMBERED_ATTEMPTS = 64;
 
@@ -32,7 +35,13 @@ public final class StatePatches {
      * @param taken the number of the last patch that was applied to the state. The result carries it until it commits.
      */
     public static Saves.Amendment of(Transaction transaction, long attempt, Message state, long taken) {
-        Message fields = transaction.savedFields().orElseThrow();
+        Message fields = transaction.savedFields().orElse(null);
+        if (fields == null) {
+            return Saves.Amendment.newBuilder()
+                    .setNumber(taken)
+                    .setAttempt(attempt)
+                    .build();
+        }
         String kind = fields.getDescriptorForType().getFullName();
         if (fields.getClass() != state.getClass()) {
             throw new IllegalArgumentException("this transaction can save fields of a "
@@ -60,7 +69,7 @@ public final class StatePatches {
      * @param taken the number of the last that was applied to {@code state}
      */
     public static @Nullable String refusalOf(
-            Saves.Amendment next, List<Saves.Amendment> committed, Message state, long taken) {
+            Saves.Amendment next, List<Saves.Amendment> committed, Message state, PendingTimers timers, long taken) {
         List<Saves.Amendment> unseen = committed.stream()
                 .filter(other -> other.getNumber() > next.getNumber())
                 .toList();
@@ -70,7 +79,11 @@ public final class StatePatches {
             return "another transaction has changed its fields";
         }
         Stream<Saves.Amendment> missed = committed.stream().filter(other -> other.getNumber() > taken);
-        return fit(Stream.concat(missed, Stream.of(next)).toList(), state) ? null : "no room in the state";
+        List<Saves.Amendment> pending = Stream.concat(missed, Stream.of(next)).toList();
+        if (next.getTimersCount() > 0 && !PaidTimers.fit(timers, pending)) {
+            return NO_ROOM_FOR_TIMER;
+        }
+        return fit(pending, state) ? null : "no room in the state";
     }
 
     private static boolean changes(Saves.Amendment statePatch, int field) {

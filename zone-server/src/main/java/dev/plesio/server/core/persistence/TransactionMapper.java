@@ -1,8 +1,8 @@
 package dev.plesio.server.core.persistence;
 
+import dev.plesio.game.Entity;
 import dev.plesio.game.Group;
 import dev.plesio.game.Holder;
-import dev.plesio.game.Player;
 import dev.plesio.game.Row;
 import dev.plesio.game.Transaction;
 import dev.plesio.server.core.entity.Cause;
@@ -21,15 +21,43 @@ public final class TransactionMapper {
     private static final int MAX_NEW_ITEMS_BYTES = 16_000;
     private static final int MAX_RECORDS_BYTES = 16_000;
 
+    /** Maps what only a running rule knows of: NPCs and timers. */
+    public interface World {
+        /** For a transaction that no rule of an entity, a zone or a group has made. */
+        World NONE = new World() {
+            @Override
+            public List<StoreTransaction.Step> stepsOf(Transaction.WorldStep step) {
+                throw new IllegalArgumentException(
+                        "only the rule of an entity, a zone or a group can spawn, remove or set a timer in a transaction");
+            }
+
+            @Override
+            public Owner holderOf(Entity npc) {
+                throw new IllegalArgumentException("only a rule in an NPC's world can reach its inventory");
+            }
+        };
+
+        List<StoreTransaction.Step> stepsOf(Transaction.WorldStep step);
+
+        Owner holderOf(Entity npc);
+    }
+
     private TransactionMapper() {}
 
     /**
      * The occasion identifies the rule's run, and is the key of a transaction that has none. The game's own keys get
      * another prefix, so none can equal it.
      */
-    public static StoreTransaction of(Transaction transaction, GameDefinition game, String occasion, long nowMs) {
+    public static StoreTransaction of(
+            Transaction transaction, GameDefinition game, World world, String occasion, long nowMs) {
         List<StoreTransaction.Step> steps = new ArrayList<>(transaction.steps().size());
-        transaction.steps().forEach(step -> steps.add(stepOf(step, game)));
+        for (Transaction.Step step : transaction.steps()) {
+            if (step instanceof Transaction.WorldStep ofWorld) {
+                steps.addAll(world.stepsOf(ofWorld));
+            } else {
+                steps.add(stepOf(step, game, world));
+            }
+        }
         StoreTransaction mapped = new StoreTransaction(
                 transaction.key().isPresent() ? "game:" + transaction.key().get() : "rule:" + occasion,
                 Cause.hash(occasion),
@@ -47,32 +75,36 @@ public final class TransactionMapper {
         return mapped;
     }
 
-    private static StoreTransaction.Step stepOf(Transaction.Step step, GameDefinition game) {
+    private static StoreTransaction.Step stepOf(Transaction.Step step, GameDefinition game, World world) {
         if (step instanceof Transaction.OfStack stack) {
             return new StoreTransaction.OfStack(
-                    ownerOrNone(stack.from(), game), ownerOrNone(stack.to(), game), stack.stack(), stack.count());
+                    ownerOrNone(stack.from(), game, world),
+                    ownerOrNone(stack.to(), game, world),
+                    stack.stack(),
+                    stack.count());
         }
         if (step instanceof Transaction.OfItem item) {
-            return new StoreTransaction.OfItem(ownerOf(item.from(), game), ownerOrNone(item.to(), game), item.item());
+            return new StoreTransaction.OfItem(
+                    ownerOf(item.from(), game, world), ownerOrNone(item.to(), game, world), item.item());
         }
         if (step instanceof Transaction.OfAll all) {
-            return new StoreTransaction.OfAll(ownerOf(all.from(), game), ownerOf(all.to(), game));
+            return new StoreTransaction.OfAll(ownerOf(all.from(), game, world), ownerOf(all.to(), game, world));
         }
         if (step instanceof Transaction.OfRow row) {
             return RecordMapper.stepOf(row, game);
         }
         Transaction.NewItem minted = (Transaction.NewItem) step;
         EncodedMessage data = EncodedMessage.of(minted.data());
-        return new StoreTransaction.NewItem(ownerOf(minted.to(), game), data.type(), data.encoded());
+        return new StoreTransaction.NewItem(ownerOf(minted.to(), game, world), data.type(), data.encoded());
     }
 
-    private static @Nullable Owner ownerOrNone(@Nullable Holder holder, GameDefinition game) {
-        return holder == null ? null : ownerOf(holder, game);
+    private static @Nullable Owner ownerOrNone(@Nullable Holder holder, GameDefinition game, World world) {
+        return holder == null ? null : ownerOf(holder, game, world);
     }
 
-    private static Owner ownerOf(Holder holder, GameDefinition game) {
+    private static Owner ownerOf(Holder holder, GameDefinition game, World world) {
         if (holder instanceof Group group) {
-            return ownerOf(group.key(), game);
+            return ownerOf(group.key(), game, world);
         }
         if (holder instanceof Row.Key<?> row) {
             return RecordMapper.ownerOf(row, game);
@@ -80,10 +112,13 @@ public final class TransactionMapper {
         if (holder instanceof Group.Key key) {
             return game.kinds().addressOf(key).owner();
         }
-        long id = holder instanceof Player player ? player.id() : ((Holder.OfCharacter) holder).id();
+        if (holder instanceof Entity npc && !npc.isPlayer()) {
+            return world.holderOf(npc);
+        }
+        long id = holder instanceof Entity player ? player.id() : ((Holder.OfCharacter) holder).id();
         if (id <= 0 || NpcIds.isNpc(id)) {
             throw new IllegalArgumentException(
-                    "only a character or a group has an inventory, and " + id + " is neither");
+                    id + " is not the id of a character. For an NPC, pass the entity itself");
         }
         return Owner.character(id);
     }

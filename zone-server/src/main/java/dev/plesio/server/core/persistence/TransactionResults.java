@@ -5,6 +5,7 @@ import dev.plesio.game.Answer;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.Envelope;
+import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.runtime.ActorAddress;
@@ -20,6 +21,7 @@ public final class TransactionResults {
     /** The reasons that do not depend on the step. */
     private static final Map<Result.Shortfall, String> FIXED_REASONS = Map.ofEntries(
             Map.entry(Result.Shortfall.DELETED, "the character has been deleted"),
+            Map.entry(Result.Shortfall.GONE, "the entity is gone"),
             Map.entry(Result.Shortfall.RECORD_EXISTS, "already taken"),
             Map.entry(Result.Shortfall.NO_RECORD, "no such record"),
             Map.entry(Result.Shortfall.RECORD_CHANGED, "the record has changed"),
@@ -35,9 +37,16 @@ public final class TransactionResults {
         List<Envelope> envelopes = new ArrayList<>();
         if (result instanceof Result.Committed committed) {
             for (Result.Held held : committed.inventories()) {
-                ActorAddress holder = ActorAddress.of(held.owner());
-                long entity = holder instanceof ActorAddress.OfPlayer player ? player.id() : 0;
+                Owner owner = held.owner();
+                long entity = owner.isGroup() ? 0 : owner.id();
+                ActorAddress holder = owner.isNpc() ? trackerOf(entity, transact) : ActorAddress.of(owner);
                 envelopes.add(new Envelope(holder, new ActorMessage.InventoryUpdate(entity, held.inventory())));
+            }
+            for (ActorMessage.TouchedNpc npc : transact.npcs()) {
+                if (npc.changesRow()) {
+                    ActorAddress tracker = new ActorAddress.OfZone(npc.tracker());
+                    envelopes.add(new Envelope(tracker, new ActorMessage.NpcCommitted(npc.id(), npc.spawned())));
+                }
             }
         }
         if (transact.replyTo() != null) {
@@ -63,7 +72,18 @@ public final class TransactionResults {
         if (transaction.steps().get(refused.step()) instanceof StoreTransaction.OfAll) {
             return "no room for it all";
         }
+        if (transaction.steps().get(refused.step()) instanceof StoreTransaction.NpcTimer) {
+            return StatePatches.NO_ROOM_FOR_TIMER;
+        }
         return lacking ? "no such item" : "no room for the item";
+    }
+
+    private static ActorAddress trackerOf(long id, ActorMessage.Transact transact) {
+        return transact.npcs().stream()
+                .filter(npc -> npc.id() == id)
+                .map(npc -> new ActorAddress.OfZone(npc.tracker()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static Envelope answer(ActorMessage.ReplyTo replyTo, StoreTransaction transaction, Result result) {

@@ -254,6 +254,7 @@ final class CharacterPersistence extends SaveWriter {
                 StatePatches.unpack(Objects.requireNonNull(transact.statePatch())),
                 state.saved.getAmendmentsList(),
                 config.game().kinds().decode(state.entity.gameplay().encodedState()),
+                state.entity.gameplay().timers(),
                 state.entity.gameplay().refs().lastPatch());
     }
 

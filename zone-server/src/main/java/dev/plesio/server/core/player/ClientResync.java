@@ -10,6 +10,7 @@ import dev.plesio.server.core.messages.ReliableEndpoint;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.social.GroupViewCache;
+import dev.plesio.server.core.social.OpenedInventory;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.Objects;
@@ -22,6 +23,7 @@ record ClientResync(
         EntityTracker tracker,
         PlayerMessaging messaging,
         PresenceSubscriber presenceSubscriber,
+        OpenedInventory opened,
         GroupViewCache groupViews,
         CharacterPersistence persistence) {
     static final class State {
@@ -41,6 +43,7 @@ record ClientResync(
     void sendInventoryAndLists(long nowMs) {
         persistence.sendInventory(nowMs);
         presenceSubscriber.resendAll(nowMs);
+        opened.resend(nowMs);
         groupViews.resendAll(nowMs);
         for (Owner group : persistence.groups()) {
             endpoint.send(new Envelope(ActorAddress.of(group), new ActorMessage.RequestGroupUpdate(id)), nowMs);

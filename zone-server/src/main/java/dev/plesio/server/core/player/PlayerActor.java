@@ -20,6 +20,7 @@ import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.social.GroupViewCache;
+import dev.plesio.server.core.social.OpenedInventory;
 import dev.plesio.server.core.social.PresencePublisher;
 import dev.plesio.server.core.social.PresenceSubscriber;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
@@ -57,6 +58,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         private final PlayerMessaging.State messaging = new PlayerMessaging.State();
         private final PresenceSubscriber.State presenceSubscriber = new PresenceSubscriber.State();
         private final PresencePublisher.State presencePublisher = new PresencePublisher.State();
+        private final OpenedInventory.State opened = new OpenedInventory.State();
         private final GroupViewCache.State groupViews = new GroupViewCache.State();
         /** When the actor stops if it has nothing left to do, or zero until it has started. */
         private long expiryMs;
@@ -73,6 +75,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
     private final PlayerMessaging messaging;
     private final PresenceSubscriber presenceSubscriber;
     private final PresencePublisher presencePublisher;
+    private final OpenedInventory opened;
     private final GroupViewCache groupViews;
     private final SessionArbiter sessions;
     private final CharacterPersistence persistence;
@@ -100,13 +103,14 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         this.messaging = new PlayerMessaging(state.messaging, id, bus, endpoint, counters);
         this.presenceSubscriber = new PresenceSubscriber(state.presenceSubscriber, id, bus, messaging::tellClient);
         this.presencePublisher = new PresencePublisher(state.presencePublisher, id, config, bus);
+        this.opened = new OpenedInventory(state.opened, id, config, bus, messaging::tellClient);
         this.groupViews = new GroupViewCache(state.groupViews, id, messaging::tellClient, counters);
         this.sessions = new SessionArbiter(state.sessions, id, bus, endpoint);
         this.persistence = new CharacterPersistence(state.persistence, services, id, tracker, messaging);
         this.lifecycle = new PlayerLifecycle(
                 state.lifecycle, id, config, sessions, tracker, messaging, presenceSubscriber, persistence);
         this.resync = new ClientResync(
-                state.resync, id, endpoint, tracker, messaging, presenceSubscriber, groupViews, persistence);
+                state.resync, id, endpoint, tracker, messaging, presenceSubscriber, opened, groupViews, persistence);
         this.login = new PlayerLogin(
                 state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
         this.forgottenLogins =
@@ -134,6 +138,8 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
             presencePublisher.subscribe(follow.follower(), lifecycle.present(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {
             presenceSubscriber.receive(presence, nowMs);
+        } else if (message instanceof ToPlayer.InventoryView view) {
+            opened.receive(view, nowMs);
         }
         advance(nowMs);
     }
@@ -155,6 +161,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         endpoint.wake(nowMs);
         messaging.retryIfDue(nowMs);
         presenceSubscriber.renewIfDue(nowMs);
+        opened.renewIfDue(lifecycle.present(), nowMs);
         presencePublisher.publishIfDue(lifecycle.present(), nowMs);
     }
 
@@ -162,7 +169,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
     public long nextWakeMs() {
         long ownMs = Math.min(state.expiryMs, Math.min(lifecycle.dueMs(), login.dueMs()));
         long retryMs = Math.min(tracker.retryMs(), Math.min(endpoint.dueMs(), messaging.retryMs()));
-        long presenceMs = Math.min(presenceSubscriber.dueMs(), presencePublisher.dueMs());
+        long presenceMs = Math.min(opened.dueMs(), Math.min(presenceSubscriber.dueMs(), presencePublisher.dueMs()));
         return Math.min(Math.min(ownMs, retryMs), Math.min(presenceMs, persistence.dueMs()));
     }
 
@@ -307,6 +314,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         EntityState present = lifecycle.present();
         if (present != null) {
             presenceSubscriber.follow(present.gameplay().lists().following(), nowMs);
+            opened.follow(present, nowMs);
         }
         if (entity != null) {
             tracker.piggybackAck(messaging.takeFromEntity(entity, delayedAck.expectsAnother(nowMs), nowMs));

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,16 @@ public final class OwnedEntities extends ZonePart {
     @Nullable
     OwnedEntity find(long id) {
         return byId.get(id);
+    }
+
+    public Stream<EntityState> states() {
+        return all().stream().map(owned -> owned.entity);
+    }
+
+    /** Takes an NPC out of the world, and gives its tracker its last state. No rule runs. */
+    public void dismiss(EntityState npc, long nowMs) {
+        remove(npc.id(), npc.epoch(), npc, nowMs);
+        reportFate(npc.id(), npc.epoch(), nowMs);
     }
 
     public boolean owns(long id) {

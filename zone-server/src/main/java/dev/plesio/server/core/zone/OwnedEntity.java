@@ -7,7 +7,6 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
-import dev.plesio.server.core.entity.CachedMessage;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Ghost;
@@ -153,16 +152,7 @@ public final class OwnedEntity extends Schedule.Item {
     }
 
     public Ghost ghost() {
-        GameplayState gameplay = entity.gameplay();
-        CachedMessage state = gameplay.encodedState().message();
-        return new Ghost(
-                entity.id(),
-                entity.epoch(),
-                entity.motion(),
-                kind.number(),
-                state,
-                gameplay.shownTo(),
-                gameplay.riding());
+        return entity.ghost();
     }
 
     private ToReplica.Entry toEntry(byte[] body, long arrivalMs) {

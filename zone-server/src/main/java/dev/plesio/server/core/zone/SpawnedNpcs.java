@@ -1,30 +1,29 @@
 package dev.plesio.server.core.zone;
 
 import dev.plesio.game.Answer;
-import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.server.core.entity.EntityState;
-import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The NPCs that one zone has spawned, wherever they are now. Each has an {@link EntityTracker}, as a player's avatar
+ * The NPCs whose ids name one zone, which as a rule has spawned them, wherever they are now. Each has an {@link EntityTracker}, as a player's avatar
  * does.
  */
-final class SpawnedNpcs extends ZonePart {
+public final class SpawnedNpcs extends ZonePart {
     private static final int MAX_NPCS = 20_000;
 
     /** A zone reports each of its entities every ten seconds. After this long without a report, it is probed. */
@@ -54,34 +53,66 @@ final class SpawnedNpcs extends ZonePart {
     SpawnedNpcs(State state, ZoneServices services) {
         super(services);
         this.state = state;
+        environment.setRoomForNpc(this::hasRoom);
     }
 
     /** Returns false if the zone or its node has reached its limit of NPCs. */
-    boolean spawn(RuleEntity spawned, long epoch, long nowMs) {
-        reportSize(nowMs);
-        int count = state.byId.size();
-        if (count >= MAX_NPCS
-                || (count >= Quotas.RESERVED_NPCS && !counters.quotas().hasRoomForNpcs(nowMs))) {
+    boolean spawn(RuleEntity spawned, long nowMs) {
+        if (!hasRoom(nowMs)) {
             counters.count(Counters.Event.SPAWNS_REFUSED);
             return false;
         }
-        Motion motion = spawned.track().motion();
-        EntityState entity = new EntityState(
-                spawned.id(),
-                epoch,
-                world().grid().ownerAt(motion.position(), key),
-                VerifierState.fresh(motion, world().rules()),
-                MovementConstraintHistory.on(spawned.track()),
-                0,
-                null,
-                spawned.gameplay());
+        EntityState entity = EntityState.ofNpc(spawned, nowMs, key, world());
+        restore(entity, Inventory.EMPTY, nowMs);
+        if (environment.hasQueries()) {
+            environment.index().expect(entity.ghost(), entity.zone(), world(), nowMs);
+        }
+        return true;
+    }
+
+    /** Places an NPC that has been saved or paid for, and so whatever the limits. Its zone may have it already. */
+    public void restore(EntityState entity, Inventory inventory, long nowMs) {
         Npc npc = new Npc();
         npc.id = entity.id();
         npc.probeMs = nowMs + SILENCE_MS;
         state.byId.put(entity.id(), npc);
         changes.critical(ZoneCheckpoint.trackerKey(entity.id()));
-        update(npc, tracker -> tracker.place(entity, nowMs));
-        return true;
+        update(npc, tracker -> {
+            boolean holds = tracker.updateInventory(inventory, null, nowMs);
+            tracker.place(entity, nowMs);
+            if (holds) {
+                // A zone that has it already does not take the inventory from the request to admit it.
+                tracker.sendMarker(nowMs);
+            }
+        });
+    }
+
+    /** An NPC's last reported state, or null if it is not in the world. */
+    public @Nullable EntityState find(long id) {
+        Npc npc = state.byId.get(id);
+        return npc == null ? null : trackerOf(npc).entity();
+    }
+
+    public Inventory inventoryOf(long id) {
+        Npc npc = state.byId.get(id);
+        return npc == null ? Inventory.EMPTY : trackerOf(npc).inventory();
+    }
+
+    /** Returns whether the NPC is in the world, and this inventory is newer than its own. */
+    public boolean updateInventory(long id, Inventory inventory, long nowMs) {
+        boolean newer = state.byId.containsKey(id)
+                && inventory.version() > inventoryOf(id).version();
+        update(id, tracker -> tracker.updateInventory(inventory, null, nowMs));
+        return newer;
+    }
+
+    public void remove(long id, long nowMs) {
+        update(id, tracker -> tracker.remove(nowMs));
+    }
+
+    /** Finds out whether the NPC's zone has lost it, and puts it back if so. */
+    public void probe(long id) {
+        update(id, EntityTracker::probe);
     }
 
     /**
@@ -97,15 +128,8 @@ final class SpawnedNpcs extends ZonePart {
         update(npc, tracker -> tracker.receive(new ToPlayer.Here(entity, confirmedBy), nowMs));
     }
 
-    /** Null unless it is tracked here. */
-    @Nullable
-    EntityState lastReported(long id) {
-        Npc npc = state.byId.get(id);
-        return npc == null ? null : trackerOf(npc).entity();
-    }
-
     /** Sends a message to an NPC's rules. */
-    void forward(ActorMessage.ForRule content, long nowMs) {
+    public void forward(ActorMessage.ForRule content, long nowMs) {
         Npc npc = state.byId.get(content.entity());
         if (npc == null) {
             endpoint.bounce(content, Answer.Outcome.GONE, nowMs);
@@ -118,7 +142,7 @@ final class SpawnedNpcs extends ZonePart {
      * Takes a zone's report, and returns the NPC's last state if it has now left the world. An unknown NPC was spawned
      * before this zone slept or restarted, and is removed.
      */
-    Optional<EntityState> receive(ToZone.NpcReport message, long nowMs) {
+    public Optional<EntityState> receive(ToZone.NpcReport message, long nowMs) {
         Npc npc = state.byId.get(message.id());
         if (npc == null) {
             if (message.report() instanceof ToPlayer.Here here) {
@@ -148,6 +172,15 @@ final class SpawnedNpcs extends ZonePart {
                 .flatMap(npc -> Stream.ofNullable(trackerOf(npc).entity()));
     }
 
+    /** Removes those that sleep with their tracker. */
+    void removeUnsaved(long nowMs) {
+        forEachTracker(tracker -> {
+            if (!environment.lasts(Objects.requireNonNull(tracker.entity()))) {
+                tracker.remove(nowMs);
+            }
+        });
+    }
+
     void forEachTracker(Consumer<EntityTracker> change) {
         state.byId.values().forEach(npc -> update(npc, change));
     }
@@ -170,6 +203,13 @@ final class SpawnedNpcs extends ZonePart {
         return new EntityTracker(npc.tracker, npc.id, bus, endpoint, counters);
     }
 
+    private void update(long id, Consumer<EntityTracker> change) {
+        Npc npc = state.byId.get(id);
+        if (npc != null) {
+            update(npc, change);
+        }
+    }
+
     private EntityTracker update(Npc npc, Consumer<EntityTracker> change) {
         EntityTracker tracker = trackerOf(npc);
         change.accept(tracker);
@@ -183,6 +223,13 @@ final class SpawnedNpcs extends ZonePart {
             npc.probeMs = nowMs + EntityTracker.RETRY_MS;
             tracker.probe();
         }
+    }
+
+    private boolean hasRoom(long nowMs) {
+        reportSize(nowMs);
+        int count = state.byId.size();
+        return count < MAX_NPCS
+                && (count < Quotas.RESERVED_NPCS || counters.quotas().hasRoomForNpcs(nowMs));
     }
 
     private void reportSize(long nowMs) {

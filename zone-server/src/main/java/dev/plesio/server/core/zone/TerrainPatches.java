@@ -97,7 +97,7 @@ public final class TerrainPatches extends ZonePart {
     }
 
     /** Puts a patch on the zone's own tiles, in place of any on the same tiles. Returns false at the limit. */
-    boolean patch(Patch patch, long nowMs) {
+    public boolean patch(Patch patch, long nowMs) {
         List<Patch> own = Doors.with(of(key).patches, patch, world().terrain());
         if (own == null) {
             counters.count(Counters.Event.PATCHES_REFUSED);
@@ -183,7 +183,7 @@ public final class TerrainPatches extends ZonePart {
                 true);
     }
 
-    private ZoneKey ownerOf(Patch patch) {
+    public ZoneKey ownerOf(Patch patch) {
         return world().grid().zoneAt(centreOf(patch)).in(key.world());
     }
 

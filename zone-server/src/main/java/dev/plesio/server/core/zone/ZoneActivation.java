@@ -8,11 +8,12 @@ import dev.plesio.server.core.runtime.ZoneRange;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a zone's game is running. It starts when a player comes near, and sleeps once no player has been near
- * the zone or any of its NPCs for a while. An instance starts and sleeps as a whole.
+ * the zone or any of its unsaved NPCs for a while. An instance starts and sleeps as a whole.
  *
  * <p>A start rule that throws has no effect, so its doors stay open and its NPCs are missing. It is run again with
  * backoff until it succeeds. Players are let in meanwhile, or one bad rule would lock everyone out.
@@ -22,6 +23,9 @@ final class ZoneActivation extends ZonePart {
     private static final long CHECK_MS = 5_000;
     private static final long MIN_RETRY_MS = 1_000;
     private static final long MAX_RETRY_MS = 60_000;
+
+    /** How long the start rules wait for the zone's lasting NPCs. Shorter than the wait after which a zone is closed. */
+    private static final long LOAD_WAIT_MS = 800;
 
     static final class State {
         private long startedMs;
@@ -33,6 +37,9 @@ final class ZoneActivation extends ZonePart {
         /** The start rules that have succeeded since the start, by their order in the game. */
         private final Set<Integer> succeeded = new LinkedHashSet<>();
 
+        /** Whether they have run at all since then. */
+        private boolean hasRun;
+
         /** When the others run again. */
         private long retryMs = StateMachine.NEVER;
     }
@@ -40,15 +47,19 @@ final class ZoneActivation extends ZonePart {
     private final State state;
     private final OwnedEntities entities;
 
-    ZoneActivation(State state, ZoneServices services, OwnedEntities entities) {
+    private final LongPredicate firstStarts;
+
+    /** @param firstStarts runs the first-start rules that are due at a time, and returns false if one has failed */
+    ZoneActivation(State state, ZoneServices services, OwnedEntities entities, LongPredicate firstStarts) {
         super(services);
         this.state = state;
         this.entities = entities;
+        this.firstStarts = firstStarts;
 
         environment.setStartedMs(state.startedMs);
     }
 
-    /** Returns whether the zone's game starts now, in which case its start rules have run. */
+    /** Returns whether the zone's game starts now. Call {@link #runStartRules} once it has loaded. */
     boolean start(long nowMs) {
         hold(nowMs);
         if (state.started) {
@@ -58,8 +69,13 @@ final class ZoneActivation extends ZonePart {
         state.startedMs = nowMs;
         environment.setStartedMs(nowMs);
         state.succeeded.clear();
-        runStartRules(nowMs);
+        state.hasRun = false;
+        state.retryMs = nowMs + LOAD_WAIT_MS;
         return true;
+    }
+
+    boolean hasRunStartRules() {
+        return state.hasRun;
     }
 
     boolean isStarted() {
@@ -105,6 +121,7 @@ final class ZoneActivation extends ZonePart {
         hold(nowMs);
         state.started = record.started();
         state.startedMs = record.startedMs();
+        state.hasRun = record.started();
         state.pinned = record.pinned();
         state.succeeded.addAll(record.succeeded());
         state.retryMs = record.started() ? nowMs + MIN_RETRY_MS : StateMachine.NEVER;
@@ -142,18 +159,19 @@ final class ZoneActivation extends ZonePart {
         return state.checkMs == StateMachine.NEVER;
     }
 
-    /** Each wait is as long as the zone has been awake, so it doubles. */
-    private void runStartRules(long nowMs) {
+    /** Runs those that have yet to succeed. Each wait for a retry is as long as the zone has been awake, so it doubles. */
+    void runStartRules(long nowMs) {
         changes.critical(ZoneCheckpoint.ACTIVATION);
-        state.retryMs = StateMachine.NEVER;
+        state.hasRun = true;
         List<Rules.ZoneRule> rules = config.game().events().onZoneStart();
         for (int i = 0; i < rules.size(); i++) {
-            if (state.succeeded.contains(i) || ruleRunner.runZoneStart(rules.get(i), nowMs)) {
+            if (!state.succeeded.contains(i) && ruleRunner.runZoneStart(rules.get(i), nowMs)) {
                 state.succeeded.add(i);
-            } else {
-                state.retryMs = nowMs + Math.min(MAX_RETRY_MS, Math.max(MIN_RETRY_MS, nowMs - state.startedMs));
             }
         }
+        boolean succeeded = firstStarts.test(nowMs) && state.succeeded.size() >= rules.size();
+        long waitMs = Math.min(MAX_RETRY_MS, Math.max(MIN_RETRY_MS, nowMs - state.startedMs));
+        state.retryMs = succeeded ? StateMachine.NEVER : nowMs + waitMs;
     }
 
     private void keepOthersAwake() {
@@ -164,7 +182,7 @@ final class ZoneActivation extends ZonePart {
             new ZoneRange(first, world().lastZone().in(key.world())).forEach(others::add);
         } else {
             entities.all().stream()
-                    .filter(owned -> owned.entity.isNpc())
+                    .filter(owned -> owned.entity.isNpc() && !environment.lasts(owned.entity))
                     .forEach(npc -> others.add(environment.trackerOf(npc.entity.id())));
         }
         others.remove(key);

@@ -28,6 +28,7 @@ import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.ghosts.GhostSubscriber;
 import dev.plesio.server.core.zone.handoff.IncomingEntities;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
+import dev.plesio.server.core.zone.lasting.ZonePersistence;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +73,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     private final State state;
     private final WorldConfig config;
+    private final ZoneEnvironment environment;
     private final Counters counters;
     private final RuleLog log;
     private final RuleSandbox sandbox;
@@ -97,7 +99,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private transient int ownMessages;
 
     public ZoneActor(State state, ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
-        ZoneEnvironment environment = new ZoneEnvironment(key, config, nowMs);
+        this.environment = new ZoneEnvironment(key, config, nowMs);
         this.state = state;
         this.log = config.game().log().about("the zone " + key);
         this.config = config;
@@ -124,8 +126,9 @@ public final class ZoneActor implements StateMachine<ToZone> {
         this.terrainPatches = new TerrainPatches(state.terrainPatches, services, ghostPublisher, entities);
         this.ghostSubscriber = new GhostSubscriber(services, terrainPatches);
         this.incoming = new IncomingEntities(services, terrainPatches, entities);
-        this.activation = new ZoneActivation(state.activation, services, entities);
-        this.persistence = new ZonePersistence(state.persistence, services, spawnedNpcs, terrainPatches);
+        this.persistence = new ZonePersistence(
+                state.persistence, services, entities, spawnedNpcs, terrainPatches, this::scheduleSleep);
+        this.activation = new ZoneActivation(state.activation, services, entities, persistence::runFirstStarts);
         this.checkpoint = new ZoneCheckpoint(
                 state.checkpoint,
                 services,
@@ -155,7 +158,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         ownMessages = 0;
         if (activation.wake(deltas.hasSubscribers(), nowMs)) {
             persistence.sleep(nowMs);
-            spawnedNpcs.forEachTracker(tracker -> tracker.remove(nowMs));
+            spawnedNpcs.removeUnsaved(nowMs);
             terrainPatches.sleep(nowMs);
             checkpoint.onSleep();
         }
@@ -197,6 +200,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
     public void recheck(long nowMs) {
         entities.all().forEach(owned -> entities.report(owned, nowMs));
         spawnedNpcs.forEachTracker(tracker -> tracker.recheck(nowMs));
+        persistence.recheck(nowMs);
         handleOwn(nowMs);
     }
 
@@ -280,11 +284,16 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private void handleOwn(long nowMs) {
         lastStepMs = nowMs;
         drainOwn(nowMs);
-        if (persistence.knowsDoors()) {
+        if (persistence.finishLoading(nowMs)) {
+            activation.runStartRules(nowMs);
+            drainOwn(nowMs);
+        }
+        if (activation.hasRunStartRules() && persistence.knowsDoors()) {
             terrainPatches.finishLoading(nowMs);
         }
         incoming.advance(nowMs);
         drainOwn(nowMs);
+        persistence.endStep(nowMs);
     }
 
     private void drainOwn(long nowMs) {
@@ -311,8 +320,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         } else if (message instanceof ToZone.Forward forward) {
             trackerRequests.deliver(forward, nowMs);
         } else if (message instanceof ToZone.NpcReport npcReport) {
-            spawnedNpcs.receive(npcReport, nowMs).ifPresent(gone -> persistence.onNpcRemoved(gone, nowMs));
-            persistence.changed(nowMs);
+            persistence.receive(npcReport, nowMs);
         } else if (message instanceof ToZone.Admit admit) {
             admit(admit, nowMs);
         } else if (message instanceof ToZone.Admitted admitted) {
@@ -334,6 +342,10 @@ public final class ZoneActor implements StateMachine<ToZone> {
         } else if (message instanceof ToZone.SubscribeGhosts subscribeGhosts) {
             ghostPublisher.subscribe(subscribeGhosts, entities.all(), nowMs);
             entities.dueBy(nowMs + LeaseTable.LEASE_MS);
+        } else if (message instanceof ToZone.ViewInventory view) {
+            persistence.receive(view, nowMs);
+        } else if (message instanceof ToZone.LoadPin) {
+            persistence.loadPin(this::pinAndStart, nowMs);
         } else if (message instanceof ToZone.StayAwake stayAwake) {
             if (stayAwake.start()) {
                 start(nowMs);
@@ -346,7 +358,19 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private void start(long nowMs) {
         if (activation.start(nowMs)) {
             load(nowMs);
+            if (persistence.isLoaded()) {
+                activation.runStartRules(nowMs);
+            }
         }
+    }
+
+    private void pinAndStart(long nowMs) {
+        activation.setPinned(true, nowMs);
+        start(nowMs);
+    }
+
+    private void scheduleSleep(long nowMs) {
+        activation.scheduleSleep(nowMs);
     }
 
     private void load(long nowMs) {
@@ -357,7 +381,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     private void changeDoor(ActorMessage.TerrainChange change, long nowMs) {
         activation.scheduleSleep(nowMs);
-        if (terrainPatches.patch(persistence.resolve(change, nowMs), nowMs)) {
+        if (terrainPatches.patch(persistence.resolve(change), nowMs)) {
+            persistence.onPatched(change);
             checkpoint.onDoorChanged(change);
         } else {
             String outcome = "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES;
@@ -366,8 +391,12 @@ public final class ZoneActor implements StateMachine<ToZone> {
     }
 
     private void handleActorMessage(ActorMessage.Content content, long nowMs) {
-        if (content instanceof ActorMessage.ForRule forRule) {
-            spawnedNpcs.forward(forRule, nowMs);
+        if (content instanceof ActorMessage.InventoryUpdate update) {
+            persistence.receive(update, nowMs);
+        } else if (content instanceof ActorMessage.ForSaves forSaves) {
+            persistence.receive(forSaves, nowMs);
+        } else if (content instanceof ActorMessage.ForRule forRule) {
+            persistence.forward(forRule, nowMs);
         } else if (content instanceof ActorMessage.TerrainChange terrainChange) {
             changeDoor(terrainChange, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
@@ -378,11 +407,16 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private void carryOut(Effects effects, long nowMs) {
         for (RuleEntity npc : effects.spawns()) {
             activation.scheduleSleep(nowMs);
-            if (!spawnedNpcs.spawn(npc, nowMs, nowMs)) {
+            if (spawnedNpcs.spawn(npc, nowMs)) {
+                persistence.onSpawned(npc.id(), nowMs);
+            } else {
                 sandbox.overLimit("its NPC does not appear, since the zone or the node has its limit");
             }
         }
-        effects.pinned().ifPresent(pinned -> activation.setPinned(pinned, nowMs));
+        effects.pinned().ifPresent(pinned -> {
+            activation.setPinned(pinned, nowMs);
+            persistence.setPinned(pinned);
+        });
         endpoint.carryOut(effects, sandbox, nowMs);
     }
 
@@ -393,6 +427,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
             if (!entity.isNpc()) {
                 start(nowMs);
                 activation.noteArrival(nowMs);
+            } else if (environment.lasts(entity)) {
+                activation.scheduleSleep(nowMs);
             }
         }
         incoming.request(admit, nowMs);

@@ -9,6 +9,7 @@ import dev.plesio.server.core.recovery.ChangedRecords;
 import dev.plesio.server.core.recovery.ReceivedMessages;
 import dev.plesio.server.core.recovery.Recoverable;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
+import dev.plesio.server.core.zone.lasting.ZonePersistence;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -136,7 +137,7 @@ public final class ZoneCheckpoint extends ZonePart implements Recoverable {
             return state.doors.get(recordKey);
         }
         long id = trackerKey(recordKey);
-        EntityState tracked = parts.entities.find(id) == null ? parts.spawnedNpcs.lastReported(id) : null;
+        EntityState tracked = parts.entities.find(id) == null ? parts.spawnedNpcs.find(id) : null;
         return tracked == null ? null : new Tracked(tracked);
     }
 
@@ -161,7 +162,7 @@ public final class ZoneCheckpoint extends ZonePart implements Recoverable {
         for (Object record : records) {
             if (record instanceof Owned owned) {
                 recoverOwned(owned.npc, nowMs);
-            } else if (record instanceof Tracked tracked && !isSaved(tracked.npc)) {
+            } else if (record instanceof Tracked tracked && !environment.lasts(tracked.npc)) {
                 parts.activation.scheduleSleep(nowMs);
                 parts.spawnedNpcs.recover(tracked.npc, 0, nowMs);
             }
@@ -180,21 +181,20 @@ public final class ZoneCheckpoint extends ZonePart implements Recoverable {
         return parts.handoffs.fateOf(id, 0) instanceof ToPlayer.Report fate ? new Departed(id, fate) : null;
     }
 
-    /** A tracker elsewhere may know better, and so hears of the NPC before that can do anything. */
+    /**
+     * A tracker elsewhere may know better, and so hears of the NPC before that can do anything. So does the tracker of
+     * a lasting NPC, since the store decides whether that exists.
+     */
     private void recoverOwned(EntityState npc, long nowMs) {
         parts.entities.admit(npc, nowMs);
-        if (environment.trackerOf(npc.id()).equals(key) && !isSaved(npc)) {
+        if (environment.trackerOf(npc.id()).equals(key) && !environment.lasts(npc)) {
             parts.activation.scheduleSleep(nowMs);
             parts.spawnedNpcs.recover(npc, incarnation, nowMs);
         } else {
+            if (environment.lasts(npc)) {
+                parts.activation.scheduleSleep(nowMs);
+            }
             parts.entities.reportFate(npc.id(), npc.epoch(), nowMs);
         }
-    }
-
-    /** The store decides whether a persistent NPC exists, so its tracker is not taken from a checkpoint. */
-    private boolean isSaved(EntityState npc) {
-        int kind = npc.gameplay().encodedState().kind();
-        return !key.world().isInstance()
-                && config.game().persistence().has(config.game().kinds().get(kind));
     }
 }

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 /** The final saves of actors that stop while the database is unavailable. */
 class FinalSavesTest extends OnBothStores {
     private static final StoredGame GAME = new StoredGame("meadow", List.of(), 128);
-    private static final Owner CRYPT = Owner.zone("0,0");
+    private static final Owner CRYPT = new Owner("zone:0,0");
 
     @Test
     void nextStartWritesWhatAStopHasKeptButNeverOverANewerSave() throws Exception {

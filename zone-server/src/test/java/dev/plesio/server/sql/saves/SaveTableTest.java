@@ -16,7 +16,7 @@ class SaveTableTest extends OnBothStores {
 
     @Test
     void everyByteOfASaveComesBackAndAnEmptySaveIsNotNone() throws Exception {
-        Owner zone = Owner.zone("1");
+        Owner zone = new Owner("zone:1");
         byte[] data = new byte[200_000];
         new Random(1).nextBytes(data);
         assertThat(saved(ANN, 1)).isNull();

@@ -24,10 +24,6 @@ public record Owner(String key) {
         return new Owner(GROUP + name);
     }
 
-    public static Owner zone(String name) {
-        return new Owner("zone:" + name);
-    }
-
     /** A zone. Its save holds no data, and only fences the writes of what lasts in the world. */
     public static Owner area(ZoneKey zone) {
         return new Owner(AREA + zone);

@@ -38,7 +38,8 @@ public record CommandType(Message prototype, Rules.CommandRule<Message> rule) {
             return new Outcome(
                     verdict.refusal().orElse(null),
                     verdict.transaction()
-                            .map(given -> TransactionMapper.of(given, game, "command " + key, nowMs))
+                            .map(given -> TransactionMapper.of(
+                                    given, game, TransactionMapper.World.NONE, "command " + key, nowMs))
                             .orElse(null),
                     verdict.reply().orElse(null));
         });

@@ -21,6 +21,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.records.QueryAction;
 import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.runtime.Migration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -281,7 +282,7 @@ final class GameBuilder implements Rules {
                 disconnectRule,
                 List.copyOf(leaveRules));
         PersistenceSchema.Declarations saved = new PersistenceSchema.Declarations(
-                persistentTypes,
+                new TreeSet<>(persistentTypes),
                 List.copyOf(persistentDoors),
                 new LinkedHashMap<>(firstStarts),
                 Map.copyOf(migrations),

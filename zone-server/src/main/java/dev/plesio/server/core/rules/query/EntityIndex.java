@@ -65,6 +65,12 @@ public final class EntityIndex {
         }
     }
 
+    /** Adds an NPC that a rule has just spawned, so that the next rule finds it before its zone has reported it. */
+    public void expect(Ghost ghost, ZoneKey owner, WorldInfo world, long nowMs) {
+        put(ghost, owner, world, nowMs);
+        depart(new Departure(ghost.id(), ghost.epoch(), true), owner, nowMs);
+    }
+
     public void depart(Departure departure, ZoneKey source, long nowMs) {
         EntityHistory history = entities.find(departure.id());
         if (history != null && (source.equals(own) || !history.isFrom(own))) {

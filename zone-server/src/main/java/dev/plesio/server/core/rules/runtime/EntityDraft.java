@@ -6,6 +6,7 @@ import dev.plesio.game.Ride;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Visibility;
 import dev.plesio.game.Zone;
+import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.Orientation;
@@ -62,6 +63,7 @@ public abstract class EntityDraft implements Subject {
     private Visibility visibility;
     private boolean displaced;
     private boolean changed;
+    private boolean sealed;
     private int sentBytes;
     private int shownBytes;
 
@@ -132,7 +134,7 @@ public abstract class EntityDraft implements Subject {
     public final void setState(Message state) {
         double speed = maxSpeed();
         EncodedState newState = context.game.kinds().encode(encodedState, state, isPlayer());
-        context.requireUnderWay();
+        requireOpen();
         if (context.game.kinds().haveSolids()) {
             keepBox(newState);
         }
@@ -145,12 +147,13 @@ public abstract class EntityDraft implements Subject {
 
     @Override
     public final void after(Duration delay, Message message) {
+        requireOpen();
         timers = timers.plus(context.newTimer(delay, message, command));
     }
 
     @Override
     public final void cancel(Class<? extends Message> type) {
-        context.requireUnderWay();
+        requireOpen();
         timers = timers.withoutTimers(type);
     }
 
@@ -264,7 +267,7 @@ public abstract class EntityDraft implements Subject {
 
     /** Returns whether that is a change. */
     final boolean setRiding(Riding riding) {
-        context.requireUnderWay();
+        requireOpen();
         boolean differs = !riding.equals(locomotion.riding());
         if (differs) {
             markChanged();
@@ -305,8 +308,25 @@ public abstract class EntityDraft implements Subject {
         }
     }
 
-    final void markChanged() {
+    /** A transaction has taken the new NPC as it is now, so a later change would be lost. */
+    final void seal() {
+        sealed = true;
+    }
+
+    private void requireOpen() {
         context.requireUnderWay();
+        if (sealed) {
+            throw new IllegalStateException("a transaction that spawns this NPC has started. Change it before that.");
+        }
+    }
+
+    /** The inventory of a player or a lasting NPC. */
+    public final Holdings holdings() {
+        return Holdings.of(before.refs().inventory().toWire());
+    }
+
+    final void markChanged() {
+        requireOpen();
         changed = true;
     }
 

@@ -16,6 +16,7 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.messages.Envelope;
+import dev.plesio.server.core.persistence.PaidTimers;
 import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.store.Inventory;
@@ -127,13 +128,15 @@ public final class GroupState {
     public byte[] save(@Nullable EncodedMessage patching) {
         ByteString fields = ByteString.copyFrom(state.encodedState.whole());
         List<Long> included = state.attempts;
+        PendingTimers timers = state.timers;
         Saves.Amendment statePatch = patching == null ? null : StatePatches.unpack(patching);
         if (statePatch != null && !state.attempts.contains(statePatch.getAttempt())) {
             fields = StatePatches.applied(statePatch, decoded()).toByteString();
             included = StatePatches.remember(state.attempts, statePatch.getAttempt());
+            timers = PaidTimers.with(timers, statePatch.getTimersList());
         }
         return Saves.Group.newBuilder()
-                .setState(game.persistence().save(prototype(), fields, state.timers, state.edition))
+                .setState(game.persistence().save(prototype(), fields, timers, state.edition))
                 .addAllMembers(state.members)
                 .addAllAttempts(included)
                 .build()
@@ -145,7 +148,7 @@ public final class GroupState {
         Saves.Amendment statePatch = StatePatches.unpack(patching);
         return state.attempts.contains(statePatch.getAttempt())
                 ? null
-                : StatePatches.refusalOf(statePatch, state.latest, decoded(), state.amended);
+                : StatePatches.refusalOf(statePatch, state.latest, decoded(), state.timers, state.amended);
     }
 
     /** Takes the fields that a transaction has saved, unless it has them already. */
@@ -160,6 +163,7 @@ public final class GroupState {
         state.latest = Stream.concat(state.latest.stream(), Stream.of(numbered))
                 .skip(state.latest.size() < StatePatches.KEPT ? 0 : 1)
                 .toList();
+        state.timers = PaidTimers.with(state.timers, statePatch.getTimersList());
         Function<Group, Verdict> apply = group -> {
             group.setState(StatePatches.applied(statePatch, decoded()));
             return Verdict.accept();

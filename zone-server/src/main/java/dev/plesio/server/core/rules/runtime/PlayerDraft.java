@@ -5,7 +5,6 @@ import dev.plesio.game.Entity;
 import dev.plesio.game.Player;
 import dev.plesio.game.Verdict;
 import dev.plesio.game.World;
-import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire;
@@ -56,8 +55,22 @@ public final class PlayerDraft extends EntityDraft implements Player {
     }
 
     @Override
-    public Holdings holdings() {
-        return Holdings.of(before.refs().inventory().toWire());
+    public void openHoldings(Entity npc) {
+        if (npc.isPlayer() || !context.environment.lasts(npc)) {
+            throw new IllegalArgumentException("only a lasting NPC outside an instance has an inventory to open");
+        }
+        markChanged();
+        GameplayState.Opened opened =
+                new GameplayState.Opened(npc.id(), context.environment.trackerOf(npc.id()), nowMs());
+        lists = new GameplayState.Lists(following(), channels(), opened);
+    }
+
+    @Override
+    public boolean closeHoldings() {
+        boolean wasOpen = lists.opened() != null;
+        markChanged();
+        lists = new GameplayState.Lists(following(), channels(), null);
+        return wasOpen;
     }
 
     @Override
@@ -285,7 +298,7 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     private void setLists(List<Long> following, List<String> channels) {
         markChanged();
-        lists = new GameplayState.Lists(following, channels);
+        lists = new GameplayState.Lists(following, channels, lists.opened());
     }
 
     private static <T> List<T> plus(List<T> list, T member, int max, String listName) {

@@ -199,11 +199,15 @@ abstract class RuleContext implements Context {
     }
 
     private void transactFor(ActorMessage.@Nullable ReplyTo replyTo, Transaction transaction, String idempotencyKey) {
-        StoreTransaction storeTransaction = TransactionMapper.of(transaction, game, idempotencyKey, nowMs);
-        EncodedMessage statePatch = transaction.savedFields().isEmpty()
-                ? null
-                : StatePatches.pack(statePatch(transaction, storeTransaction.attempt()));
-        addEnvelope(transactionSender(), new ActorMessage.Transact(storeTransaction, statePatch, replyTo, rule));
+        WorldSteps world = new WorldSteps(this);
+        StoreTransaction mapped = TransactionMapper.of(transaction, game, world, idempotencyKey, nowMs);
+        EncodedMessage statePatch =
+                transaction.savedFields().isEmpty() && world.ownTimers().isEmpty()
+                        ? null
+                        : StatePatches.pack(statePatch(transaction, mapped.attempt()).toBuilder()
+                                .addAllTimers(world.ownTimers())
+                                .build());
+        addEnvelope(transactionSender(), new ActorMessage.Transact(mapped, statePatch, world.finish(), replyTo, rule));
     }
 
     @Override

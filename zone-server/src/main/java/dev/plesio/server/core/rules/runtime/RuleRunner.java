@@ -22,7 +22,9 @@ import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientAction;
+import dev.plesio.server.core.persistence.PaidTimers;
 import dev.plesio.server.core.persistence.StatePatches;
+import dev.plesio.server.core.persistence.store.Area;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.definition.KindRules;
@@ -72,9 +74,11 @@ public final class RuleRunner {
      * Runs an {@code onFirstStart} rule, and returns false if it throws. Such a rule runs once in a zone's life, or at
      * each start of an instance.
      */
-    public boolean runFirstStart(String name, Rules.ZoneRule rule, long nowMs) {
+    public boolean runFirstStart(String name, Rules.ZoneRule rule, List<Area> startedAreas, long nowMs) {
         long cause = environment.key().world().isInstance() ? 0 : Cause.hash(environment.key() + " " + name);
-        return executor.runForZone("onFirstStart " + name, rule, executor.context(cause, nowMs));
+        ZoneRuleContext context = executor.context(cause, nowMs);
+        context.startedAreas = startedAreas;
+        return executor.runForZone("onFirstStart " + name, rule, context);
     }
 
     /** Returns false if the rule throws. */
@@ -189,7 +193,8 @@ public final class RuleRunner {
         }
         Saves.Amendment patch = StatePatches.unpack(statePatch.statePatch());
         KindRules kind = executor.kindOf(entity);
-        RuleEntity updated = entity.with(refs.withLastPatch(statePatch.number()));
+        RuleEntity updated = entity.with(refs.withLastPatch(statePatch.number()))
+                .with(PaidTimers.with(entity.gameplay().timers(), patch.getTimersList()));
         Rules.EntityRule<Subject> apply = (zone, subject) -> subject.setState(
                 StatePatches.applied(patch, subject.state(kind.prototype().getClass())));
         return kind.name().equals(patch.getKind())

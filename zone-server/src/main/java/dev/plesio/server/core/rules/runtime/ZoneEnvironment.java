@@ -1,5 +1,6 @@
 package dev.plesio.server.core.rules.runtime;
 
+import dev.plesio.game.Entity;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Terrain;
@@ -7,7 +8,9 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
+import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.rules.solids.SolidIndex;
@@ -15,6 +18,7 @@ import dev.plesio.server.core.runtime.WorldConfig;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.LongPredicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +52,9 @@ public final class ZoneEnvironment {
     /** A copy of what {@code ZoneActivation} keeps. */
     private transient long startedMs;
 
+    /** Asks the zone's {@code SpawnedNpcs}, which sets it when it is made. */
+    private transient LongPredicate roomForNpc = nowMs -> true;
+
     public ZoneEnvironment(ZoneKey key, WorldConfig config, long nowMs) {
         this.key = key;
         this.config = config;
@@ -72,6 +79,38 @@ public final class ZoneEnvironment {
     /** The zone that spawned an NPC, and has its tracker. */
     public ZoneKey trackerOf(long npc) {
         return ids.trackerOf(npc);
+    }
+
+    /** Whether the zone has anything to load and save. */
+    public boolean hasSaves() {
+        return config.game().persistence().isInZones() && !key.world().isInstance();
+    }
+
+    /** Whether an entity is an NPC that is saved. */
+    public boolean lasts(EntityState entity) {
+        return entity.isNpc()
+                && lasts(config.game()
+                        .kinds()
+                        .get(entity.gameplay().encodedState().kind()));
+    }
+
+    /** The same for an NPC as a rule sees it. */
+    boolean lasts(Entity npc) {
+        return config.game().kinds().declared().stream()
+                .anyMatch(kind -> lasts(kind) && npc.is(kind.prototype().getClass()));
+    }
+
+    private boolean lasts(KindRules kind) {
+        return hasSaves() && config.game().persistence().has(kind);
+    }
+
+    /** Whether the zone and its node are below their limits of NPCs, at a time. */
+    boolean hasRoomForNpc(long nowMs) {
+        return roomForNpc.test(nowMs);
+    }
+
+    public void setRoomForNpc(LongPredicate hasRoom) {
+        roomForNpc = hasRoom;
     }
 
     /** When the zone's game last started. */

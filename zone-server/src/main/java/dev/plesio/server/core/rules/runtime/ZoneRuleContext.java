@@ -32,6 +32,7 @@ import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.StatePatches;
+import dev.plesio.server.core.persistence.store.Area;
 import dev.plesio.server.core.rules.query.SpatialQueries;
 import dev.plesio.server.core.rules.solids.Doors;
 import dev.plesio.server.core.rules.solids.SolidShape;
@@ -71,6 +72,9 @@ final class ZoneRuleContext extends RuleContext implements Zone {
 
     /** Whether this is an {@code onZoneStart} rule. */
     boolean starting;
+
+    /** In an {@code onFirstStart} rule, the parts of the zone on which it has run under another zone size. */
+    List<Area> startedAreas = List.of();
 
     /** Whether a path search has given up at its limit. */
     boolean searchLimitHit;
@@ -117,6 +121,7 @@ final class ZoneRuleContext extends RuleContext implements Zone {
     public List<Place> places(String nameOrClass) {
         return world().places(nameOrClass).stream()
                 .filter(place -> ownerOf(place.centre()).equals(environment.key()))
+                .filter(place -> startedAreas.stream().noneMatch(area -> area.contains(place.centre())))
                 .toList();
     }
 
@@ -262,7 +267,8 @@ final class ZoneRuleContext extends RuleContext implements Zone {
     @Override
     Saves.Amendment statePatch(Transaction transaction, long attempt) {
         if (!(subject instanceof PlayerDraft player)) {
-            throw new IllegalStateException("only a rule for a player or a group can save state with a transaction");
+            throw new IllegalStateException(
+                    "only a rule for a player or a group can save state or set its own timer with a transaction");
         }
         Message state = game.kinds().decode(player.encodedState);
         return StatePatches.of(transaction, attempt, state, player.before.refs().lastPatch());

@@ -1,0 +1,10 @@
+package dev.plesio.client;
+
+import dev.plesio.protocol.message.Holdings;
+
+/**
+ * The inventory of an NPC, such as a chest, that the game has opened for this player.
+ *
+ * @param entity the NPC's id
+ */
+public record OpenedHoldings(long entity, Holdings holdings) {}

@@ -15,6 +15,7 @@ import dev.plesio.testkit.sim.client.SimLink;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.client.SimUdp;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.sim.cluster.SimClientBalancing;
 import dev.plesio.testkit.sim.cluster.SimCluster;
 import dev.plesio.testkit.sim.cluster.SimNode;
 import dev.plesio.testkit.sim.cluster.SimStore;
@@ -209,6 +210,11 @@ public final class Simulation {
         cluster.start(address);
     }
 
+    /** From now on the nodes ask clients to reconnect to one that has too few, or that has their zone. */
+    public void balanceClients(boolean publicUrls) {
+        SimClientBalancing.start(cluster, scheduler, publicUrls);
+    }
+
     /** Makes a Player actor lose its state, as when it fails. */
     public void crashPlayer(long id) {
         cluster.players.forget(id);
@@ -286,6 +292,7 @@ public final class Simulation {
     }
 
     public SimLink link() {
-        return new SimLink(scheduler, () -> cluster.node(links++), random.split());
+        return new SimLink(
+                scheduler, () -> cluster.node(links++), url -> SimClientBalancing.nodeAt(cluster, url), random.split());
     }
 }

@@ -9,6 +9,7 @@ import dev.plesio.server.core.session.Connection;
 import dev.plesio.server.core.session.Socket;
 import dev.plesio.testkit.sim.SimScheduler;
 import dev.plesio.testkit.sim.cluster.SimNode;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
@@ -31,6 +33,7 @@ public final class SimLink {
 
     private final SimScheduler scheduler;
     private final Supplier<SimNode> nodes;
+    private final Function<URI, SimNode> nodeAt;
     private final RandomGenerator random;
     private final Direction up = new Direction();
     private final Direction down = new Direction();
@@ -42,10 +45,12 @@ public final class SimLink {
     private @Nullable SimSocket simSocket;
     private @Nullable List<Runnable> heldEnter;
 
-    /** Each new connection goes to the next node from {@code nodes}. */
-    public SimLink(SimScheduler scheduler, Supplier<SimNode> nodes, RandomGenerator random) {
+    /** Each new connection goes to the next node from {@code nodes}, unless a server has named a URL. */
+    public SimLink(
+            SimScheduler scheduler, Supplier<SimNode> nodes, Function<URI, SimNode> nodeAt, RandomGenerator random) {
         this.scheduler = scheduler;
         this.nodes = nodes;
+        this.nodeAt = nodeAt;
         this.random = random;
     }
 
@@ -125,7 +130,7 @@ public final class SimLink {
     }
 
     Transport transport() {
-        return new ClientEnd();
+        return new ClientEnd(nodes);
     }
 
     private final class Direction {
@@ -144,11 +149,16 @@ public final class SimLink {
     }
 
     private final class ClientEnd implements Transport {
+        private final Supplier<SimNode> target;
         private @Nullable SimSocket own;
+
+        ClientEnd(Supplier<SimNode> target) {
+            this.target = target;
+        }
 
         @Override
         public void open(Events events) {
-            SimNode node = nodes.get();
+            SimNode node = target.get();
             if (scheduler.nowMs() < blockedUntilMs || !node.isOpen()) {
                 down.carry(() -> events.closed("no node answers"));
             } else {
@@ -175,7 +185,14 @@ public final class SimLink {
 
         @Override
         public Optional<Transport> redial() {
-            return redials ? Optional.of(new ClientEnd()) : Optional.empty();
+            return redials ? Optional.of(new ClientEnd(nodes)) : Optional.empty();
+        }
+
+        @Override
+        public Optional<Transport> relocate(List<URI> suggested) {
+            return redials && !suggested.isEmpty()
+                    ? Optional.of(new ClientEnd(() -> nodeAt.apply(suggested.get(0))))
+                    : redial();
         }
     }
 

@@ -13,6 +13,7 @@ import dev.plesio.server.core.recovery.CheckpointExchange;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.session.ClientBalancer;
 import dev.plesio.server.core.session.Connection;
 import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
@@ -30,10 +31,12 @@ import java.util.random.RandomGenerator;
 
 /** One node: its reading of world time, its gateway loops, and its end of the message bus. */
 public final class SimNode implements MessageBus {
+    static final int MAX_PLAYERS = 10_000;
+
     private static final int LOOPS = 2;
     private static final long WORK_MS = 100;
 
-    public final AdmissionControl admissionControl = new AdmissionControl(10_000, 250, true);
+    public final AdmissionControl admissionControl = new AdmissionControl(MAX_PLAYERS, 250, true);
 
     final CheckpointExchange checkpoints;
 
@@ -106,6 +109,10 @@ public final class SimNode implements MessageBus {
         CompletableFuture<Void> done = new CompletableFuture<>();
         loop.relocate(List.of(), () -> done.complete(null), nowMs());
         return done;
+    }
+
+    void balance(ClientBalancer balancer) {
+        loops.forEach(loop -> loop.balance(balancer, nowMs()));
     }
 
     void dismissClients() {

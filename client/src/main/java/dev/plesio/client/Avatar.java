@@ -113,6 +113,7 @@ public final class Avatar {
      * @param speed in metres a second. Zero stops the avatar where the server has it.
      * @return the sequence number that {@link Listener#onLed} or {@link Listener#onWalkRefused} will report
      * @throws IllegalArgumentException if the goal is outside the world, or the speed is negative
+     * @throws IllegalStateException in a 3D level, where the game's engine moves the avatar
      */
     public long walkTo(Vec3 goal, double speed) {
         return mover.walkTo(finite("goal", goal), speed);

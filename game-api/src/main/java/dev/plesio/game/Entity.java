@@ -46,7 +46,7 @@ public non-sealed interface Entity extends Holder {
     /** Those in its own seats. */
     List<Ride> riders();
 
-    /** The distance in metres, ignoring height. */
+    /** The distance in metres. Height counts in a 3D level, and not on tiles. */
     default double distanceTo(Entity other) {
         return position().groundDistanceTo(other.position());
     }

@@ -160,4 +160,7 @@ public interface Kind<E extends Subject> {
 
     /** Runs when the entity does not get the seat that it has asked for, with a reason such as {@code the seat is taken}. */
     Kind<E> onMountRefused(Handler<E, String> rule);
+
+    /** Runs when a player in a 3D level lands from higher than a step. A jump on level ground counts. */
+    Kind<E> onLand(Handler<E, Landing> rule);
 }

@@ -13,10 +13,13 @@ public interface Npc extends Subject {
      * Finds a path around walls and closed doors, and walks it at maximum speed. If a door closes on the path, a new
      * path is found.
      *
+     * <p>In a 3D level the path is on the navigation mesh, and ends at the nearest point of that to the goal. The
+     * goal must be within about two metres of the mesh.
+     *
      * <p>Calling this repeatedly for a moving goal costs little bandwidth. Clients are sent a motion only when their
      * extrapolation would be off by the kind's {@linkplain Kind#threshold threshold}.
      *
-     * @return false, with nothing changed, if the NPC is being pushed or a search of 10,000 tiles finds no path
+     * @return false, with nothing changed, if the NPC is being pushed or a search of 10,000 tiles or polygons finds no path
      */
     boolean walkTo(Vec3 goal);
 

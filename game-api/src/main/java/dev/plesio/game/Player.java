@@ -72,4 +72,13 @@ public non-sealed interface Player extends Subject, Holder {
      * @throws IllegalArgumentException if the carrier is a player, or its kind has no such seat
      */
     void drive(Entity carrier, String seat);
+
+    /**
+     * Sets whether the player may be in the air of a 3D level without falling. Walls and speed limits still hold. If
+     * that is withdrawn, its client has {@code verify.max-age} to hear of it from the game. This is not saved.
+     */
+    void allowFlying(boolean allowed);
+
+    /** The same, but only inside the places that have the name or class {@value Place#WATER}. */
+    void allowSwimming(boolean allowed);
 }

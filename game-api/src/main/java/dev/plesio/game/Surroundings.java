@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /**
  * Spatial queries for the other entities within the {@linkplain Rules#queryRange query range}, whichever zone or node
- * owns them. Distances ignore height.
+ * owns them. Distances include height in a 3D level, and ignore it on tiles.
  *
  * <p>An entity across a zone border is a ghost, which is up to one tick old, or older while the cluster loses messages.
  * An NPC that a rule spawns is found from the next rule on.

@@ -4,6 +4,7 @@ import com.google.protobuf.Message;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
+import java.util.Optional;
 
 /** A rule's access to the world around it. It is valid only until the rule returns. */
 public interface Zone extends Context, Surroundings {
@@ -62,11 +63,23 @@ public interface Zone extends Context, Surroundings {
      */
     Surroundings asSeenBy(Player player);
 
-    /** Whether a position is walkable: it is in no wall, closed door or solid entity. */
+    /** Whether a position is walkable: it is in no wall, closed door or solid entity. In a 3D level it must also have a floor somewhere under it. */
     boolean isOpen(Vec3 position);
 
-    /** Whether the straight line between two points is free of walls, closed doors and solid entities. A box that either point is in does not count, so a solid entity can be seen. */
+    /** Whether the straight line between two points is free of walls, closed doors and solid entities. A box that either point is in does not count, so a solid entity can be seen. In a 3D level the points are where two bodies stand, and the line joins their centres. */
     boolean hasLineOfSight(Vec3 from, Vec3 to);
+
+    /**
+     * The first point of a line that is on a wall, a floor, a closed door or a solid entity. Unlike {@link
+     * #hasLineOfSight}, it takes the points as they are, so start it at eye height and not at the feet.
+     */
+    Optional<Vec3> castRay(Vec3 from, Vec3 to);
+
+    /**
+     * The highest floor under a point, or within a step above it. The top of a solid entity is a floor in a 3D level.
+     * On tiles, open ground is a floor at height zero.
+     */
+    Optional<Vec3> floorUnder(Vec3 point);
 
     /**
      * Closes a door: blocks the tiles under a place's bounding box, from just after the rule returns. Anyone standing

@@ -8,6 +8,7 @@ import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -118,9 +119,13 @@ public final class LevelGeometry implements Geometry {
 
     @Override
     public Path findPath(Vec3 from, Vec3 to, int maxVisited) {
-        Path corners =
-                shape.navigation().findPath(from, to, new ObstacleClearance(obstacles, physics, from), maxVisited);
+        Path corners = shape.navigation().findPath(from, to, clearanceFrom(from), maxVisited);
         return corners.points().isEmpty() ? corners : FloorFollower.follow(this, from, corners.points());
+    }
+
+    /** Tests whether a walker that starts here passes the doors and solid entities on a leg. Triangles do not count. */
+    public BiPredicate<Vec3, Vec3> clearanceFrom(Vec3 start) {
+        return new ObstacleClearance(obstacles, physics, start);
     }
 
     /** A random point on the floor of the largest part of the level that can be walked. */
@@ -135,16 +140,19 @@ public final class LevelGeometry implements Geometry {
     }
 
     /**
-     * Where a body ends up that is slid over the ground towards a goal. It follows the floor up and down, keeps its
-     * height over a drop, and stops short of a wall.
+     * Where a body ends up that is slid over the ground towards a goal. It follows the floor up and down, and stops
+     * short of a wall.
+     *
+     * @param overDrops whether it keeps its height where the floor ends, and does not stop there
      */
-    public Vec3 slide(Vec3 from, Vec3 goal) {
+    public Vec3 slide(Vec3 from, Vec3 goal, boolean overDrops) {
         int steps = (int) Math.ceil(from.groundDistanceTo(goal) / physics.bodyRadiusM());
         Vec3 reached = from;
         for (int step = 1; step <= steps; step++) {
             Vec3 over = from.towards(goal, (double) step / steps);
             Vec3 next = new Vec3(over.x(), over.y(), reached.z());
-            if (sweep(reached, reached.towards(next, 2)) <= 1) {
+            if (sweep(reached, reached.towards(next, 2)) <= 1
+                    || (!overDrops && floorUnder(next) < next.z() - physics.bodyHeightM() / 2)) {
                 break;
             }
             reached = onFloor(next);

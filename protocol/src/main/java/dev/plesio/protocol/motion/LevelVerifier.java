@@ -4,6 +4,7 @@ import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.level.Support;
 import dev.plesio.protocol.motion.Flight.Ceiling;
 import dev.plesio.protocol.motion.Verifier.Verdict;
+import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Physics;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -43,7 +44,8 @@ public final class LevelVerifier {
     /** Whether a mover that has kept to its track until a time is then higher than it can be. */
     public boolean hovers(VerifierState state, Track track, long timeMs) {
         Flight flight = flightOf(state, timeMs);
-        return new GravityCheck(geometry, lift, track, flight.ceiling(), null).explainedUntil(timeMs)
+        Box platform = timeMs <= track.motion().timeMs() + rules.horizonMs() ? flight.platform() : null;
+        return new GravityCheck(geometry, lift, track, flight.ceiling(), platform).explainedUntil(timeMs)
                 != GravityCheck.NEVER;
     }
 

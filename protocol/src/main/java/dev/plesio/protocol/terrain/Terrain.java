@@ -173,6 +173,13 @@ public final class Terrain {
         return level != null ? level.spans(z) : z >= 0 && z <= maxHeightM;
     }
 
+    /** What a solid must overlap to stop a body at a position: on tiles the point's column, and in a level its centre. */
+    public Box bodyAt(Vec3 feet) {
+        return level == null
+                ? Box.around(feet, feet, 0)
+                : Box.standingAt(level.physics().centreOf(feet), 1, 1, 1);
+    }
+
     private boolean hasSolidColumns() {
         return !solids.isEmpty() && level == null;
     }

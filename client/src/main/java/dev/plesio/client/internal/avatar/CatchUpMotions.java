@@ -69,7 +69,9 @@ final class CatchUpMotions {
         if (startIsGuessed) {
             double climb = sender.rules().maxClimb() * spanMs / 1000;
             double startZ = path.get(0).z();
-            end = atHeight(end, Math.max(startZ - climb, Math.min(startZ + climb, goal.z())));
+            end = atHeight(
+                    end,
+                    Math.max(startZ - sender.rules().maxFall() * spanMs / 1000, Math.min(startZ + climb, goal.z())));
         }
         walk(path, start.timeMs(), endMs, end.z());
         return end;
@@ -113,7 +115,9 @@ final class CatchUpMotions {
     }
 
     private List<Vec3> pathBetween(Vec3 from, Vec3 to, Terrain terrain) {
-        if (!terrain.isOpen(to) || Math.abs(to.z() - from.z()) > sender.rules().maxHeightM()) {
+        if (!terrain.isOpen(to)
+                || (!terrain.isLevel()
+                        && Math.abs(to.z() - from.z()) > sender.rules().maxHeightM())) {
             return List.of();
         }
         if (terrain.isClear(from, to)) {

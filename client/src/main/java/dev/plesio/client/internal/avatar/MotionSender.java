@@ -55,7 +55,7 @@ final class MotionSender {
 
     /** The avatar's movement rules, with the maximum speed of its current constraints. */
     MotionRules rules() {
-        return baseRules.withMaxSpeed(currentWorld.constraints().maxSpeed());
+        return baseRules.withMaxSpeed(currentWorld.constraints().maxSpeed()).on(terrain());
     }
 
     void setRules(MotionRules newRules) {
@@ -105,7 +105,7 @@ final class MotionSender {
      */
     boolean isDue(long nowMs, Vec3 actual, Orientation facing) {
         Vec3 predicted = extrapolated.positionAt(nowMs);
-        return predicted.distanceTo(actual) > baseRules.thresholdM()
+        return predicted.distanceTo(actual) > baseRules.on(terrain()).thresholdM()
                 || nowMs - extrapolated.motion().timeMs() >= baseRules.heartbeatMs()
                 || !isClear(extrapolated, predicted, actual)
                 || hasTurned(nowMs, facing);

@@ -36,6 +36,9 @@ final class WalkRequests {
     }
 
     long request(Vec3 newGoal, double newSpeed) {
+        if (sender.terrain().isLevel()) {
+            throw new IllegalStateException("the server walks no avatar in a 3D level; move it with moveTo");
+        }
         if (!(newSpeed >= 0) || !sender.terrain().contains(newGoal)) {
             throw new IllegalArgumentException("cannot walk to " + newGoal + " at " + newSpeed + " m/s");
         }

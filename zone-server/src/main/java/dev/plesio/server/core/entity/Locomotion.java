@@ -8,6 +8,7 @@ import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.riding.Placement;
 import dev.plesio.server.core.entity.riding.Riding;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The movement that rules have set for an entity: its speed limit, a push, an NPC's path, and its rides.
@@ -17,10 +18,17 @@ import java.util.List;
  * @param waypoints the rest of an NPC's path
  * @param legEndMs when the NPC reaches the first waypoint
  * @param flying whether the NPC goes in a straight line, and so needs no new path when a door closes
+ * @param permits null unless a rule has let a player fly or swim
  */
 public record Locomotion(
-        double maxSpeed, long pushedUntilMs, List<Vec3> waypoints, long legEndMs, boolean flying, Riding riding) {
-    public static final Locomotion STILL = new Locomotion(0, 0, List.of(), Long.MAX_VALUE, false, Riding.NONE);
+        double maxSpeed,
+        long pushedUntilMs,
+        List<Vec3> waypoints,
+        long legEndMs,
+        boolean flying,
+        Riding riding,
+        @Nullable LiftPermits permits) {
+    public static final Locomotion STILL = new Locomotion(0, 0, List.of(), Long.MAX_VALUE, false, Riding.NONE, null);
 
     /** The speed of an entity that cannot move. It is the lowest speed on the wire, where zero means the default. */
     public static final double IMMOBILE = 0.01;
@@ -61,19 +69,23 @@ public record Locomotion(
     }
 
     public Locomotion withMaxSpeed(double newMaxSpeed) {
-        return new Locomotion(newMaxSpeed, pushedUntilMs, waypoints, legEndMs, flying, riding);
+        return new Locomotion(newMaxSpeed, pushedUntilMs, waypoints, legEndMs, flying, riding, permits);
     }
 
     public Locomotion with(Riding newRiding) {
-        return new Locomotion(maxSpeed, pushedUntilMs, waypoints, legEndMs, flying, newRiding);
+        return new Locomotion(maxSpeed, pushedUntilMs, waypoints, legEndMs, flying, newRiding, permits);
+    }
+
+    public Locomotion with(LiftPermits newPermits) {
+        return new Locomotion(maxSpeed, pushedUntilMs, waypoints, legEndMs, flying, riding, newPermits);
     }
 
     public Locomotion withPath(List<Vec3> path, long endMs, boolean straight) {
-        return new Locomotion(maxSpeed, 0, List.copyOf(path), endMs, straight, riding);
+        return new Locomotion(maxSpeed, 0, List.copyOf(path), endMs, straight, riding, permits);
     }
 
     /** Drops the path. The entity stands still once any push has ended at {@code untilMs}. */
     public Locomotion halted(long untilMs) {
-        return new Locomotion(maxSpeed, untilMs, List.of(), Long.MAX_VALUE, false, riding);
+        return new Locomotion(maxSpeed, untilMs, List.of(), Long.MAX_VALUE, false, riding, permits);
     }
 }

@@ -98,9 +98,12 @@ record PlayerSpawner(WorldConfig config) {
      * it has the doors.
      */
     private boolean isOnMap(String map, Motion standing) {
-        return standing.position().z() <= config.info().rules().maxHeightM()
-                && config.maps().gameMaps().stream()
-                        .anyMatch(gameMap ->
-                                gameMap.name().equals(map) && gameMap.terrain().contains(standing.position()));
+        return config.maps().gameMaps().stream()
+                .anyMatch(gameMap -> gameMap.name().equals(map)
+                        && gameMap.terrain().contains(standing.position())
+                        && gameMap.terrain()
+                                .spans(
+                                        standing.position().z(),
+                                        config.info().rules().maxHeightM()));
     }
 }

@@ -1,13 +1,16 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.game.Landing;
 import dev.plesio.game.Move;
 import dev.plesio.protocol.motion.Centimetres;
+import dev.plesio.protocol.motion.Lift;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.motion.Verifier;
 import dev.plesio.protocol.motion.VerifierState;
+import dev.plesio.protocol.terrain.Level;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Vec3;
@@ -22,6 +25,7 @@ import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.Command;
 import dev.plesio.server.core.rules.runtime.RuleRunner;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.zone.level.HoverCheck;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +47,7 @@ final class CommandProcessor extends ZonePart {
     private static final int WALK_TRIES = 20;
 
     private final EntityUpdater updater;
+    private final HoverCheck hoverCheck = new HoverCheck(environment, config);
     private final MotionRules rules = world().rules();
     private final Verifier verifier = new Verifier(config.game().kinds().loosestMotionRules(), world().terrain());
 
@@ -95,9 +100,18 @@ final class CommandProcessor extends ZonePart {
             long arrivalMs = command.arrivalMs();
             long earliestMs = Math.max(last.finalMs(), Math.max(command.earliestMs(), arrivalMs - rules.maxAgeMs()));
             long actedMs = Math.max(earliestMs, Math.min(action.actedMs(), arrivalMs));
+            VerifierState putDown = hoverCheck.putDownIfHovering(entity, track, actedMs, nowMs);
+            Track from = track;
+            if (putDown == null) {
+                entity = entity.with(last.actedAt(actedMs));
+            } else {
+                counters.count(Refusal.REFUSAL_HOVERING);
+                entity = EntityUpdater.afterHovering(entity, putDown);
+                from = entity.track(world());
+            }
             RuleEntity after = ruleRunner.runAction(
-                    toRuleEntity(entity, track), command.number(), action.actedAt(actedMs), arrivalMs, nowMs);
-            entity = updater.apply(entity.with(last.actedAt(actedMs)), after, nowMs);
+                    toRuleEntity(entity, from), command.number(), action.actedAt(actedMs), arrivalMs, nowMs);
+            entity = updater.apply(entity, after, nowMs);
         }
 
         void move(Command.Move move) {
@@ -120,7 +134,7 @@ final class CommandProcessor extends ZonePart {
                     enforced.applyUpToVersion(move.constraints()).applied();
             Motion motion = move.motion().withMaxSpeed(constraints.maxSpeed());
             List<Patch> doorsBefore = enforced.applied().patches();
-            Verifier.Verdict verdict = verifierAt(Math.min(motion.timeMs(), arrivalMs))
+            Verifier.Verdict verdict = verifierAt(Math.min(motion.timeMs(), arrivalMs), hoverCheck.liftOf(entity))
                     .judge(start(), doorsBefore, motion, constraints.patches(), command.earliestMs(), arrivalMs);
             if (verdict.refusal() != null) {
                 correct(verdict.state(), verdict.refusal());
@@ -138,6 +152,9 @@ final class CommandProcessor extends ZonePart {
                         stopped(verified, constraints, enforcedAt(verified.timeMs()))
                                 .stopMs(),
                         constraints);
+                if (verdict.landingSpeed() > 0) {
+                    land(verdict.landingSpeed());
+                }
             } else if (objection == Refusal.REFUSAL_BY_RULE) {
                 Motion pulledBack =
                         Motion.standing(verified.timeMs(), last.motion().position());
@@ -148,11 +165,30 @@ final class CommandProcessor extends ZonePart {
             }
         }
 
+        private void land(double speed) {
+            Level level = world().terrain().level();
+            if (level != null
+                    && !config.game()
+                            .kinds()
+                            .get(entity.gameplay().encodedState().kind())
+                            .landingRules
+                            .isEmpty()) {
+                Landing landing =
+                        new Landing(speed, speed * speed / (2 * level.physics().gravity()));
+                RuleEntity landed = toRuleEntity(entity, entity.track(world()));
+                entity = updater.apply(entity, ruleRunner.runLandingRules(landed, landing, nowMs), nowMs);
+            }
+        }
+
         /**
          * Verified sync: the zone makes the motion. It is still verified, or a client could gain distance from the
          * rounding of many short walks.
          */
         void walk(Command.Walk walk) {
+            if (world().terrain().isLevel()) {
+                refuse(Refusal.REFUSAL_WALK_IN_LEVEL);
+                return;
+            }
             if (walk.speed() > 0 && !world().terrain().contains(walk.goal())) {
                 refuse(Refusal.REFUSAL_OUTSIDE_WORLD);
                 return;
@@ -171,7 +207,7 @@ final class CommandProcessor extends ZonePart {
                 Motion motion = towards(walk, from, startMs, constraints.maxSpeed())
                         .withOrientation(track.orientationAt(startMs))
                         .rounded();
-                Verifier.Verdict verdict = verifierAt(startMs)
+                Verifier.Verdict verdict = verifierAt(startMs, Lift.NONE)
                         .judge(start(), doorsBefore, motion, constraints.patches(), startMs, startMs);
                 if (verdict.refusal() == null) {
                     Refusal objection = runMoveRule(walk.speed() > 0 ? walk.goal() : motion.position(), motion);
@@ -257,17 +293,18 @@ final class CommandProcessor extends ZonePart {
         return solids.isEmpty() ? solids : solids.asOf(timeMs - rules.maxAgeMs());
     }
 
-    private Verifier verifierAt(long timeMs) {
-        return config.game().kinds().haveSolids()
+    private Verifier verifierAt(long timeMs, Lift lift) {
+        return config.game().kinds().haveSolids() || !lift.equals(Lift.NONE)
                 ? new Verifier(
                         config.game().kinds().loosestMotionRules(),
-                        world().terrain().with(enforcedAt(timeMs)))
+                        world().terrain().with(enforcedAt(timeMs)),
+                        lift)
                 : verifier;
     }
 
-    /** The motion, stopped by the first of these solids in its way, unless its client has stopped it sooner. */
+    /** The motion, stopped by the first of these solids in its way, unless its client has stopped it sooner. In a level, the verifier has done that. */
     private Motion stopped(Motion motion, MovementConstraints constraints, Solids solids) {
-        return solids.isEmpty()
+        return solids.isEmpty() || world().terrain().isLevel()
                 ? motion
                 : new Track(
                                 motion,

@@ -1,11 +1,14 @@
 package dev.plesio.server.core.zone;
 
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.entity.riding.Riding;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.runtime.StateMachine;
+import dev.plesio.server.core.zone.level.HoverCheck;
 import dev.plesio.server.core.zone.riding.Rides;
 import java.util.List;
 
@@ -18,6 +21,7 @@ final class EntityTicker extends ZonePart {
 
     private final OwnedEntities entities;
     private final Triggers triggers;
+    private final HoverCheck hoverCheck = new HoverCheck(environment, config);
 
     /** Never read. Writing it keeps the compiler from dropping {@link #prefetch}. */
     @SuppressWarnings("UnusedVariable")
@@ -83,6 +87,11 @@ final class EntityTicker extends ZonePart {
         if (LinkSilence.dueMs(owned.entity, owned.track, nowMs) <= nowMs) {
             entities.change(owned, LinkSilence.advance(owned.entity, owned.track, world(), nowMs), nowMs, nowMs);
         }
+        VerifierState putDown = hoverCheck.whenOverdue(owned.entity, owned.track, nowMs);
+        if (putDown != null && owned.isReady()) {
+            counters.count(Refusal.REFUSAL_HOVERING);
+            entities.change(owned, EntityUpdater.afterHovering(owned.entity, putDown), nowMs, nowMs);
+        }
         if (locomotionDueMs(owned) <= nowMs) {
             entities.apply(owned, entity -> ruleRunner.followPath(entity, nowMs), nowMs);
             arrived = !owned.entity.gameplay().locomotion().hasPath();
@@ -140,6 +149,7 @@ final class EntityTicker extends ZonePart {
         }
         long timerMs = Math.min(owned.entity.gameplay().timers().dueMs(), ridesDueMs(owned, nowMs));
         long motionMs = Math.min(locomotionDueMs(owned), LinkSilence.dueMs(owned.entity, owned.track, nowMs));
+        motionMs = Math.min(motionMs, hoverCheck.dueMs(owned.entity, owned.track, nowMs));
         return Math.min(Math.min(timerMs, motionMs), triggers.dueMs(owned, nowMs));
     }
 

@@ -39,7 +39,8 @@ final class EntityUpdater extends ZonePart {
     EntityState onArrival(EntityState arriving, long nowMs) {
         Origin origin = arriving.teleportOrigin();
         EntityState entity = origin == null ? arriving : arriving.with(Correction.BY_GAME);
-        if (origin != null && !world().terrain().isOpen(entity.motion().position())) {
+        if (origin != null
+                && !world().terrain().geometry().isOpen(entity.motion().position())) {
             return undoTeleport(entity, origin, nowMs);
         }
         RuleEntity ruleEntity = toRuleEntity(entity, entity.track(world()));
@@ -126,6 +127,11 @@ final class EntityUpdater extends ZonePart {
         return discovered && entity.constraintHistory().offers().isEmpty()
                 ? offered.with(offered.verifierState(), history.applyAll())
                 : offered;
+    }
+
+    /** For an avatar that has hovered without a move, and has been put on the floor. */
+    static EntityState afterHovering(EntityState entity, VerifierState putDown) {
+        return applyNewestConstraints(entity.revised().with(putDown).with(new Correction(0, Refusal.REFUSAL_HOVERING)));
     }
 
     /** For an avatar whose client is about to be corrected, which also tells it the newest constraints. */

@@ -63,6 +63,12 @@ final class LinkSilence {
                 .withMaxSpeed(verifierState.motion().maxSpeed())
                 .withWalkMs((int) lengthMs)
                 .rounded();
+        if (world.terrain().isLevel()) {
+            // The track was checked against gravity only as far as it goes.
+            stopping = track.from(fromMs)
+                    .withWalkMs((int) Math.min(lengthMs, track.stopMs() - fromMs))
+                    .rounded();
+        }
         return entity.with(verifierState.withStopping(
                         world.track(stopping).stoppedBySolids().motion()))
                 .revised();

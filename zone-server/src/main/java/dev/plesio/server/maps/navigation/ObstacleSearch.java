@@ -27,6 +27,9 @@ final class ObstacleSearch {
     /** Heading greedily for the goal visits far fewer steps, and straightening makes up for most of the loss. */
     private static final double GREED = 1.5;
 
+    /** A step costs about as much as visiting this many polygons. */
+    private static final int POLYGONS_PER_STEP = 4;
+
     /** Straightening looks this many points ahead. */
     private static final int MAX_SKIPPED = 24;
 
@@ -48,7 +51,7 @@ final class ObstacleSearch {
     ObstacleSearch(MeshSearch mesh, BiPredicate<Vec3, Vec3> isClear, int maxVisited) {
         this.mesh = mesh;
         this.isClear = isClear;
-        this.visitsLeft = maxVisited;
+        this.visitsLeft = maxVisited / POLYGONS_PER_STEP;
     }
 
     /** The path with these corners, or one with the same ends that nothing blocks. */

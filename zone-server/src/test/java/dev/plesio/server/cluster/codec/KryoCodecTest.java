@@ -25,6 +25,7 @@ import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.Ghost;
+import dev.plesio.server.core.entity.LiftPermits;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.MovementConstraintHistory;
 import dev.plesio.server.core.entity.PendingTimers;
@@ -133,7 +134,7 @@ class KryoCodecTest {
                                     List.of(),
                                     new ClientAction.Origin(6, 7)))),
                     8),
-            new Locomotion(1, 2, List.of(Vec3.of(3, 4)), 5, true, Riding.NONE),
+            new Locomotion(1, 2, List.of(Vec3.of(3, 4)), 5, true, Riding.NONE, new LiftPermits(6, 7)),
             new TriggerState(1, Vec3.of(2, 3), true, List.of(new TriggerState.Inside("cave", 4)), List.of(5L)),
             new PersistentRefs(PURSE, 1, 2, 3));
     private static final EntityState AVATAR = new EntityState(

@@ -6,6 +6,7 @@ import com.google.protobuf.Message;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Kind;
+import dev.plesio.game.Landing;
 import dev.plesio.game.Place;
 import dev.plesio.game.Ride;
 import dev.plesio.game.Rules;
@@ -49,6 +50,8 @@ public final class KindRules implements Kind<Subject> {
     public final Handlers<EntityDraft> handlers;
     public final List<AtPlace> placeRules = new ArrayList<>();
     public final List<Rules.EntityRule<Subject>> arrivalRules = new ArrayList<>();
+
+    public final List<Handler<Subject, Landing>> landingRules = new ArrayList<>();
 
     private final int number;
     private final Message prototype;
@@ -189,6 +192,13 @@ public final class KindRules implements Kind<Subject> {
     public Kind<Subject> onArrive(Rules.EntityRule<Subject> rule) {
         require(!forPlayers, name() + " is a kind of player, and only an NPC arrives");
         arrivalRules.add(rule);
+        return this;
+    }
+
+    @Override
+    public Kind<Subject> onLand(Handler<Subject, Landing> rule) {
+        require(forPlayers, name() + " is a kind of NPC, and only a player falls");
+        landingRules.add(rule);
         return this;
     }
 

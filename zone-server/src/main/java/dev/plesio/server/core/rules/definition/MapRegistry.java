@@ -10,7 +10,16 @@ import java.util.regex.Pattern;
 /** The cluster's maps, by name. Immutable. */
 public final class MapRegistry {
     /** One map, with the name that rules use for it. */
-    public record GameMap(String name, Terrain terrain, List<Place> places) {
+    public record GameMap(String name, Terrain terrain, List<Place> places, List<Place> waters) {
+        /** Finds the waters among the places. */
+        public GameMap(String name, Terrain terrain, List<Place> places) {
+            this(
+                    name,
+                    terrain,
+                    places,
+                    places.stream().filter(place -> place.is(Place.WATER)).toList());
+        }
+
         public GameMap {
             if (!isName(name)) {
                 throw new IllegalArgumentException("a map is named \"" + name + "\", but " + NAME_RULE);

@@ -7,7 +7,6 @@ import dev.plesio.game.Surroundings;
 import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -60,6 +59,11 @@ public record SpatialQueries(
         }
 
         @Override
+        public double distanceTo(Entity other) {
+            return distance(track.terrain(), position, other.position());
+        }
+
+        @Override
         public boolean is(Class<? extends Message> kind) {
             return game.kinds().of(kind).number() == ghost.kind();
         }
@@ -93,6 +97,11 @@ public record SpatialQueries(
     /** Covers the rounding of a box's edges, and of positions between two points. */
     private static final double ROUNDING_M = 1e-6;
 
+    /** A distance as rules measure it: with height in a 3D level, and without on tiles. */
+    public static double distance(Terrain terrain, Vec3 from, Vec3 to) {
+        return terrain.isLevel() ? from.distanceTo(to) : from.groundDistanceTo(to);
+    }
+
     @Override
     public Optional<Entity> find(long id) {
         EntityHistory history = environment.index().find(id);
@@ -116,12 +125,12 @@ public record SpatialQueries(
     @Override
     public List<Entity> along(Vec3 from, Vec3 to, double radiusM) {
         Terrain terrain = environment.world().terrain().from(from);
-        double wall = terrain.firstWall(from, to);
+        double wall = terrain.geometry().sweep(from, to);
         Vec3 end = wall < 1 ? from.towards(to, wall) : to;
         List<Entity> found = passing(from, end, checkRadius(radiusM));
         if (wall > 0 && wall <= 1 && !terrain.solids().isEmpty()) {
             Vec3 inside = from.towards(to, wall + ROUNDING_M / from.distanceTo(to));
-            for (Solid hit : terrain.solids().blockingIn(Box.around(inside, inside, 0))) {
+            for (Solid hit : terrain.solids().blockingIn(terrain.bodyAt(inside))) {
                 found.removeIf(entity -> entity.id() == hit.id());
                 find(hit.id()).ifPresent(found::add);
             }
@@ -137,12 +146,14 @@ public record SpatialQueries(
     /** The entities within a radius of a line segment, nearest to its start first, and then by id. */
     private List<Entity> within(int kind, Vec3 from, Vec3 to, double radiusM) {
         List<Entity> found = new ArrayList<>();
+        Terrain terrain = environment.world().terrain();
         Consumer<EntityHistory> test = history -> {
             if (history.is(kind) && isVisible(history)) {
                 Vec3 position = positionOf(history);
-                if (from.towards(to, nearestOn(from, to, position)).groundDistanceTo(position) <= radiusM
+                if (distance(terrain, from.towards(to, nearestOn(from, to, position, terrain.isLevel())), position)
+                                <= radiusM
                         && isInRange(position)) {
-                    found.add(found(history, position, position.groundDistanceTo(from)));
+                    found.add(found(history, position, distance(terrain, position, from)));
                 }
             }
         };
@@ -199,10 +210,13 @@ public record SpatialQueries(
     }
 
     /** How far along a line segment its nearest point to {@code point} is, from 0 to 1. */
-    private static double nearestOn(Vec3 from, Vec3 to, Vec3 point) {
+    private static double nearestOn(Vec3 from, Vec3 to, Vec3 point, boolean withHeight) {
         Vec3 segment = to.minus(from);
-        double squared = segment.x() * segment.x() + segment.y() * segment.y();
-        double along = (point.x() - from.x()) * segment.x() + (point.y() - from.y()) * segment.y();
+        double rise = withHeight ? segment.z() : 0;
+        double squared = segment.x() * segment.x() + segment.y() * segment.y() + rise * rise;
+        double along = (point.x() - from.x()) * segment.x()
+                + (point.y() - from.y()) * segment.y()
+                + (point.z() - from.z()) * rise;
         return squared == 0 ? 0 : Math.max(0, Math.min(1, along / squared));
     }
 }

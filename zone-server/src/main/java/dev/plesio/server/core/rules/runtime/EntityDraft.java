@@ -6,6 +6,7 @@ import dev.plesio.game.Ride;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Visibility;
 import dev.plesio.game.Zone;
+import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
@@ -29,6 +30,7 @@ import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.rules.definition.MessageType;
+import dev.plesio.server.core.rules.query.SpatialQueries;
 import dev.plesio.server.core.rules.solids.SolidShape;
 import java.time.Duration;
 import java.util.List;
@@ -204,9 +206,10 @@ public abstract class EntityDraft implements Subject {
         Terrain terrain = terrainOf(destination);
         MotionRules rules = worldInfo().rules();
         Terrain withNewDoors = destination.equals(context.worldKey()) ? context.terrainWithNewDoors() : terrain;
-        if (!withNewDoors.isOpen(position) || position.z() < 0 || position.z() > rules.maxHeightM()) {
+        if (!withNewDoors.geometry().isOpen(position) || !terrain.spans(position.z(), rules.maxHeightM())) {
             throw new IllegalArgumentException("cannot teleport to " + position + " in " + destination
-                    + ", which is in a wall, a closed door or a solid entity, or outside the world");
+                    + ", which is in a wall, a closed door or a solid entity, or outside the world"
+                    + (terrain.isLevel() ? ", or has no floor under it" : ""));
         }
         setRiding(locomotion.riding().displaced(!destination.equals(world), nowMs()));
         world = destination;
@@ -228,7 +231,28 @@ public abstract class EntityDraft implements Subject {
         setRiding(locomotion.riding().displaced(false, nowMs()));
         long startMs = startMs();
         Motion motion = Motion.walking(startMs, track.positionAt(startMs), velocity);
-        displace(motion.withWalkMs(lengthMs).withMaxSpeed(speed), terrainOf(world), startMs + lengthMs);
+        Terrain terrain = terrainOf(world);
+        if (terrain.isLevel()) {
+            motion = overFloor(motion, lengthMs, LevelGeometry.of(terrain));
+        }
+        displace(motion.withWalkMs(lengthMs).withMaxSpeed(speed), terrain, startMs + lengthMs);
+    }
+
+    /** Aims a push at the floor where it ends. A player may be pushed over a drop, but an NPC would not fall. */
+    private Motion overFloor(Motion push, int lengthMs, LevelGeometry level) {
+        Vec3 from = push.position();
+        Vec3 end = level.slide(from, from.plus(push.velocity().times(lengthMs / 1000.0)), isPlayer());
+        int movingMs = (int)
+                Math.round(1000 * from.groundDistanceTo(end) / push.velocity().groundLength());
+        return movingMs == 0
+                ? push.withVelocity(Vec3.ZERO)
+                : push.withVelocity(end.minus(from).times(1000.0 / movingMs))
+                        .withStopMs(movingMs < lengthMs ? movingMs + 1 : 0);
+    }
+
+    @Override
+    public final double distanceTo(Entity other) {
+        return SpatialQueries.distance(track.terrain(), position(), other.position());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.rules.runtime;
 
 import dev.plesio.game.Npc;
+import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Terrain;
@@ -11,6 +12,7 @@ import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.solids.SolidShape;
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /**
  * The draft of an NPC, with its path following. Each leg between two waypoints is one motion, which the server and all
@@ -122,11 +124,11 @@ final class NpcDraft extends EntityDraft implements Npc {
     /** Finds a new path if a door or a solid now blocks the current one. If there is none, the NPC walks up to that. */
     RuleEntity repath() {
         List<Vec3> old = locomotion.waypoints();
-        Terrain terrain = context.terrain().from(position());
+        BiPredicate<Vec3, Vec3> isClear = clearanceFrom(position());
         boolean clear = true;
         Vec3 from = track.motion().position();
         for (Vec3 waypoint : old) {
-            clear &= terrain.isClear(from, waypoint);
+            clear &= isClear.test(from, waypoint);
             from = waypoint;
         }
         if (!clear) {
@@ -151,7 +153,10 @@ final class NpcDraft extends EntityDraft implements Npc {
                 && track.positionAt(lastMs).distanceTo(wanted)
                         <= kind().motionRules().thresholdM()
                 && track.terrain().isClear(from, path.get(0))
-                && context.terrain().from(from).isClear(from, path.get(0))) {
+                && clearanceFrom(from).test(from, path.get(0))
+                && !(flying
+                        && track.terrain().isLevel()
+                        && track.terrain().geometry().sweep(from, path.get(0)) <= 1)) {
             markChanged();
             locomotion = locomotion.withPath(path, nowMs + lengthMs, flying);
         } else {
@@ -174,6 +179,9 @@ final class NpcDraft extends EntityDraft implements Npc {
                     .withMaxSpeed(speed() > worldInfo().rules().maxSpeed() ? speed() : 0));
         }
         double wall = track.terrain().firstWall(from, goal);
+        if (track.terrain().isLevel()) {
+            wall = Math.min(wall, track.terrain().geometry().sweep(from, goal));
+        }
         // A wall that is more than a heartbeat away is handled by a later motion of this leg.
         if (wall > 1 || wall * lengthMs > track.rules().heartbeatMs()) {
             locomotion = locomotion.withPath(path, startMs + lengthMs, flying);
@@ -181,6 +189,12 @@ final class NpcDraft extends EntityDraft implements Npc {
             long endMs = startMs + (long) Math.ceil(wall * lengthMs);
             locomotion = locomotion.withPath(List.of(track.positionAt(endMs)), endMs, flying);
         }
+    }
+
+    /** Tests a leg for what may have closed since a path was found. */
+    private BiPredicate<Vec3, Vec3> clearanceFrom(Vec3 start) {
+        Terrain terrain = context.terrain();
+        return terrain.isLevel() ? LevelGeometry.of(terrain).clearanceFrom(start) : terrain.from(start)::isClear;
     }
 
     private void halt(Vec3 position, long timeMs) {

@@ -12,6 +12,7 @@ import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.protocol.wire.PartialStates;
 import dev.plesio.server.core.entity.ConnectionInfo;
 import dev.plesio.server.core.entity.GameplayState;
+import dev.plesio.server.core.entity.LiftPermits;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.entity.RuleEntity;
@@ -47,6 +48,20 @@ public final class PlayerDraft extends EntityDraft implements Player {
         if (encodedState.kind() == 0) {
             encodedState = context.game.kinds().initialPlayerState();
         }
+    }
+
+    @Override
+    public void allowFlying(boolean allowed) {
+        markChanged();
+        locomotion = locomotion.with(LiftPermits.withFlying(
+                locomotion.permits(), allowed, nowMs() + worldInfo().rules().maxAgeMs()));
+    }
+
+    @Override
+    public void allowSwimming(boolean allowed) {
+        markChanged();
+        locomotion = locomotion.with(LiftPermits.withSwimming(
+                locomotion.permits(), allowed, nowMs() + worldInfo().rules().maxAgeMs()));
     }
 
     @Override

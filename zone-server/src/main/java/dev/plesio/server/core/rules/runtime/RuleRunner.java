@@ -5,6 +5,7 @@ import dev.plesio.game.Address;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Kind;
+import dev.plesio.game.Landing;
 import dev.plesio.game.Move;
 import dev.plesio.game.Place;
 import dev.plesio.game.Rules;
@@ -258,6 +259,13 @@ public final class RuleRunner {
     /** See {@link RideRules#runNext}. */
     public RuleEntity runRideEvent(RuleEntity entity, long nowMs) {
         return new RideRules(executor).runNext(entity, nowMs);
+    }
+
+    public RuleEntity runLandingRules(RuleEntity entity, Landing landing, long nowMs) {
+        KindRules kind = executor.kindOf(entity);
+        Rules.EntityRule<Subject> all =
+                (zone, player) -> kind.landingRules.forEach(rule -> rule.handle(zone, player, landing));
+        return executor.run(kind.name() + " onLand", entity, all, nowMs);
     }
 
     /** Advances an NPC along its path. */

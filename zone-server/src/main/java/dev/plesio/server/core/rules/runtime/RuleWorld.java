@@ -48,7 +48,7 @@ record RuleWorld(WorldKey key, MapRegistry.GameMap gameMap, WorldConfig config) 
 
     @Override
     public boolean isOpen(Vec3 position) {
-        return gameMap.terrain().isOpen(position);
+        return gameMap.terrain().geometry().isOpen(position);
     }
 
     @Override

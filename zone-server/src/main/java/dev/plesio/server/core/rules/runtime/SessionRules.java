@@ -55,7 +55,8 @@ record SessionRules(EventRules events, ZoneEnvironment environment, RuleExecutor
         }
         Terrain terrain = environment.world().terrain();
         return !(environment.key().world().isInstance() && environment.startedMs() > placedMs)
-                && (terrain.isOpen(position) || terrain.with(List.of()).isOpen(position));
+                && (terrain.geometry().isOpen(position)
+                        || terrain.with(List.of()).geometry().isOpen(position));
     }
 
     /** Null if a rule throws. */

@@ -1,8 +1,8 @@
 package dev.plesio.server.core.rules.runtime;
 
 import dev.plesio.game.Entity;
+import dev.plesio.protocol.terrain.Geometry;
 import dev.plesio.protocol.terrain.Patch;
-import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneGrid;
@@ -47,7 +47,7 @@ public final class ZoneEnvironment {
     private transient WorldInfo world;
 
     /** A cache. */
-    private transient @Nullable Pathfinder pathfinder;
+    private transient @Nullable Geometry geometry;
 
     /** A copy of what {@code ZoneActivation} keeps. */
     private transient long startedMs;
@@ -166,15 +166,14 @@ public final class ZoneEnvironment {
 
     private void setTerrain(Terrain terrain) {
         world = world.on(terrain);
-        pathfinder = null;
+        geometry = null;
     }
 
-    /** Finds paths from a position, which may be in a closed door. */
-    Pathfinder pathfinderFrom(Vec3 start) {
-        Terrain terrain = world.terrain();
-        if (pathfinder == null) {
-            pathfinder = new Pathfinder(terrain);
+    /** The geometry of {@link #world}. */
+    Geometry geometry() {
+        if (geometry == null) {
+            geometry = world.terrain().geometry();
         }
-        return terrain.isOpen(start) ? pathfinder : new Pathfinder(terrain.from(start));
+        return geometry;
     }
 }

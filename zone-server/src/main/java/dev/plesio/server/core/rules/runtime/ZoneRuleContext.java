@@ -13,9 +13,8 @@ import dev.plesio.game.Zone;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.motion.Track;
-import dev.plesio.protocol.terrain.Box;
+import dev.plesio.protocol.terrain.Geometry;
 import dev.plesio.protocol.terrain.Patch;
-import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
@@ -101,9 +100,9 @@ final class ZoneRuleContext extends RuleContext implements Zone {
 
     /** Returns the waypoints to a goal, without the starting point. Empty if no path is found. */
     List<Vec3> findPath(Vec3 from, Vec3 goal) {
-        Pathfinder finder = environment.pathfinderFrom(from);
-        List<Vec3> points = finder.waypoints(from, goal, ZoneEnvironment.MAX_SEARCHED_TILES);
-        searchLimitHit |= finder.reachedLimit();
+        Geometry.Path path = environment.geometry().findPath(from, goal, ZoneEnvironment.MAX_SEARCHED_TILES);
+        List<Vec3> points = path.points();
+        searchLimitHit |= path.reachedLimit();
         return points.isEmpty() ? points : points.subList(1, points.size());
     }
 
@@ -209,13 +208,31 @@ final class ZoneRuleContext extends RuleContext implements Zone {
 
     @Override
     public boolean isOpen(Vec3 position) {
-        return terrain().isOpen(position);
+        return environment.geometry().isOpen(position);
     }
 
     @Override
     public boolean hasLineOfSight(Vec3 from, Vec3 to) {
         Terrain terrain = terrain().from(from);
-        return terrain.with(terrain.solids().without(Box.around(to, to, 0))).isClear(from, to);
+        return terrain.with(terrain.solids().without(terrain.bodyAt(to)))
+                        .geometry()
+                        .sweep(from, to)
+                > 1;
+    }
+
+    @Override
+    public Optional<Vec3> castRay(Vec3 from, Vec3 to) {
+        if (!from.isFinite() || !to.isFinite()) {
+            throw new IllegalArgumentException("a ray's ends must be finite, and not " + from + " and " + to);
+        }
+        double hit = environment.geometry().firstHit(from, to);
+        return hit > 1 ? Optional.empty() : Optional.of(from.towards(to, hit));
+    }
+
+    @Override
+    public Optional<Vec3> floorUnder(Vec3 point) {
+        double z = environment.geometry().floorUnder(point);
+        return Double.isFinite(z) ? Optional.of(new Vec3(point.x(), point.y(), z)) : Optional.empty();
     }
 
     @Override

@@ -70,9 +70,8 @@ public final class CommandValidator {
         Vec3 requested = MotionCodec.read(enter.getPosition());
         boolean allowed = enter.hasPosition()
                 && world.freeSpawn()
-                && world.terrain().isOpen(requested)
-                && requested.z() >= 0
-                && requested.z() <= world.rules().maxHeightM();
+                && world.terrain().geometry().isOpen(requested)
+                && world.terrain().spans(requested.z(), world.rules().maxHeightM());
         return allowed ? requested : null;
     }
 

@@ -79,6 +79,7 @@ public final class ClusterNode {
     private final ShardedActors actors;
     private final LoadReporter loadReporter;
     private final WorldClock clock = new WorldClock();
+    private final CompletableFuture<Void> halted = new CompletableFuture<>();
     private volatile @Nullable FencingAgent fencingAgent;
 
     private volatile boolean fenced;
@@ -242,6 +243,12 @@ public final class ClusterNode {
         return system.getWhenTerminated().toCompletableFuture();
     }
 
+    /** Runs the task as soon as this node knows that it has been removed. Pekko takes another second to stop. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing follows it.
+    public void onHalt(Runnable task) {
+        halted.thenRun(task);
+    }
+
     /** Announces that this node is about to leave, and waits up to {@link #DRAIN_MS} for its shards to migrate. */
     public void drain() throws InterruptedException {
         actors.withdraw();
@@ -298,6 +305,7 @@ public final class ClusterNode {
     private void halt() {
         setPekkoLogLevel("off");
         system.stop(system.guardian());
+        halted.complete(null);
     }
 
     private void setPekkoLogLevel(String level) {

@@ -128,6 +128,7 @@ public final class Node implements AutoCloseable {
                     world, settings.rulesFingerprint(), settings.credentials(), store, logins::start, counters);
             gateway.open(world, members.selfUid(), bus, cluster.actorThreads(), authenticator, cluster.clock());
             open = true;
+            cluster.onHalt(this::dismissClientsIfOpen);
         } catch (JoinException | StoreException e) {
             close();
             throw new StartException(String.valueOf(e.getMessage()), e);
@@ -218,7 +219,6 @@ public final class Node implements AutoCloseable {
         long lostBefore = store.finalSaves().lost();
         boolean othersStay = false;
         try {
-            // The clients of a node that the cluster has removed just lose their sockets, and resume elsewhere.
             if (!removed) {
                 cluster.drain();
                 if (open && members.othersStay()) {
@@ -244,6 +244,13 @@ public final class Node implements AutoCloseable {
         cluster.unregister();
         hooks.stop(LOG::error);
         admin.close();
+    }
+
+    /** The clients of a removed node resume elsewhere. */
+    private void dismissClientsIfOpen() {
+        if (!closed) {
+            gateway.dismissClients();
+        }
     }
 
     private Optional<String> closeStore(long lostBefore, boolean othersStay) {

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.plesio.client.Client;
+import dev.plesio.client.Disconnect;
+import dev.plesio.client.Listener;
+import dev.plesio.client.Login;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.settings.StoreSettings;
 import dev.plesio.server.sql.fencing.FencingTable;
@@ -12,6 +15,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
@@ -25,14 +29,26 @@ class FailoverTest {
     private static final Vec3 EAST = Vec3.of(134, 64);
 
     @Test
-    void fencedNodeStopsByItself(@TempDir Path data) throws Exception {
+    void fencedNodeSendsItsClientsAwayAndStopsByItself(@TempDir Path data) throws Exception {
+        List<Disconnect> interruptions = new ArrayList<>();
         try (Node node = Nodes.start("store.data=" + data);
-                FencingTable usurper = FencingTable.register(
-                        new StoreSettings("", "", "", data, 1, new StoreSettings.Previous("", 0)),
-                        1,
-                        node.clusterAddress().toString())) {
-            assertThat(node.awaitEnd()).isFalse();
-            assertThat(usurper.foundCluster(false).founded()).isTrue();
+                TestClients testClients = new TestClients()) {
+            testClients.enter(List.of(node.playUrl()), Login.guest("ann"), new Listener() {
+                @Override
+                public void onInterrupted(Disconnect cause) {
+                    interruptions.add(cause);
+                }
+            });
+            try (FencingTable usurper = FencingTable.register(
+                    new StoreSettings("", "", "", data, 1, new StoreSettings.Previous("", 0)),
+                    1,
+                    node.clusterAddress().toString())) {
+                testClients.playUntil("the client is sent away", () -> !interruptions.isEmpty());
+
+                assertThat(interruptions.get(0).toString()).contains("the node is stopping");
+                assertThat(node.awaitEnd()).isFalse();
+                assertThat(usurper.foundCluster(false).founded()).isTrue();
+            }
         }
     }
 

@@ -18,12 +18,12 @@ import java.util.Set;
  * that restarts frees every lock. All else here is for a node that is only silent.
  *
  * <p>For example, the host of node C of three loses power. Pekko's failure detector suspects it, so A and B ping all members. Only C
- * stays silent for a second, so it counts as <i>lost</i>. A and B are the larger side, and the first of them to reach
+ * stays silent, so it counts as <i>lost</i>. A and B are the larger side, and the first of them to reach
  * the database fences C: it deletes C's row from the {@link FencingTable}, after which C's writes fail. Then C is
  * downed in Pekko, which restarts its shards on A and B, and {@code ClusterNode} starts their recovery.
  *
  * <p>A node's <i>side</i> is itself and the members that answer its pings. It decides once the same nodes have been
- * lost for a second, and all the others have answered a newer ping:
+ * lost for 0.8 s, and all the others have answered a newer ping:
  *
  * <ul>
  *   <li>A side that is at least as large as the rest fences the rest.
@@ -43,8 +43,11 @@ import java.util.Set;
 final class Downing {
     static final long TICK_MS = 100;
 
-    /** How long the same nodes must be lost before a decision, and how long the answer to a ping stays valid. */
-    private static final int STABLE_TICKS = 10;
+    /** How long the same nodes must be lost before a decision. */
+    private static final int STABLE_TICKS = 8;
+
+    /** How long the answer to a ping stays valid. */
+    private static final int VALID_TICKS = 10;
 
     /** How long all other nodes must have been answering. The links of a partition do not all heal at once. */
     private static final int ANSWERING_TICKS = 6;
@@ -145,7 +148,7 @@ final class Downing {
         Set<Long> members =
                 others.stream().filter(node -> !fenced.contains(node)).collect(toSet());
         Set<Long> lost = members.stream()
-                .filter(node -> suspects.contains(node) && !hasAnsweredSince(node, tick - STABLE_TICKS))
+                .filter(node -> suspects.contains(node) && !hasAnsweredSince(node, tick - VALID_TICKS))
                 .collect(toSet());
         if (!members.equals(evidence.members) || !lost.equals(evidence.lost)) {
             evidence = new Evidence(members, lost, tick);
@@ -156,7 +159,7 @@ final class Downing {
         if (lost.isEmpty()) {
             return;
         }
-        long freshTick = Math.max(evidence.sinceTick, tick - STABLE_TICKS);
+        long freshTick = Math.max(evidence.sinceTick, tick - VALID_TICKS);
         if (!members.stream().allMatch(node -> lost.contains(node) || hasAnsweredSince(node, freshTick))) {
             evidence.lastUnclearTick = tick;
         }
@@ -219,10 +222,12 @@ final class Downing {
     private void askStore() {
         Set<Long> nodesToFence = isConclusive() ? nodesToFence() : Set.of();
         // The larger side needs no answer to a probe, so it polls rarely. In a large cluster it would crowd the lock.
+        // It does poll just before it decides, since the probes and their answers have changed the table.
         awaitsStore = !nodesToFence.isEmpty()
                 || evidence.writes == 0
                 || ownSideSize() < countMembers(evidence.lost)
-                || tick - evidence.lastWriteTick > STABLE_TICKS;
+                || tick - evidence.sinceTick == STABLE_TICKS - 1
+                || tick - evidence.lastWriteTick > VALID_TICKS;
         requestedFor = evidence;
         if (!nodesToFence.isEmpty()) {
             effects.fence(fencingTable, nodesToFence);

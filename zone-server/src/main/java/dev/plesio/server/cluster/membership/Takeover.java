@@ -139,7 +139,7 @@ public final class Takeover extends AbstractActor {
         if (!stepping && !departures.isEmpty()) {
             stepping = true;
             ActorRef self = getSelf();
-            timers.after(STEP, () -> self.tell(Signal.STEP, self));
+            timers.afterOnTimerThread(STEP, () -> self.tell(Signal.STEP, self));
         }
     }
 

@@ -23,6 +23,10 @@ import java.util.stream.IntStream;
 final class DowningSimulation {
     private static final int HEARTBEAT_MS = 200;
     private static final int CHECK_MS = 200;
+
+    /** After the last heartbeat: the interval, the allowed pause, and five of the least standard deviation. */
+    private static final int SOONEST_SUSPICION_MS = HEARTBEAT_MS + 1_000 + 5 * 20;
+
     private static final int CONNECT_MS = 50;
 
     private record Event(long atMs, long order, Runnable work) {}
@@ -246,7 +250,7 @@ final class DowningSimulation {
         private void start() {
             for (Node other : nodes) {
                 heardMs.put(other, 0L);
-                allowedPauseMs.put(other, between(1_200, random.nextBoolean() ? 1_800 : 4_000));
+                allowedPauseMs.put(other, between(SOONEST_SUSPICION_MS, random.nextBoolean() ? 1_800 : 4_000));
             }
             later(between(0, 100), this::tick);
             later(between(0, HEARTBEAT_MS), this::heartbeat);

@@ -99,7 +99,7 @@ class DowningTest {
     }
 
     @Test
-    void partitionShorterThanTheAllowedPauseAndASecondCostsNothing() {
+    void partitionOfUpTo1800MsCostsNothing() {
         forEachSeed(3, (cluster, nodes) -> {
             cluster.isolate(nodes.subList(0, 1));
             cluster.after(cluster.between(0, 1_800), () -> cluster.heal(0));

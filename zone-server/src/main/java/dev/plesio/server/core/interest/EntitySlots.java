@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers a replica's entities, and keeps what a view reads of every one of them in flat arrays: its position, and a
+ * Numbers a replica's entities, and keeps what a view reads of every one of them in flat arrays: its position, its view radius, and a
  * version that rises with each change. The arrays stay in the processor's cache, where thousands of objects would not.
  */
 final class EntitySlots {
@@ -25,6 +25,8 @@ final class EntitySlots {
     /** The x and the y of each slot, side by side. */
     private double[] positions = new double[32];
 
+    private float[] viewRadiiM = new float[16];
+
     private int count = 1;
 
     /** A ring of the slots that have changed last. */
@@ -38,6 +40,7 @@ final class EntitySlots {
         if (slot == entities.length) {
             entities = Arrays.copyOf(entities, 2 * slot);
             versions = Arrays.copyOf(versions, 2 * slot);
+            viewRadiiM = Arrays.copyOf(viewRadiiM, 2 * slot);
             positions = Arrays.copyOf(positions, 4 * slot);
         }
         entities[slot] = entity;
@@ -89,6 +92,14 @@ final class EntitySlots {
     void locate(int slot, double x, double y) {
         positions[2 * slot] = x;
         positions[2 * slot + 1] = y;
+    }
+
+    void setViewRadius(int slot, double radiusM) {
+        viewRadiiM[slot] = (float) radiusM;
+    }
+
+    double viewRadiusM(int slot) {
+        return viewRadiiM[slot];
     }
 
     double x(int slot) {

@@ -23,6 +23,9 @@ final class ReplicatedEntity extends Replica {
     Visibility visibility;
     ConnectionInfo.@Nullable Peer peer;
 
+    /** Its layer of the {@link SpatialGrid}. */
+    int layer;
+
     int motionVersion;
     int stateVersion;
     int peerVersion;

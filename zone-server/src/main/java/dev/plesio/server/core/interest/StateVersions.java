@@ -38,6 +38,10 @@ final class StateVersions {
         return Arrays.equals(whole, state);
     }
 
+    int kind() {
+        return parse(whole).getKind();
+    }
+
     boolean isEmpty() {
         return whole.length == 0;
     }

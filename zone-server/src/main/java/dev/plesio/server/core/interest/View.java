@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Interest management for one client: which entities it sees, and since when a change of theirs has been waiting. An
- * entity enters at the view radius, and leaves a margin further out. {@link ViewWriter} puts the changes into packets.
+ * entity enters at its kind's view radius, and leaves a margin further out. {@link ViewWriter} puts the changes into packets.
  */
 public final class View {
     private static final long SCAN_EVERY_MS = 200;
@@ -216,7 +216,7 @@ public final class View {
             // Scans stop while the client is not reading, and then nothing else enters the view either.
             if (event instanceof ReplicaEventLog.Spawned spawned
                     && nowMs < scanMs + SCAN_EVERY_MS
-                    && distanceM(slot) <= world.viewRadiusM()
+                    && distanceM(slot) <= slots.viewRadiusM(slot)
                     && spawned.visibility().includes(selfId)) {
                 add(slot, spawned.sinceMs());
             }
@@ -249,10 +249,12 @@ public final class View {
     }
 
     private void removeDistant(long nowMs) {
-        double outerM = world.viewRadiusM() + world.viewMarginM();
+        double innerM = grid.shortestRadiusM() + world.viewMarginM();
         for (int handle = 0; handle < interestSet.handleCount(); handle++) {
             int slot = interestSet.slot(handle);
-            if (slot != EntitySlots.NONE && slots.distanceSquared(slot, scannedFromX, scannedFromY) > outerM * outerM) {
+            if (slot != EntitySlots.NONE
+                    && slots.distanceSquared(slot, scannedFromX, scannedFromY) > innerM * innerM
+                    && distanceM(slot) > slots.viewRadiusM(slot) + world.viewMarginM()) {
                 remove(handle, nowMs);
             }
         }
@@ -260,7 +262,7 @@ public final class View {
 
     /** The nearest get the lowest handles, which are sent first if the budget does not cover them all. */
     private void addNear(long nowMs) {
-        IntArrayList found = grid.findWithin(scannedFromX, scannedFromY, world.viewRadiusM());
+        IntArrayList found = grid.findVisibleFrom(scannedFromX, scannedFromY);
         interestSet.removeKnownFrom(found);
         grid.sortNearestFirst(found, scannedFromX, scannedFromY);
         for (int i = 0; i < found.size(); i++) {

@@ -5,6 +5,7 @@ import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.MotionRecords;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.ConnectionInfo;
@@ -28,6 +29,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -68,6 +70,8 @@ public final class WorldReplica {
     private final @Nullable SolidReplica solids;
     private final Set<View> views = new HashSet<>();
     private final Long2ObjectMap<View> viewsByPlayer = new Long2ObjectOpenHashMap<>();
+    private final FarSubscriptions far = new FarSubscriptions(subscriptions::containsKey, this::farStreamFrom);
+    private final ViewRadii radii;
     private long trimmedAtMs;
 
     // Each view is given these. The views run one at a time.
@@ -78,20 +82,27 @@ public final class WorldReplica {
     private final SpatialGrid grid;
     private final InterestSet.Index sharedIndex = new InterestSet.Index();
 
-    /** A replica for a game without solid kinds. */
+    /** A replica for a game without kinds. */
     public WorldReplica(WorldInfo world, long node, int loop, ActorBus bus, Counters counters) {
-        this(world, null, node, loop, bus, counters);
+        this(world, List.of(), null, node, loop, bus, counters);
     }
 
     public WorldReplica(
-            WorldInfo world, @Nullable SolidReplica solids, long node, int loop, ActorBus bus, Counters counters) {
+            WorldInfo world,
+            List<Wire.Kind> kinds,
+            @Nullable SolidReplica solids,
+            long node,
+            int loop,
+            ActorBus bus,
+            Counters counters) {
         this.solids = solids;
         this.world = world;
         this.node = node;
         this.loop = loop;
         this.bus = bus;
         this.counters = counters;
-        this.grid = new SpatialGrid(world.viewRadiusM(), slots);
+        this.radii = new ViewRadii(world, kinds);
+        this.grid = new SpatialGrid(radii, slots);
     }
 
     /**
@@ -134,12 +145,29 @@ public final class WorldReplica {
         if (message.patches() != null) {
             subscription.terrain = world.terrain().with(message.patches());
         }
+        return apply(update, zone, wasOutdated, subscription.terrain, nowMs);
+    }
+
+    /** Takes a distant zone's update. Its doors are not sent, and its entities' motions end at them anyway. */
+    public void receive(ToLoop.FarUpdate message, long nowMs) {
+        StreamSubscriber<ToReplica.Entry> stream = far.streamOf(message.zone());
+        if (stream == null) {
+            return;
+        }
+        boolean wasOutdated = stream.isOutdated(nowMs);
+        Update<ToReplica.Entry> update = stream.receive(message.update(), nowMs);
+        if (update != null) {
+            apply(update, message.zone(), wasOutdated, world.terrain(), nowMs);
+        }
+    }
+
+    private long apply(Update<ToReplica.Entry> update, ZoneKey zone, boolean wasOutdated, Terrain terrain, long nowMs) {
         if (update.isSnapshot()) {
             holdUnlessReported(zone, update, wasOutdated, nowMs);
         }
         long oldestMs = StateMachine.NEVER;
         for (ToReplica.Entry entry : update.changes()) {
-            oldestMs = Math.min(oldestMs, apply(entry, zone, subscription.terrain, nowMs));
+            oldestMs = Math.min(oldestMs, apply(entry, zone, terrain, nowMs));
         }
         if (!update.isSnapshot()) {
             update.departures().forEach(departure -> entities.depart(departure, HANDOFF_HOLD_MS, nowMs));
@@ -164,6 +192,7 @@ public final class WorldReplica {
             return;
         }
         subscriptions.entrySet().removeIf(each -> !renewIfUsed(each.getKey(), each.getValue(), nowMs));
+        far.tick(nowMs, zone -> unsubscribe(zone, nowMs));
         entities.expire(nowMs);
         if (solids != null) {
             solids.tick(nowMs);
@@ -175,18 +204,21 @@ public final class WorldReplica {
         grid.clear(nowMs);
         for (ReplicatedEntity entity : entities.all()) {
             entity.locate(slots, nowMs);
-            grid.place(entity.slot);
+            grid.place(entity.slot, entity.layer);
         }
     }
 
     public boolean isEmpty() {
-        return subscriptions.isEmpty() && entities.isEmpty();
+        return subscriptions.isEmpty() && far.isEmpty() && entities.isEmpty();
     }
 
     /** A view needs these zones until it releases them. */
     void retain(ZoneRange zones, long nowMs) {
         zones.forEach(zone ->
                 subscriptions.computeIfAbsent(zone, this::subscriptionTo).retain(nowMs));
+        if (radii.farZones() > 0) {
+            far.retain(zones.grownBy(radii.farZones(), world));
+        }
         if (solids != null) {
             zones.forEach(zone -> solids.follow(zone, nowMs));
         }
@@ -194,6 +226,9 @@ public final class WorldReplica {
 
     void release(ZoneRange zones, long nowMs) {
         zones.forEach(zone -> Objects.requireNonNull(subscriptions.get(zone)).release(nowMs));
+        if (radii.farZones() > 0) {
+            far.release(zones.grownBy(radii.farZones(), world), nowMs);
+        }
     }
 
     void remove(long player, View view) {
@@ -210,11 +245,25 @@ public final class WorldReplica {
                 world.terrain());
     }
 
-    /** Returns false if it has unsubscribed instead. */
+    private StreamSubscriber<ToReplica.Entry> farStreamFrom(ZoneKey zone) {
+        return new StreamSubscriber<>(
+                SNAPSHOT_RETRY_MS,
+                needsSnapshot -> bus.toZone(zone, new ToZone.SubscribeFar(node, loop, needsSnapshot)),
+                () -> counters.count(Counters.Event.MISSED_DELTAS));
+    }
+
+    private void unsubscribe(ZoneKey zone, long nowMs) {
+        bus.toZone(zone, new ToZone.Unsubscribe(node, loop));
+        entities.holdAllFrom(zone, nowMs);
+    }
+
+    /** Returns false if it has ended instead. */
     private boolean renewIfUsed(ZoneKey zone, ZoneSubscription subscription, long nowMs) {
         if (subscription.isUnused(nowMs)) {
-            bus.toZone(zone, new ToZone.Unsubscribe(node, loop));
-            entities.holdAllFrom(zone, nowMs);
+            // The far stream's snapshot removes the entities that it does not have, and the others never flicker.
+            if (!far.covers(zone)) {
+                unsubscribe(zone, nowMs);
+            }
             if (solids != null) {
                 solids.drop(zone, nowMs);
             }
@@ -247,6 +296,7 @@ public final class WorldReplica {
     private ReplicatedEntity create(ToReplica.Entry entry, Terrain terrain, long nowMs) {
         ReplicatedEntity entity = new ReplicatedEntity(entry, slots);
         entity.setMotion(entry, trackOf(entry, terrain));
+        chooseLayer(entity);
         if (NpcIds.isNpc(entity.id) && entry.epoch() > nowMs - NEW_NPC_MS) {
             entity.locate(slots, nowMs);
             events.add(new ReplicaEventLog.Spawned(entity.slot, entity.visibility, nowMs));
@@ -280,6 +330,7 @@ public final class WorldReplica {
             if (hasNewState) {
                 entity.stateVersion = version;
                 entity.state.change(entry.state(), version);
+                chooseLayer(entity);
             }
             if (hasNewPeer) {
                 entity.peerVersion = version;
@@ -293,6 +344,11 @@ public final class WorldReplica {
             }
         }
         return changedMs;
+    }
+
+    private void chooseLayer(ReplicatedEntity entity) {
+        entity.layer = radii.layerOf(entity.state);
+        slots.setViewRadius(entity.slot, radii.radiusM(entity.layer));
     }
 
     /** A player's walk is due at once, so it cannot wait until the views around it next pull their changes. */

@@ -7,7 +7,7 @@ import dev.plesio.server.core.replication.StreamSubscriber;
 /** A {@link WorldReplica}'s subscription to one zone. It lasts while any view needs that zone, and a little longer. */
 final class ZoneSubscription {
     /** A player's area of interest changes with every turn, so a zone that was just dropped is often needed again. */
-    private static final long LINGER_MS = 5_000;
+    static final long LINGER_MS = 5_000;
 
     final StreamSubscriber<ToReplica.Entry> stream;
 

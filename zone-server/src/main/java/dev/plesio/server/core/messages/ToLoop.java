@@ -5,7 +5,7 @@ import dev.plesio.server.core.replication.Update;
 import java.util.List;
 
 /** Messages for gateway loops. One copy goes to a node, which hands it to each of its loops that subscribes. */
-public sealed interface ToLoop permits ToReplica, ToLoop.SolidUpdate, ToLoop.ChannelMessages {
+public sealed interface ToLoop permits ToReplica, ToLoop.FarUpdate, ToLoop.SolidUpdate, ToLoop.ChannelMessages {
     /** A delta, snapshot or heartbeat of a zone's solid entities. */
     record SolidUpdate(ZoneKey zone, Update<SolidEntry> update) implements ToLoop {}
 
@@ -15,4 +15,7 @@ public sealed interface ToLoop permits ToReplica, ToLoop.SolidUpdate, ToLoop.Cha
      * @param previous the sequence number of the message before these, by which a loop detects a gap
      */
     record ChannelMessages(String channel, long previous, List<ClientMessage> clientMessages) implements ToLoop {}
+
+    /** A delta, snapshot or heartbeat of those entities of a zone that are seen from afar. */
+    record FarUpdate(ZoneKey zone, Update<ToReplica.Entry> update) implements ToLoop {}
 }

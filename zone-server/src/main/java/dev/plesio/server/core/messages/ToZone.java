@@ -63,6 +63,10 @@ public sealed interface ToZone permits ToAnyActor, ToZone.OnlyZone {
     /** The same for its solid entities, in a game that has any. */
     record SubscribeSolids(long node, int loop, boolean needsSnapshot) implements OnlyZone {}
 
+    /** The same for the entities that are seen from afar, and no others. Either subscription replaces the other. */
+    record SubscribeFar(long node, int loop, boolean needsSnapshot) implements OnlyZone {}
+
+    /** Ends either subscription. */
     record Unsubscribe(long node, int loop) implements OnlyZone {}
 
     /**

@@ -52,11 +52,16 @@ public record ZoneRange(ZoneKey low, ZoneKey high) {
 
     /** A zone and its neighbours, within a world's first and last zone. */
     public static ZoneRange around(ZoneKey zone, WorldInfo world) {
+        return new ZoneRange(zone, zone).grownBy(1, world);
+    }
+
+    /** With this many more zones on each side, within a world's first and last zone. */
+    public ZoneRange grownBy(int zones, WorldInfo world) {
         ZoneKey first = world.firstZone();
         ZoneKey last = world.lastZone();
         return new ZoneRange(
-                zone.at(Math.max(first.column(), zone.column() - 1), Math.max(first.row(), zone.row() - 1)),
-                zone.at(Math.min(last.column(), zone.column() + 1), Math.min(last.row(), zone.row() + 1)));
+                low.at(Math.max(first.column(), low.column() - zones), Math.max(first.row(), low.row() - zones)),
+                low.at(Math.min(last.column(), high.column() + zones), Math.min(last.row(), high.row() + zones)));
     }
 
     public void forEach(Consumer<ZoneKey> action) {

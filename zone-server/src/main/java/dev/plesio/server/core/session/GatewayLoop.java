@@ -93,6 +93,12 @@ public final class GatewayLoop {
             if (flushPolicy.isLate(changedMs, nowMs)) {
                 deadlines.scheduleAllBy(flushPolicy.earlyPullMs(changedMs, nowMs));
             }
+        } else if (message instanceof ToLoop.FarUpdate update) {
+            WorldReplica replica = replicas.get(update.zone().world());
+            if (replica != null) {
+                // A distant entity is not worth waking every view early.
+                replica.receive(update, nowMs);
+            }
         } else if (message instanceof ToLoop.SolidUpdate update) {
             WorldReplica replica = replicas.get(update.zone().world());
             if (replica != null) {
@@ -220,7 +226,14 @@ public final class GatewayLoop {
         double reachM = services.config().game().kinds().solidReachM();
         SolidReplica solids =
                 reachM == 0 ? null : new SolidReplica(world, reachM, node, index, services.bus(), services.counters());
-        return new WorldReplica(world, solids, node, index, services.bus(), services.counters());
+        return new WorldReplica(
+                world,
+                services.config().game().registry().kinds(),
+                solids,
+                node,
+                index,
+                services.bus(),
+                services.counters());
     }
 
     Session session(long connection, long welcomedMs) {

@@ -48,8 +48,8 @@ final class DeltaPublisher extends ZonePart {
         }
     }
 
-    void unsubscribe(ToZone.Unsubscribe request) {
-        subscribers.remove(request.node(), request.loop());
+    void unsubscribe(long node, int loop) {
+        subscribers.remove(node, loop);
     }
 
     /** After a migration, a heartbeat shows the subscribers the new incarnation at once. */

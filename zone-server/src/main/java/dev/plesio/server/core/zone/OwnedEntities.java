@@ -38,6 +38,7 @@ public final class OwnedEntities extends ZonePart {
 
     private final EntityUpdater updater;
     private final DeltaPublisher deltas;
+    private final FarPublisher far;
     private final GhostPublisher ghosts;
     private final OutgoingHandoffs handoffs;
     private final Rides rides;
@@ -51,10 +52,16 @@ public final class OwnedEntities extends ZonePart {
     /** A zone ticks right after a migration. */
     private transient long dueMs = StateMachine.NEVER;
 
-    OwnedEntities(ZoneServices services, DeltaPublisher deltas, GhostPublisher ghosts, OutgoingHandoffs handoffs) {
+    OwnedEntities(
+            ZoneServices services,
+            DeltaPublisher deltas,
+            FarPublisher far,
+            GhostPublisher ghosts,
+            OutgoingHandoffs handoffs) {
         super(services);
         this.updater = new EntityUpdater(services);
         this.deltas = deltas;
+        this.far = far;
         this.ghosts = ghosts;
         this.handoffs = handoffs;
         this.rides = new Rides(services, this);
@@ -283,6 +290,7 @@ public final class OwnedEntities extends ZonePart {
     /** Sends what has changed. */
     void endTick(long nowMs) {
         dueMs = Math.min(handoffs.tick(nowMs), Math.min(deltas.tick(nowMs), ghosts.tick(nowMs)));
+        dueMs = Math.min(dueMs, far.tick(nowMs));
         dueMs = Math.max(Math.min(dueMs, schedule.dueMs()), nowMs + 1);
     }
 
@@ -341,6 +349,7 @@ public final class OwnedEntities extends ZonePart {
         }
         noteArrivalOrDeparture(departure.id());
         deltas.departed(departure);
+        far.departed(departure);
         ghosts.departed(departure);
         environment.index().depart(departure, key, nowMs);
         dueBy(nowMs + 1);
@@ -349,6 +358,7 @@ public final class OwnedEntities extends ZonePart {
     private void publish(OwnedEntity owned, OwnedEntity.Change change, long nowMs) {
         if (change.forViewers()) {
             deltas.changed(owned.entry);
+            far.changed(owned.entry, owned.kind);
         }
         if (change.forQueries() && environment.hasQueries()) {
             Ghost ghost = owned.ghost();

@@ -81,6 +81,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     private final ReliableEndpoint endpoint;
     private final DeltaPublisher deltas;
+    private final FarPublisher far;
     private final GhostPublisher ghostPublisher;
     private final GhostSubscriber ghostSubscriber;
     private final OutgoingHandoffs handoffs;
@@ -118,8 +119,9 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
         this.handoffs = new OutgoingHandoffs(state.handoffs, services);
         this.deltas = new DeltaPublisher(state.loops, services, handoffs);
+        this.far = new FarPublisher(services);
         this.ghostPublisher = new GhostPublisher(state.neighbours, services);
-        this.entities = new OwnedEntities(services, deltas, ghostPublisher, handoffs);
+        this.entities = new OwnedEntities(services, deltas, far, ghostPublisher, handoffs);
         this.ticker = new EntityTicker(services, entities);
         this.trackerRequests = new TrackerRequests(services, entities, deltas);
         this.spawnedNpcs = new SpawnedNpcs(state.spawnedNpcs, services);
@@ -156,7 +158,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
             counters.count(Counters.Event.LATE_TICKS);
         }
         ownMessages = 0;
-        if (activation.wake(deltas.hasSubscribers(), nowMs)) {
+        if (activation.wake(deltas.hasSubscribers() || far.isWatched(), nowMs)) {
             persistence.sleep(nowMs);
             spawnedNpcs.removeUnsaved(nowMs);
             terrainPatches.sleep(nowMs);
@@ -192,6 +194,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
                         && spawnedNpcs.isEmpty()
                         && endpoint.isIdle()
                         && !ghostPublisher.hasSubscribers()
+                        && !far.hasSubscribers()
                         && persistence.isIdle()
                         && state.toSelf.isEmpty());
     }
@@ -335,10 +338,14 @@ public final class ZoneActor implements StateMachine<ToZone> {
             entities.locate(locate, nowMs);
         } else if (message instanceof ToZone.Subscribe subscribe) {
             start(nowMs);
+            far.unsubscribe(subscribe.node(), subscribe.loop());
             deltas.subscribe(subscribe, entities.all(), nowMs);
             entities.dueBy(nowMs + LeaseTable.LEASE_MS);
         } else if (message instanceof ToZone.Unsubscribe unsubscribe) {
-            deltas.unsubscribe(unsubscribe);
+            deltas.unsubscribe(unsubscribe.node(), unsubscribe.loop());
+            far.unsubscribe(unsubscribe.node(), unsubscribe.loop());
+        } else if (message instanceof ToZone.SubscribeFar subscribeFar) {
+            subscribe(subscribeFar, nowMs);
         } else if (message instanceof ToZone.SubscribeGhosts subscribeGhosts) {
             ghostPublisher.subscribe(subscribeGhosts, entities.all(), nowMs);
             entities.dueBy(nowMs + LeaseTable.LEASE_MS);
@@ -353,6 +360,19 @@ public final class ZoneActor implements StateMachine<ToZone> {
                 activation.hold(nowMs);
             }
         }
+    }
+
+    /**
+     * A new subscriber starts the zone, since only its start rules and its save can tell whether it has anything to see.
+     * A renewal does not, so a zone that has nothing goes back to sleep.
+     */
+    private void subscribe(ToZone.SubscribeFar request, long nowMs) {
+        if (request.needsSnapshot()) {
+            start(nowMs);
+        }
+        deltas.unsubscribe(request.node(), request.loop());
+        far.subscribe(request, nowMs);
+        entities.dueBy(nowMs + LeaseTable.LEASE_MS);
     }
 
     private void start(long nowMs) {

@@ -1,0 +1,103 @@
+package dev.plesio.testkit.sim.riding;
+
+import static dev.plesio.testkit.sim.riding.Stable.drive;
+import static dev.plesio.testkit.sim.riding.Stable.ride;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.Message;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.testkit.sim.Setup;
+import dev.plesio.testkit.sim.Simulation;
+import dev.plesio.testkit.sim.TestRules;
+import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.cluster.NetworkFaults;
+import dev.plesio.testkit.stable.Ferry;
+import dev.plesio.testkit.stable.Horse;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Rides under the simulation's faults. Its final check holds both ends of each ride, and every view, to the truth. */
+class RideFaultsTest {
+    private static final Vec3 CORNER = Vec3.of(126, 126);
+
+    private final Setup setup = Setup.DEFAULT.playing(new Stable());
+
+    @Test
+    void playersWhoMountAndDismountAtRandomAtACornerAgreeWithTheirCarriersAfterAnyFault() {
+        setup.run(3, sim -> {
+            List<SimPlayer> players = IntStream.range(0, 5)
+                    .mapToObj(i -> sim.join("p" + i, CORNER.plus(Vec3.of(i, i))))
+                    .toList();
+            List<Long> horses = List.of(spawn(sim, Horse.getDefaultInstance()), spawn(sim, Horse.getDefaultInstance()));
+            sim.setFaults(NetworkFaults.HARSH);
+
+            for (int turn = 0; turn < 40; turn++) {
+                SimPlayer player = players.get(sim.random().nextInt(players.size()));
+                long horse = horses.get(sim.random().nextInt(horses.size()));
+                long other = players.get(sim.random().nextInt(players.size())).id();
+                if (player.isPlaying()) {
+                    player.client()
+                            .messages()
+                            .send(
+                                    switch (sim.random().nextInt(3)) {
+                                        case 0 -> drive(horse, "saddle");
+                                        case 1 -> ride(horse, "pillion");
+                                        default -> ride(other, "shoulder");
+                                    });
+                    player.walk(CORNER.plus(
+                            Vec3.of(sim.random().nextInt(-15, 15), sim.random().nextInt(-15, 15))));
+                }
+                if (turn % 10 == 5) {
+                    sim.crashZone(
+                            new ZoneKey(sim.random().nextInt(2), sim.random().nextInt(2)));
+                } else if (turn % 10 == 9) {
+                    sim.crashPlayer(player.id());
+                }
+                sim.run(Duration.ofMillis(700));
+            }
+            sim.setFaults(NetworkFaults.NONE);
+            sim.run(Duration.ofSeconds(35));
+            sim.settle();
+
+            assertThat(sim.owned()).anyMatch(entity -> entity.riding().seat() != null);
+        });
+    }
+
+    @Test
+    void driverIsNeverCorrectedWhileNodesStopAndItsZonesMigrate() {
+        setup.run(2, sim -> {
+            SimPlayer ann = sim.join("ann", CORNER);
+            SimPlayer bob = sim.join("bob", CORNER);
+            long ferry = spawn(sim, Ferry.getDefaultInstance());
+            ann.client().messages().send(drive(ferry, "helm"));
+            bob.client().messages().send(ride(ferry, "deck"));
+            sim.run(Duration.ofSeconds(1));
+            ann.link().setReconnectAllowed(true);
+            bob.link().setReconnectAllowed(true);
+            ann.setSpeed(10);
+            ann.patrol(Vec3.of(100, 100), Vec3.of(150, 110), Vec3.of(150, 150));
+
+            for (int node = 0; node < 3; node++) {
+                sim.stopNode(node);
+                sim.run(Duration.ofSeconds(4));
+                sim.startNode(node);
+                sim.run(Duration.ofSeconds(4));
+            }
+            sim.settle();
+
+            assertThat(ann.recorder().corrections()).isEmpty();
+            assertThat(sim.owned(ferry).orElseThrow().riding().riders()).hasSize(2);
+        });
+    }
+
+    private static long spawn(Simulation sim, Message state) {
+        long[] id = new long[1];
+        new TestRules(sim)
+                .runAt(CORNER, zone -> id[0] = zone.spawn(state, CORNER).id());
+        sim.run(Duration.ofMillis(500));
+        return id[0];
+    }
+}

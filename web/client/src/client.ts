@@ -46,9 +46,17 @@ export class Client {
     return inWorld ? currentWorld?.worldFrom(inWorld.avatar.position) : currentWorld?.world;
   }
 
-  /** The local broadcast list (area of interest): the other entities in view, by id. */
+  /** The local broadcast list (area of interest): the other entities in view but for the {@link solids}, by id. */
   get replicas(): ReadonlyMap<bigint, Replica> {
     return this.#session.replicas.all;
+  }
+
+  /**
+   * The solid entities in view, such as walls that players have built, by id. They never move, and may be thousands, so
+   * follow them by their events instead of reading them on each frame. Their boxes are part of the world's terrain.
+   */
+  get solids(): ReadonlyMap<bigint, Replica> {
+    return this.#session.solids.all;
   }
 
   /** The remote broadcast list (presence subscriptions), by id. */

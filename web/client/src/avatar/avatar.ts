@@ -27,6 +27,11 @@ export interface Avatar {
   readonly maxSpeed: number;
   /** Whether the game's rules are pushing the avatar, or it is a passenger. Until that ends, `moveTo` does nothing. */
   readonly isPushed: boolean;
+  /**
+   * Whether the avatar must stand still, so that `moveTo` does nothing: the server has been silent for too long, or
+   * after a login or a teleport has yet to send the solids nearby.
+   */
+  readonly isHeld: boolean;
   /** The state fields that the owner may see, including the effects of predicted actions that await a verdict. */
   readonly state: State;
   /** The state that the server last sent, without predictions. */

@@ -40,8 +40,8 @@ export function sendCatchUpMotions(
   const from = roundedPosition(start.position);
   const terrain = sender.terrain.from(from);
   const path = pathBetween(from, roundedPosition(goal.position), rules, terrain);
-  if (path.length === 0 && startIsGuessed && terrain.patches.length > 0) {
-    // A door has closed between the extrapolated position and the game's avatar, so the avatar stops at the door.
+  if (path.length === 0 && startIsGuessed && (terrain.patches.length > 0 || !terrain.solids.isEmpty)) {
+    // A door or a solid has closed between the extrapolated position and the game's avatar, which so stops there.
     sendLegs(sender, { ...start, position: from }, [{ from, to: from }], goal.timeMs, from.z);
     return from;
   }

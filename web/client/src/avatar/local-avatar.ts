@@ -35,7 +35,6 @@ class OwnPose implements Pose {
 export class LocalAvatar implements Avatar {
   seat: Seat | undefined;
   isPushed: boolean;
-  /** Whether the avatar is held still, because the server has been silent so long that a move would arrive too late. */
   isHeld = false;
   /** Whether the program was frozen, and no packet has yet shown that its connection and its clock still work. */
   isAfterFreeze = false;
@@ -190,10 +189,10 @@ export class LocalAvatar implements Avatar {
     this.snapToExtrapolation();
   }
 
-  /** Stops the avatar while the server is silent, and sends the stop in case the server still receives. */
-  setSilenced(silenced: boolean): void {
+  /** Holds the avatar still, or lets it go. It sends the stop, in case a silent server still receives. */
+  setHeld(hold: boolean): void {
     if (
-      silenced &&
+      hold &&
       !this.isHeld &&
       !this.isAfterFreeze &&
       !this.isPushed &&
@@ -205,7 +204,7 @@ export class LocalAvatar implements Avatar {
       this.own.position = stop.position;
       this.send(stop);
     }
-    this.isHeld = silenced;
+    this.isHeld = hold;
   }
 
   /** World time has stepped back by this much. */

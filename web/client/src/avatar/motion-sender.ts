@@ -6,6 +6,7 @@ import { groundDistance, length, minus, type Vec3 } from "../geometry/vec3.js";
 import { isClearWithTolerance } from "../motion/corner-tolerance.js";
 import type { Motion } from "../motion/motion.js";
 import { atSpeed, climbAllowance, type Movement } from "../motion/movement.js";
+import { stoppedBySolids } from "../motion/solid-sweep.js";
 import { Track } from "../motion/track.js";
 import type { CommandSender } from "../net/command-sender.js";
 import type { CurrentWorld } from "../session/current-world.js";
@@ -49,6 +50,11 @@ export class MotionSender {
     return this.currentWorld.world.terrain;
   }
 
+  /** Rises whenever a solid comes or goes. */
+  get solidsVersion(): number {
+    return this.currentWorld.solidsVersion;
+  }
+
   /** Whether the client has yet to acknowledge the newest movement constraints. */
   get hasNewConstraints(): boolean {
     return this.echoedConstraints !== this.currentWorld.constraintsVersion;
@@ -65,9 +71,11 @@ export class MotionSender {
     this.extrapolation = new Track(this.extrapolation.motion, baseRules, this.extrapolation.terrain);
   }
 
-  /** Extrapolates a motion of the client's. The zone gives that motion the same maximum speed. */
+  /** Extrapolates a motion of the client's. The zone gives that motion the same maximum speed, and stops it at solids too. */
   track(motion: Motion): Track {
-    return new Track({ ...motion, maxSpeed: this.currentWorld.maxSpeed }, this.baseRules, this.terrain);
+    return stoppedBySolids(
+      new Track({ ...motion, maxSpeed: this.currentWorld.maxSpeed }, this.baseRules, this.terrain),
+    );
   }
 
   /**
@@ -107,8 +115,9 @@ export class MotionSender {
   /** Adds a motion to the next packet, and extrapolates from it from now on. */
   add(exact: Motion): void {
     const written = writeMotion(exact);
+    this.extrapolation = this.track(readMotion(written));
+    written.stopMs = this.extrapolation.motion.stopMs;
     const motion = readMotion(written);
-    this.extrapolation = this.track(motion);
     this.markConstraintsAcknowledged();
     const value = { motion: written, echo: this.echo, footing: this.echoedConstraints };
     this.unverified.push({ command: this.commandSender.add({ case: "move", value }), motion });

@@ -1,5 +1,7 @@
 import { ZERO, type Vec3 } from "../geometry/vec3.js";
 import { horizonMs } from "../motion/movement.js";
+import { stoppedBySolids } from "../motion/solid-sweep.js";
+import { Track } from "../motion/track.js";
 import { toCentimetres, writePosition } from "../wire/motions.js";
 import type { MotionSender } from "./motion-sender.js";
 
@@ -12,6 +14,7 @@ export class WalkRequests {
   readonly cancelled = new Set<bigint>();
   private goal: Vec3 = ZERO;
   private speed = 0;
+  private checkedSolids = 0;
 
   constructor(private readonly sender: MotionSender) {}
 
@@ -24,7 +27,7 @@ export class WalkRequests {
     this.send();
   }
 
-  /** Repeats the request if its motion is about to run out, or if the movement constraints have changed. */
+  /** Repeats the request if its motion is about to run out or meets a new solid, or if the constraints have changed. */
   renewIfDue(nowMs: number): void {
     if (!this.isActive) return;
     const { motion, rules, stopMs } = this.sender.extrapolation;
@@ -34,7 +37,7 @@ export class WalkRequests {
       motion.walkMs >= horizonMs(rules) &&
       nowMs - motion.timeMs >= rules.heartbeatMs &&
       stopMs >= motion.timeMs + motion.walkMs;
-    if (runsOut || (isUnderWay && this.sender.hasNewConstraints)) {
+    if (runsOut || (isUnderWay && (this.sender.hasNewConstraints || this.meetsNewSolid()))) {
       this.send();
       this.sender.markConstraintsAcknowledged();
     }
@@ -51,6 +54,13 @@ export class WalkRequests {
   release(): boolean {
     this.isActive &&= this.awaited.size > 0;
     return !this.isActive;
+  }
+
+  private meetsNewSolid(): boolean {
+    const { extrapolation, solidsVersion, terrain } = this.sender;
+    if (this.awaited.size > 0 || solidsVersion === this.checkedSolids) return false;
+    this.checkedSolids = solidsVersion;
+    return stoppedBySolids(new Track(extrapolation.motion, extrapolation.rules, terrain)).stopMs < extrapolation.stopMs;
   }
 
   private send(): void {

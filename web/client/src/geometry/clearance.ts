@@ -19,7 +19,7 @@ export function hasClearance(terrain: Terrain, from: Vec3, to: Vec3): boolean {
     const leaveY = span.x === 0 ? right.y : left.y + span.y * fraction((x + 1 + MARGIN_TILES - left.x) / span.x);
     const lastY = Math.floor(Math.max(enterY, leaveY) + MARGIN_TILES);
     for (let y = Math.floor(Math.min(enterY, leaveY) - MARGIN_TILES); y <= lastY; y++) {
-      if (terrain.isBlocked(x, y) && grazes(minus(left, vec(x, y)), minus(right, vec(x, y)))) return false;
+      if (terrain.isObstructed(x, y) && grazes(minus(left, vec(x, y)), minus(right, vec(x, y)))) return false;
     }
   }
   return true;

@@ -1,7 +1,7 @@
 import TinyQueue from "tinyqueue";
 import { hasClearance } from "./clearance.js";
 import type { Terrain } from "./terrain.js";
-import { finite, vec, type Point, type Vec3 } from "./vec3.js";
+import { finite, groundDistance, vec, type Point, type Vec3 } from "./vec3.js";
 
 /** Integer costs make equally long paths tie exactly. Their ratio is √2 to 16 digits. */
 const STRAIGHT = 93_222_358;
@@ -33,10 +33,20 @@ export function findWay(terrain: Terrain, from: Point, to: Point, maxTiles = 20_
   return pullStraight(terrain, pullStraight(terrain, [start, ...centres.reverse(), goal]));
 }
 
+/** A point's own tile or, if a solid covers a part of that, the nearest free one beside it that is in sight. */
+function freeTileBy(terrain: Terrain, point: Vec3): Point {
+  const own = vec(terrain.tileAt(point.x), terrain.tileAt(point.y));
+  if (!terrain.isObstructed(own.x, own.y)) return own;
+  const centreOf = ({ x, y }: Point) => vec((x + 0.5) * terrain.tileSize, (y + 0.5) * terrain.tileSize);
+  const free = Array.from({ length: 9 }, (_, index) => vec(own.x + (index % 3) - 1, own.y + Math.floor(index / 3) - 1))
+    .filter((tile) => !terrain.isObstructed(tile.x, tile.y) && terrain.isClear(point, centreOf(tile)))
+    .sort((a, b) => groundDistance(point, centreOf(a)) - groundDistance(point, centreOf(b)));
+  return free[0] ?? own;
+}
+
 /** A* in eight directions. A diagonal step needs both tiles beside it open. */
 function search(terrain: Terrain, start: Vec3, goal: Vec3, maxTiles: number): Node | undefined {
-  const goalX = terrain.tileAt(goal.x);
-  const goalY = terrain.tileAt(goal.y);
+  const { x: goalX, y: goalY } = freeTileBy(terrain, goal);
   const best = new Map<number, number>();
   const keyOf = (x: number, y: number) => (y - terrain.minY) * terrain.width + x - terrain.minX;
   // Among equal nodes the one furthest along goes first, so that the search does not fan out on open ground.
@@ -49,7 +59,8 @@ function search(terrain: Terrain, start: Vec3, goal: Vec3, maxTiles: number): No
     frontier.push({ x, y, cost, parent, total: cost + Math.min(dx, dy) * DIAGONAL + Math.abs(dx - dy) * STRAIGHT });
   };
 
-  offer(terrain.tileAt(start.x), terrain.tileAt(start.y), 0);
+  const first = freeTileBy(terrain, start);
+  if (!terrain.isObstructed(first.x, first.y)) offer(first.x, first.y, 0);
   for (let visited = 0, node = frontier.pop(); node && visited < maxTiles; node = frontier.pop()) {
     const { x, y, cost } = node;
     if (cost !== best.get(keyOf(x, y))) continue;
@@ -57,7 +68,8 @@ function search(terrain: Terrain, start: Vec3, goal: Vec3, maxTiles: number): No
     visited++;
     for (let dy = -1; dy <= 1; dy++) {
       for (let dx = -1; dx <= 1; dx++) {
-        if (terrain.isBlocked(x + dx, y + dy) || terrain.isBlocked(x + dx, y) || terrain.isBlocked(x, y + dy)) continue;
+        if (terrain.isObstructed(x + dx, y + dy) || terrain.isObstructed(x + dx, y) || terrain.isObstructed(x, y + dy))
+          continue;
         offer(x + dx, y + dy, cost + (dx !== 0 && dy !== 0 ? DIAGONAL : STRAIGHT), node);
       }
     }

@@ -1,9 +1,5 @@
+import { ROUNDING_CM, Solids } from "./solids.js";
 import { isFinitePoint, type Point } from "./vec3.js";
-
-/**
- * Decimal metres are inexact in binary: 0.29 * 100 is just under 29. Adding this before rounding down corrects that.
- */
-export const ROUNDING_CM = 1e-6;
 
 /** A rectangle of tiles that the rules have blocked or opened, such as a door. Its first tile is (x, y). */
 export interface Patch {
@@ -33,7 +29,8 @@ const edge = (start: number, span: number, first: number, count: number): number
 
 /**
  * A rectangle of square tiles, some of which are blocked, as is everything outside it. Tile (x, y) covers [x, x + 1) by
- * [y, y + 1) tile sizes. It is immutable: when a door opens or closes, the world gets a new terrain.
+ * [y, y + 1) tile sizes. When a door opens or closes, the world gets a new terrain. The boxes of the solid entities
+ * in view block too, at any height, and those come and go in place.
  */
 export class Terrain {
   /** The first tile. */
@@ -46,12 +43,15 @@ export class Terrain {
   readonly tileSize: number;
   /** The patches near the avatar. A later one overrides an earlier one. */
   readonly patches: readonly Patch[];
+  /** @internal */
+  readonly solids: Solids;
   private readonly flat: boolean;
 
   /** @internal */
   constructor(
     private readonly ground: Ground,
     patches: readonly Patch[] = [],
+    solids = new Solids(),
   ) {
     this.minX = ground.minX;
     this.minY = ground.minY;
@@ -59,9 +59,20 @@ export class Terrain {
     this.height = ground.height;
     this.tileSize = ground.tileSizeCm / 100;
     this.patches = patches;
+    this.solids = solids;
     this.flat = ground.walls.length === 0 && !patches.some((patch) => patch.blocked);
   }
 
+  /**
+   * Whether a path must avoid a tile: it is blocked, or a solid covers some of it.
+   * @internal
+   */
+  isObstructed(tileX: number, tileY: number): boolean {
+    const size = this.tileSize;
+    return this.isBlocked(tileX, tileY) || this.solids.overlaps(tileX * size, tileY * size, size);
+  }
+
+  /** Whether the map or a patch blocks a tile. Solids need not fit the tiles, and do not count. */
   isBlocked(tileX: number, tileY: number): boolean {
     if (!this.hasTile(tileX, tileY)) return true;
     for (let index = this.patches.length - 1; index >= 0; index--) {
@@ -76,17 +87,23 @@ export class Terrain {
   }
 
   isOpen(position: Point): boolean {
-    return isFinitePoint(position) && !this.isBlocked(this.tileAt(position.x), this.tileAt(position.y));
+    return this.isOnOpenTile(position) && this.solids.at(position).length === 0;
   }
 
-  /** Whether the straight line between two points touches no blocked tile. */
+  /** Whether the straight line between two points touches no blocked tile and no solid. */
   isClear(from: Point, to: Point): boolean {
     return this.firstWall(from, to) === Infinity;
   }
 
-  /** The fraction of the straight line between two points at which it first enters a blocked tile, or Infinity. */
+  /** The fraction of the line between two points at which it first enters a blocked tile or a solid, or Infinity. */
   firstWall(from: Point, to: Point): number {
-    if (!this.isOpen(from) || !isFinitePoint(to)) return 0;
+    const tile = this.firstBlockedTile(from, to);
+    return tile === 0 ? 0 : Math.min(tile, this.solids.firstHit(from, to, tile));
+  }
+
+  /** @internal */
+  firstBlockedTile(from: Point, to: Point): number {
+    if (!this.isOnOpenTile(from) || !isFinitePoint(to)) return 0;
     const startX = this.inTiles(from.x);
     const startY = this.inTiles(from.y);
     const spanX = this.inTiles(to.x) - startX;
@@ -119,20 +136,35 @@ export class Terrain {
    * @internal
    */
   with(patches: readonly Patch[]): Terrain {
-    return JSON.stringify(patches) === JSON.stringify(this.patches) ? this : new Terrain(this.ground, patches);
+    return JSON.stringify(patches) === JSON.stringify(this.patches)
+      ? this
+      : new Terrain(this.ground, patches, this.solids);
+  }
+
+  /** @internal */
+  withSolids(solids: Solids): Terrain {
+    return solids === this.solids ? this : new Terrain(this.ground, this.patches, solids);
   }
 
   /**
-   * The terrain for a motion that starts here. A door that has closed on the mover is removed, so that the mover can
-   * leave it, though not through walls that the door overlaps. If the map itself blocks the start, the door is opened.
+   * The terrain for a motion that starts here. A door or a solid that has closed on the mover is removed, so that it can
+   * leave, though not through walls that the door overlaps. If the map itself blocks the start, the door is opened.
    * @internal
    */
   from(start: Point): Terrain {
+    return this.withSolids(this.solids.from(start)).withoutDoorsOn(start);
+  }
+
+  private withoutDoorsOn(start: Point): Terrain {
     if (this.patches.length === 0 || this.isOpen(start)) return this;
     const isUnder = (patch: Patch) => covers(patch, this.tileAt(start.x), this.tileAt(start.y));
     const without = this.with(this.patches.filter((patch) => !patch.blocked || !isUnder(patch)));
     if (without.isOpen(start)) return without;
     return this.with(this.patches.map((patch) => (isUnder(patch) ? { ...patch, blocked: false } : patch)));
+  }
+
+  private isOnOpenTile(position: Point): boolean {
+    return isFinitePoint(position) && !this.isBlocked(this.tileAt(position.x), this.tileAt(position.y));
   }
 
   private hasTile(x: number, y: number): boolean {

@@ -26,6 +26,8 @@ export interface Motion extends KinematicState {
   readonly walkMs: number;
   /** The speed that it is clamped to, or zero for the world's. */
   readonly maxSpeed: number;
+  /** If not zero, it would reach an obstacle after this long, and so stops a millisecond before. */
+  readonly stopMs: number;
 }
 
 export const straight = (timeMs: number, position: Vec3, velocity: Vec3 = ZERO, orientation = LEVEL): Motion => ({
@@ -38,6 +40,7 @@ export const straight = (timeMs: number, position: Vec3, velocity: Vec3 = ZERO, 
   inBodyAxes: false,
   walkMs: 0,
   maxSpeed: 0,
+  stopMs: 0,
 });
 
 /** The motion that a sender of this model makes, before rounding. */

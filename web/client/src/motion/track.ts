@@ -44,7 +44,12 @@ export class Track {
     }
     this.curveS = this.arc ? durationS : Math.min(this.secondsToMaxSpeed(), durationS);
     this.chordS = this.arc?.stepS ?? (CHORD_TILES * ground.tileSize) / this.rules.maxSpeed;
-    this.stopS = this.secondsToStop();
+    this.stopS = Math.min(this.secondsToStop(), motion.stopMs > 0 ? (motion.stopMs - 1) / 1000 : Infinity);
+  }
+
+  /** Whether it moves over the ground at one velocity until it stops. */
+  get isStraight(): boolean {
+    return this.curveS === 0;
   }
 
   /** The world time from which the position no longer changes over the ground. */
@@ -106,7 +111,7 @@ export class Track {
     const endS = Math.min(startS + this.chordS, this.curveS);
     const fraction = (seconds - startS) / (endS - startS);
     const onChord = towards(this.pointAt(startS, point.z), this.pointAt(endS, point.z), fraction);
-    return this.terrain.isClear(onChord, point) ? point : onChord;
+    return this.terrain.firstBlockedTile(onChord, point) === Infinity ? point : onChord;
   }
 
   /** The later root of |V + A·t| = maximum speed. */
@@ -125,7 +130,7 @@ export class Track {
     for (let chord = 1, startS = 0, start = this.motion.position; startS < durationS; chord++) {
       const endS = startS < this.curveS ? Math.min(chord * this.chordS, this.curveS) : durationS;
       const end = this.pointAt(endS, 0);
-      const wall = this.terrain.firstWall(start, end);
+      const wall = this.terrain.firstBlockedTile(start, end);
       if (wall !== Infinity) {
         const distance = groundDistance(start, end);
         return distance === 0 ? startS : startS + (endS - startS) * Math.max(0, wall - WALL_GAP / distance);

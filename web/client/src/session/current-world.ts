@@ -1,4 +1,5 @@
 import type * as wire from "../gen/plesio/v1/wire_pb.js";
+import { Solids, type Solid } from "../geometry/solids.js";
 import type { Point } from "../geometry/vec3.js";
 import { readTerrain, type World } from "../wire/welcome.js";
 
@@ -12,6 +13,11 @@ export class CurrentWorld {
   constraintsVersion = 0n;
   /** The constraints' maximum speed, or zero for the world's. */
   maxSpeed = 0;
+  /** Whether solids near the avatar may be missing, so that it must stand still. */
+  isLoadingSolids = false;
+  /** Rises whenever a solid comes or goes. */
+  solidsVersion = 0;
+  private readonly solids = new Solids();
 
   /** A later welcome replaces `main`, and the avatar stays where it is until it has entered again. */
   constructor(public main: World) {
@@ -27,7 +33,7 @@ export class CurrentWorld {
     return this.key === "main/";
   }
 
-  /** The world for a mover at this position: a door that has closed on the mover counts as open. */
+  /** The world for a mover at this position: a door or a solid that has closed on the mover counts as open. */
   worldFrom(position: Point): World {
     const terrain = this.world.terrain.from(position);
     return terrain === this.world.terrain ? this.world : { ...this.world, terrain };
@@ -43,6 +49,14 @@ export class CurrentWorld {
     if (entered?.footing) this.applyConstraints(entered.footing);
     if (correction?.world) this.enter(correction.world);
     if (footing) this.applyConstraints(footing);
+    if (entered ?? correction?.world)
+      this.world = { ...this.world, terrain: this.world.terrain.withSolids(this.solids) };
+  }
+
+  changeSolid(before: Solid | undefined, after: Solid | undefined): void {
+    if (before) this.solids.delete(before);
+    if (after) this.solids.add(after);
+    this.solidsVersion++;
   }
 
   private enter({ map, instance, ground }: wire.World): void {

@@ -140,7 +140,8 @@ export class InWorldSession {
   finishUpdate(): void {
     this.avatar.finishUpdate();
     // The avatar moves for as long as the server would still accept its moves. Then both ends stop it.
-    this.avatar.setSilenced(this.parts.time.now.ms - this.commandSender.answeredMs >= this.sender.rules.maxAgeMs);
+    const isSilent = this.parts.time.now.ms - this.commandSender.answeredMs >= this.sender.rules.maxAgeMs;
+    this.avatar.setHeld(isSilent || this.currentWorld.isLoadingSolids);
     if (!this.isInterrupted) {
       const { viewRadius } = this.currentWorld.world;
       this.parts.replicas.dropDetachedBeyond(

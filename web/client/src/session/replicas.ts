@@ -2,6 +2,7 @@ import type { FrameClock } from "../clock.js";
 import type { Events } from "../events.js";
 import type * as wire from "../gen/plesio/v1/wire_pb.js";
 import type { Orientation } from "../geometry/orientation.js";
+import type { Solid } from "../geometry/solids.js";
 import { groundDistance, vec, type Vec3 } from "../geometry/vec3.js";
 import { DrawnPath } from "../motion/drawn-path.js";
 import type { Motion } from "../motion/motion.js";
@@ -36,6 +37,8 @@ export interface Replica {
   readonly motion: Motion;
   /** The position extrapolated from that motion, without smoothing. */
   readonly ghost: Vec3;
+  /** The box of a solid entity. See {@link Client.solids}. */
+  readonly solid?: Solid;
 }
 
 class OwnPose implements Pose {

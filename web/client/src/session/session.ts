@@ -11,6 +11,7 @@ import { Lists } from "./lists.js";
 import { InWorldSession, type SessionParts } from "./in-world-session.js";
 import { StatePrediction } from "./state-prediction.js";
 import { Replicas } from "./replicas.js";
+import { SolidReplicas } from "./solid-replicas.js";
 import { CurrentWorld } from "./current-world.js";
 import { readRecords, writePosition } from "../wire/motions.js";
 import { MessageRegistry, readWorld } from "../wire/welcome.js";
@@ -27,6 +28,7 @@ export class Session implements SessionCallbacks, SessionParts {
   readonly lists = new Lists(this.events);
   readonly prediction = new StatePrediction();
   readonly replicas = new Replicas(this.time, this.events);
+  readonly solids = new SolidReplicas(this.events);
   readonly reconnector: Reconnector;
   registry = new MessageRegistry();
   currentWorld?: CurrentWorld;
@@ -83,6 +85,7 @@ export class Session implements SessionCallbacks, SessionParts {
     if (frame.entered && this.inWorld) this.inWorld.resume(frame.entered, from, registry);
     else if (frame.entered) this.inWorld = new InWorldSession(frame.entered, from, registry, currentWorld, this);
     this.inWorld?.applyMoveResults(frame);
+    this.solids.apply(frame, received.worldMs, currentWorld, registry);
     this.replicas.apply(frame, records, currentWorld.world, registry);
     for (const notice of frame.notices) this.inWorld?.applyNotice(notice);
   }
@@ -97,6 +100,7 @@ export class Session implements SessionCallbacks, SessionParts {
     clearTimeout(this.timer);
     this.reconnector.close(logsOut);
     this.inWorld?.end();
+    if (this.currentWorld) this.solids.clear(this.currentWorld);
     this.events.emit("disconnected", cause);
   }
 

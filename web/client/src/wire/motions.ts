@@ -1,7 +1,7 @@
 // Motions in the wire's fixed point: 32-bit centimetres and milliradians.
 import { create } from "@bufbuild/protobuf";
 import * as wire from "../gen/plesio/v1/wire_pb.js";
-import { ROUNDING_CM } from "../geometry/terrain.js";
+import { ROUNDING_CM } from "../geometry/solids.js";
 import { clamp, isZero, vec, ZERO, type Vec3 } from "../geometry/vec3.js";
 import type { Motion } from "../motion/motion.js";
 
@@ -46,11 +46,12 @@ export function writeMotion(motion: Motion): wire.Motion {
     orientation: writeRate(vec(roll, pitch, yaw), MRAD),
     angularVelocity: writeRate(motion.angularVelocity, MRAD),
     inBodyAxes: motion.inBodyAxes,
+    stopMs: motion.stopMs,
   });
 }
 
 type Fixed = Partial<Record<"position" | "velocity" | "acceleration" | "orientation" | "angularVelocity", Vec3>> &
-  Pick<wire.Motion, "inBodyAxes" | "walkMs" | "maxSpeedCmPerS">;
+  Pick<wire.Motion, "inBodyAxes" | "walkMs" | "maxSpeedCmPerS" | "stopMs">;
 
 function fromFixed(timeMs: number, received: Fixed): Motion {
   const { x: roll, y: pitch, z: yaw } = readVector(received.orientation, MRAD);
@@ -63,6 +64,7 @@ function fromFixed(timeMs: number, received: Fixed): Motion {
     angularVelocity: readVector(received.angularVelocity, MRAD),
     inBodyAxes: received.inBodyAxes,
     walkMs: received.walkMs,
+    stopMs: received.stopMs,
     maxSpeed: received.maxSpeedCmPerS / CM,
   };
 }
@@ -96,6 +98,7 @@ export function readRecords(numbers: readonly number[], frameTimeMs: number): [n
       walkMs: bit(11),
       inBodyAxes: bit(12) !== 0,
       maxSpeedCmPerS: bit(17),
+      stopMs: bit(18),
     };
     records.push([handle, fromFixed(frameTimeMs - age, received)]);
   }

@@ -2,10 +2,12 @@
 import { create } from "@bufbuild/protobuf";
 import * as wire from "../gen/plesio/v1/wire_pb.js";
 import { Terrain } from "../geometry/terrain.js";
+import type { Vec3 } from "../geometry/vec3.js";
 import type { Model, Movement } from "../motion/movement.js";
 
 const MAX_TILES = 4096 * 4096;
 const MAX_REACH_CM = 1e9;
+const MAX_BOX_CM = 1600;
 
 /** The world that the avatar is in, with its rules of movement and visibility. Lengths are in metres. */
 export interface World {
@@ -70,17 +72,37 @@ function readMovement(received = create(wire.MovementSchema)): Movement {
   };
 }
 
+function checkedBox({ x, y, z }: wire.Vector): Vec3 {
+  if (Math.min(x, y, z) < 1 || Math.max(x, y, z) > MAX_BOX_CM) throw new RangeError(`no box is ${x} x ${y} x ${z} cm`);
+  return { x, y, z };
+}
+
+interface Kind {
+  readonly name: string;
+  readonly movement: Movement;
+  /** The width, depth and height of a solid kind's box. */
+  readonly boxCm?: Vec3;
+}
+
 /** A game's routes, by id and by the full name of their message, and its entity kinds, which are numbered from 1. */
 export class MessageRegistry {
   private readonly routes = new Map<number | string, wire.Route>();
   private readonly viewRadii = new Map<string, number>();
-  private readonly kinds: { name: string; movement: Movement }[];
+  private readonly kinds: Kind[];
 
   constructor(welcome = create(wire.WelcomeSchema)) {
     for (const route of welcome.routes) this.routes.set(route.id, route).set(route.name, route);
     for (const { name, viewRadiusCm } of welcome.kinds)
       if (viewRadiusCm > 0) this.viewRadii.set(name, viewRadiusCm / 100);
-    this.kinds = welcome.kinds.map(({ name, movement }) => ({ name, movement: readMovement(movement) }));
+    this.kinds = welcome.kinds.map(({ name, movement, box }) => ({
+      name,
+      movement: readMovement(movement),
+      boxCm: box && checkedBox(box),
+    }));
+  }
+
+  get hasSolids(): boolean {
+    return this.kinds.some((kind) => kind.boxCm);
   }
 
   /** Undefined for a kind that has the world's. */
@@ -92,7 +114,7 @@ export class MessageRegistry {
     return this.routes.get(idOrName);
   }
 
-  kind(number: number): { name: string; movement: Movement } | undefined {
+  kind(number: number): Kind | undefined {
     return this.kinds[number - 1];
   }
 }

@@ -87,6 +87,8 @@ export interface EntitySummary {
   vx: number;
   vy: number;
   yaw: number;
+  /** Only a solid entity has one. */
+  box?: { x0: number; y0: number; x1: number; y1: number; open: boolean };
 }
 
 export interface Entities {

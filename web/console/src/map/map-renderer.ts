@@ -8,6 +8,7 @@ export const PLAYER_COLOUR = "#ffffff";
 export const NPC_COLOUR = "#ffb454";
 export const STALLED_COLOUR = "#ff5d6c";
 
+const SOLID_COLOUR = "#a9b4c6";
 const INK = "#0a0e15";
 const FONT = "Inter, system-ui, sans-serif";
 const MAX_IMAGE_SIDE = 4096;
@@ -53,6 +54,7 @@ export class MapRenderer {
       this.outline(zone, scene, camera);
       this.label(zone, scene, camera, view);
     }
+    this.drawBoxes(entities, camera);
     this.dot(entities, camera);
     this.name(entities, scene.selected, camera);
   }
@@ -106,6 +108,19 @@ export class MapRenderer {
     if (roomy) this.write(byLoad ? players : noun, x, y + 13, `11px ${FONT}`, "#c9d3e1");
   }
 
+  /** An open one is only outlined. */
+  private drawBoxes(entities: EntitySummary[], camera: ZoomTransform): void {
+    const { ctx } = this;
+    ctx.lineWidth = 1;
+    ctx.fillStyle = ctx.strokeStyle = SOLID_COLOUR;
+    for (const { box } of entities) {
+      if (!box) continue;
+      const [left, top, width, height] = onScreen(box, camera);
+      if (box.open) ctx.strokeRect(left, top, width, height);
+      else ctx.fillRect(left, top, Math.max(1, width), Math.max(1, height));
+    }
+  }
+
   private dot(entities: EntitySummary[], camera: ZoomTransform): void {
     const { ctx } = this;
     const radius = radiusAt(camera);
@@ -114,7 +129,7 @@ export class MapRenderer {
     for (const players of [false, true]) {
       ctx.fillStyle = players ? PLAYER_COLOUR : NPC_COLOUR;
       for (const entity of entities) {
-        if (entity.player !== players) continue;
+        if (entity.player !== players || entity.box) continue;
         const [x, y] = camera.apply([entity.x, entity.y]);
         ctx.beginPath();
         if (radius >= 4) {
@@ -141,7 +156,8 @@ export class MapRenderer {
       this.ring(x, y, radius + 6, 2, []);
       if (entity.player) this.ring(x, y, this.viewRadius * camera.k, 1, [4, 5]);
     }
-    const others = camera.k >= 4 && entities.length <= MAX_NAMES ? entities : [];
+    const movable = entities.filter((entity) => !entity.box);
+    const others = camera.k >= 4 && movable.length <= MAX_NAMES ? movable : [];
     const taken: Area[] = [];
     ctx.textAlign = "center";
     for (const entity of [...chosen, ...others.filter((other) => other.id !== selected)]) {

@@ -143,7 +143,9 @@ export class EntityViews {
     private readonly effects: Effects,
   ) {
     client.on("entered", (avatar) => (this.own = new EntityView(avatar, true, client)));
-    client.on("appeared", (replica) => this.others.set(replica.id, new EntityView(replica, false, client)));
+    client.on("appeared", (replica) => {
+      if (!replica.solid) this.others.set(replica.id, new EntityView(replica, false, client));
+    });
     client.on("moved", ({ id, motion }) => this.others.get(id)?.recordMotion(motion));
     client.on("sent", (motion) => this.own?.recordMotion(motion));
     client.on("led", (motion) => this.own?.recordMotion(motion));

@@ -86,6 +86,21 @@ export class Scene {
         blocked,
       );
     }
+    this.drawSolids(game);
     drawMarks(this.ctx, game);
+  }
+
+  private drawSolids(game: Game): void {
+    const { ctx } = this;
+    const near = widened(this.camera.view, 8);
+    ctx.lineWidth = 0.06;
+    ctx.strokeStyle = "#3b3a45";
+    for (const { solid, position } of game.client.solids.values()) {
+      if (!solid || !contains(near, position)) continue;
+      const box = [solid.low.x, solid.low.y, solid.high.x - solid.low.x, solid.high.y - solid.low.y] as const;
+      ctx.fillStyle = solid.isOpen ? "#9a97a340" : "#9a97a3";
+      ctx.fillRect(...box);
+      ctx.strokeRect(...box);
+    }
   }
 }

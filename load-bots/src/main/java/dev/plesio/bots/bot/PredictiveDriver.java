@@ -11,6 +11,7 @@ import dev.plesio.client.Avatar;
 import dev.plesio.client.Client;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
+import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,12 @@ final class PredictiveDriver implements MovementDriver {
         }
         long nowNs = client.frameNanos();
         TimedPath walk = walkAt(nowNs, avatar);
+        Terrain terrain = navigator.map().terrain();
+        if (!terrain.solids().isEmpty() && !terrain.isClear(avatar.position(), walk.at(nowNs))) {
+            // A solid has appeared on the path since it was planned.
+            offCourse = true;
+            walk = walkAt(nowNs, avatar);
+        }
         truth.follow(walk);
         Vec3 position = walk.at(nowNs);
         Vec3 velocity = walk.velocityAt(nowNs);

@@ -47,6 +47,10 @@ final class VerifiedDriver implements MovementDriver {
         if (track != null && renewalDueNs == NONE && nowMs >= renewalMs(track)) {
             renewalDueNs = dueNs;
         }
+        if (awaited == NONE && !navigator.map().terrain().solids().isEmpty()) {
+            // In any frame the client library may ask for the walk again, because of a new solid.
+            askedDueNs = dueNs;
+        }
         if (awaited != NONE || avatar.isPushed()) {
             return;
         }

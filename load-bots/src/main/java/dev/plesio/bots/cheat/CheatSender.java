@@ -6,6 +6,7 @@ import dev.plesio.bots.measure.Stats;
 import dev.plesio.bots.walk.BotMap;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
@@ -49,6 +50,7 @@ public final class CheatSender {
     private long echo;
     private long constraintsNumber;
     private long lastStepNs;
+    private long lastFrameMs;
     private long restUntilNs;
     private long lastPingNs;
 
@@ -94,18 +96,24 @@ public final class CheatSender {
         addOracle();
     }
 
-    /** Sets the doors and the maximum speed that apply to the cheater now. */
+    /** Sets the doors, the solids and the maximum speed that apply to the cheater now. */
+    @SuppressWarnings("ReferenceEquality")
     public void setConstraints(Terrain terrain, double maxSpeed) {
-        if (map.setConstraints(terrain, maxSpeed)) {
+        Solids before = map.terrain().solids();
+        if (map.setConstraints(terrain, maxSpeed) || before != terrain.solids()) {
             addOracle();
         }
     }
 
     /** Runs a frame that was due at {@code dueNs} and began at {@code frameNs}, which is {@code worldMs}. */
     public void frame(long dueNs, long frameNs, long worldMs) {
+        lastFrameMs = worldMs;
         if (planned.isEmpty() && attempt.isAnswered() && frameNs >= restUntilNs && !isPushed(worldMs)) {
             finish(frameNs);
             obey();
+            if (!map.terrain().solids().isEmpty()) {
+                addOracle();
+            }
             planned.addAll(new CheatPlanner(cheat, map, random).attemptFrom(position));
         }
         Step next = planned.peek();
@@ -123,8 +131,12 @@ public final class CheatSender {
         attempt = new CheatAttempt();
     }
 
+    /** A server lets a client pass a new solid for the maximum age, in case it has not heard of it. */
     private void addOracle() {
-        oracles.add(new CheatOracle(map.terrain(), map.world().rules().withMaxSpeed(map.maxSpeed()), clockErrorNs));
+        Solids enforced =
+                map.terrain().solids().asOf(lastFrameMs - map.world().rules().maxAgeMs() - REST_NS / 1_000_000);
+        oracles.add(new CheatOracle(
+                map.terrain().with(enforced), map.world().rules().withMaxSpeed(map.maxSpeed()), clockErrorNs));
     }
 
     private boolean isPushed(long worldMs) {

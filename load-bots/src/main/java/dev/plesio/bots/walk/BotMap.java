@@ -2,6 +2,7 @@ package dev.plesio.bots.walk;
 
 import dev.plesio.protocol.terrain.OpenGround;
 import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.wire.WorldInfo;
@@ -33,9 +34,10 @@ public final class BotMap {
 
     public BotMap(WorldInfo world) {
         this(
-                world.on(world.terrain().with(List.of())),
-                new OpenGround(world.terrain()),
-                ThreadLocal.withInitial(() -> new Pathfinder(world.terrain().with(List.of()))));
+                world.on(world.terrain().with(List.of()).with(Solids.NONE)),
+                new OpenGround(world.terrain().with(Solids.NONE)),
+                ThreadLocal.withInitial(
+                        () -> new Pathfinder(world.terrain().with(List.of()).with(Solids.NONE))));
     }
 
     private BotMap(WorldInfo world, OpenGround ground, ThreadLocal<Pathfinder> pathfinders) {
@@ -51,15 +53,19 @@ public final class BotMap {
         return new BotMap(world, ground, pathfinders);
     }
 
-    /** Sets the doors, from a terrain, and the maximum speed. Returns whether either has changed. */
+    /**
+     * Sets the doors and the solids, from a terrain, and the maximum speed. Returns whether the doors or the speed have
+     * changed. Solids come into view all the time, so a bot plans anew only when it meets one.
+     */
     public boolean setConstraints(Terrain seen, double newMaxSpeed) {
         boolean sameDoors = seen.patches().isEmpty()
                 ? terrain.patches().isEmpty()
                 : seen.patches().equals(terrain.patches());
         if (sameDoors && newMaxSpeed == maxSpeed) {
+            terrain = terrain.with(seen.solids());
             return false;
         }
-        terrain = world.terrain().with(seen.patches());
+        terrain = world.terrain().with(seen.patches()).with(seen.solids());
         maxSpeed = newMaxSpeed;
         return true;
     }
@@ -122,7 +128,8 @@ public final class BotMap {
     }
 
     List<Vec3> waypoints(Vec3 from, Vec3 to, int maxSearchedTiles) {
-        Pathfinder pathfinder = terrain.patches().isEmpty() ? pathfinders.get() : new Pathfinder(terrain);
+        Pathfinder pathfinder =
+                terrain.patches().isEmpty() && terrain.solids().isEmpty() ? pathfinders.get() : new Pathfinder(terrain);
         return pathfinder.waypoints(from, to, maxSearchedTiles);
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.protocol.motion.Track;
+import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.admin.AdminContext;
@@ -11,6 +12,7 @@ import dev.plesio.server.admin.request.Json;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.PendingTimers;
+import dev.plesio.server.core.rules.solids.SolidShape;
 import java.util.stream.Stream;
 
 /** An entity as the routes show it. The id is a string, since a JavaScript number cannot hold it. */
@@ -22,7 +24,7 @@ final class EntityJson {
         Vec3 position = entity.riding().placement().positionAt(track, nowMs);
         Vec3 velocity = track.velocityAt(nowMs);
         int kind = entity.gameplay().encodedState().kind();
-        return Json.object()
+        ObjectNode json = Json.object()
                 .put("id", Long.toString(entity.id()))
                 .put("player", !entity.isNpc())
                 .put("name", entity.gameplay().name())
@@ -39,6 +41,17 @@ final class EntityJson {
                 .put("vx", Json.hundredths(velocity.x()))
                 .put("vy", Json.hundredths(velocity.y()))
                 .put("yaw", Json.hundredths(track.orientationAt(nowMs).yaw()));
+        SolidShape shape = node.game().kinds().shapeOf(entity.gameplay());
+        if (shape != null) {
+            Box box = shape.boxAt(entity.motion());
+            json.putObject("box")
+                    .put("x0", box.low().x())
+                    .put("y0", box.low().y())
+                    .put("x1", box.high().x())
+                    .put("y1", box.high().y())
+                    .put("open", shape.isOpen(entity.gameplay().encodedState().message()));
+        }
+        return json;
     }
 
     /** The same keys, plus the entity's zone and its whole state. */

@@ -20,20 +20,23 @@ import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
 /** Lists the entities in an area, and shows any one entity with its state. */
 public record EntityRoutes(AdminContext node) {
     private static final int MAX_ENTITIES = 2_000;
 
-    /** Players first, and then by hash, so that a truncated answer is stable and is spread over its whole area. */
-    private static final Comparator<Long> ORDER =
-            Comparator.<Long, Boolean>comparing(NpcIds::isNpc).thenComparingLong(HashCommon::mix);
+    /** Players first and solids last, and then by hash, so that a truncated answer is stable and spread over its area. */
+    private static <T> Comparator<T> order(ToLongFunction<T> id, Predicate<T> isSolid) {
+        return Comparator.<T>comparingInt(each -> isSolid.test(each) ? 2 : NpcIds.isNpc(id.applyAsLong(each)) ? 1 : 0)
+                .thenComparingLong(each -> HashCommon.mix(id.applyAsLong(each)));
+    }
 
     record Area(double x0, double y0, double x1, double y1) {
         private static final double FAR_M = 1e9;
@@ -94,7 +97,7 @@ public record EntityRoutes(AdminContext node) {
                         .forEach(inside::add);
             }
             List<ObjectNode> shown = inside.stream()
-                    .sorted(Comparator.comparing(EntityState::id, ORDER))
+                    .sorted(order(EntityState::id, entity -> node.game().kinds().shapeOf(entity.gameplay()) != null))
                     .limit(MAX_ENTITIES)
                     .map(entity -> EntityJson.of(entity, node, timeMs))
                     .toList();
@@ -123,13 +126,16 @@ public record EntityRoutes(AdminContext node) {
         String world = WorldRoutes.worldOf(request, node.worldConfig());
         ListInArea query = new ListInArea(world, Area.parse(request.parameter("area", "")), node.nowMs());
         Answers<InArea> answers = ScatterGather.ask(node, query);
-        Map<Long, ObjectNode> byId = new TreeMap<>(ORDER);
+        Map<Long, ObjectNode> byId = new HashMap<>();
         int total = 0;
         for (InArea part : answers.rows()) {
             total += part.total;
             part.entities.forEach(entity -> byId.put(entity.path("id").asLong(), entity));
         }
-        List<ObjectNode> shown = byId.values().stream().limit(MAX_ENTITIES).toList();
+        List<ObjectNode> shown = byId.values().stream()
+                .sorted(order(entity -> entity.path("id").asLong(), entity -> entity.has("box")))
+                .limit(MAX_ENTITIES)
+                .toList();
         return Json.ok(new Entities(query.timeMs, answers.silent(), total, shown));
     }
 

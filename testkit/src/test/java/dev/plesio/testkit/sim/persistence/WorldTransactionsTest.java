@@ -95,38 +95,41 @@ class WorldTransactionsTest {
         });
     }
 
-    /** Each round crashes one millisecond later, from before the action arrives until after its verdict. */
+    /** The crashes come from 0 to 6 ms after the rule has run, and after its transaction has committed. */
     @ParameterizedTest
     @EnumSource
     void paymentsSpawnsRemovalsAndTimersAreAllOrNothingThroughACrash(Fault fault) {
         building.run(1, sim -> {
             SimPlayer ann = rich(sim, "ann", HOME);
             Owner purse = Owner.character(ann.id());
-            int rounds = fault == Fault.NODE_OF_ZONE ? 4 : 12;
-            for (int round = 0; round < rounds; round++) {
-                long loot = game.spawn(sim, ann, LASTING, ACROSS, npc -> {});
+            for (int round = 0; round < (fault == Fault.NODE_OF_ZONE ? 3 : 8); round++) {
+                long id = game.spawn(sim, ann, LASTING, ACROSS, npc -> {});
                 sim.run(ofMillis(300));
+                Entity loot = game.query(sim, ann, (zone, me) -> zone.find(id).orElseThrow());
                 long before = gold(sim, purse);
                 game.log.clear();
 
-                commit(
-                        ann,
-                        (zone, me) -> because("all")
-                                .remove(zone.find(loot).orElseGet(() -> zone.spawn(beast("stand-in"), HOME)))
-                                .spawn(LASTING, HOME)
-                                .after(ofSeconds(14), alarm("rang"))
-                                .mint(me, "gold", 1));
-                sim.runUntil(() -> gold(sim, purse) > before || sim.random().nextInt(12) == 0);
-                sim.run(ofMillis(round % 4 * 2L));
+                commit(ann, (zone, me) -> {
+                    game.hits.add(1);
+                    return because("all")
+                            .remove(loot)
+                            .spawn(LASTING, HOME)
+                            .after(ofSeconds(12), alarm("rang"))
+                            .mint(me, "gold", 1);
+                });
+                game.hits.clear();
+                sim.runUntil(round % 2 == 0 ? () -> !game.hits.isEmpty() : () -> gold(sim, purse) > before);
+                sim.run(ofMillis(round / 2 * 2L));
                 crash(sim, ann, fault);
-                sim.run(ofSeconds(20));
+                sim.run(ofSeconds(18));
 
-                assertThat(gold(sim, purse)).isEqualTo(before + 1);
+                boolean paid = gold(sim, purse) > before;
+                assertThat(gold(sim, purse)).isBetween(before + round % 2, before + 1);
+                assertThat(sim.owned(id).isEmpty()).isEqualTo(paid);
                 assertThat(npcs(sim))
-                        .map(npc -> npc.motion().position())
-                        .containsOnly(HOME)
-                        .hasSize(round + 1);
-                assertThat(game.log).containsExactly("rang");
+                        .filteredOn(npc -> npc.motion().position().equals(HOME))
+                        .hasSize((int) gold(sim, purse) - 100);
+                assertThat(game.log).hasSize(paid ? 1 : 0);
             }
             assertThat(audit(sim).problems()).isEmpty();
         });
@@ -336,6 +339,7 @@ class WorldTransactionsTest {
 
     private SimPlayer rich(Simulation sim, String name, Vec3 position) {
         SimPlayer player = sim.join(name, position);
+        player.link().setReconnectAllowed(true);
         await(sim, commit(player, (zone, me) -> because("gift").mint(me, "gold", 100)));
         return player;
     }

@@ -43,6 +43,8 @@ final class NpcWaker extends ZonePart {
         /** Whether {@link #settle} has yet to run since the last comparison. */
         private boolean unsettled;
 
+        private boolean hasNewcomers;
+
         /** Whether the store has been asked for a comparison that is still wanted. */
         private boolean comparing;
     }
@@ -100,23 +102,28 @@ final class NpcWaker extends ZonePart {
         state.awaited.remove(tracker);
     }
 
-    /**
-     * Returns true once when all trackers have answered. Every door and wall is then in place, and an NPC that has come
-     * back inside a new one steps out of it.
-     */
-    boolean settle(long nowMs) {
+    /** Returns true once, when all trackers have answered. */
+    boolean settle() {
         if (!state.unsettled || !state.awaited.isEmpty()) {
             return false;
         }
         state.unsettled = false;
+        state.hasNewcomers = true;
         state.retry.answered();
         state.retry.stop();
-        for (EntityState npc : lasting()) {
-            if (npc.gameplay().refs().placedMs() != 0) {
-                entities.applyUnasked(npc.id(), entity -> stepOut(entity, nowMs), nowMs, nowMs);
+        return true;
+    }
+
+    /** Call when every door and wall is in place. An NPC that has come back inside a new one steps out of it. */
+    void checkNewcomers(long nowMs) {
+        if (state.hasNewcomers) {
+            state.hasNewcomers = false;
+            for (EntityState npc : lasting()) {
+                if (npc.gameplay().refs().placedMs() != 0) {
+                    entities.applyUnasked(npc.id(), entity -> stepOut(entity, nowMs), nowMs, nowMs);
+                }
             }
         }
-        return true;
     }
 
     void compareBy(long timeMs) {

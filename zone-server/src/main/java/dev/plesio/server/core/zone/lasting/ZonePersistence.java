@@ -99,7 +99,7 @@ public final class ZonePersistence extends ZonePart {
 
     /** Returns whether the loading has just ended. Call it when the zone has handled its own messages. */
     public boolean finishLoading(long nowMs) {
-        if (!waker.settle(nowMs) || state.stage != Stage.WAKING) {
+        if (!waker.settle() || state.stage != Stage.WAKING) {
             return false;
         }
         state.stage = Stage.LOADED;
@@ -115,6 +115,7 @@ public final class ZonePersistence extends ZonePart {
     /** Ends each step of the zone. What one step has changed is written together, so a wall never lacks its door. */
     public void endStep(long nowMs) {
         if (saves && isLoaded()) {
+            waker.checkNewcomers(nowMs);
             npcs.checkTerrain(nowMs);
         }
         flushIfUrgent(nowMs);

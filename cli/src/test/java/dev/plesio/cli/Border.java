@@ -78,7 +78,7 @@ enum Border {
                 forbid(core("session", "interest"), core("zone", "player", "social"));
             case SHARED_CODE_KNOWS_NO_ACTOR ->
                 forbid(
-                        core("runtime", "messages", "entity", "persistence", "records", "rules"),
+                        core("runtime", "messages", "entity", "persistence", "records", "worldstate", "rules"),
                         core("zone", "player", "social", "session", "interest"));
             case CLIENT_INTERNALS_STAY_INSIDE -> forbid(outside("client"), in("client.internal"));
             case CLI_STAYS_OUT_OF_THE_SERVER ->

@@ -21,6 +21,13 @@ public interface Context {
     RandomGenerator random();
 
     /**
+     * A {@linkplain Rules#worldState world-wide state} with all its fields, from this node's copy. That is up to a tick
+     * behind its owner, or more while the cluster loses messages. A decision that must be exact belongs in the owner's
+     * rule.
+     */
+    <S extends Message> S worldState(Class<S> kind);
+
+    /**
      * Sends a message to any player, or to an NPC in this world, and runs that entity's {@link Kind#on} rule. The
      * message is dropped if the entity is gone or has no such rule. Use {@link #ask} to find out.
      */

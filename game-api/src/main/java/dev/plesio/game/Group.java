@@ -16,6 +16,9 @@ import java.util.List;
  * {@code FAILED}.
  */
 public non-sealed interface Group extends Context, Stateful, Holder {
+    /** The name of the group that owns a {@linkplain Rules#worldState world-wide state}. */
+    String WORLD = "world";
+
     /** Identifies a group, whether or not it exists yet. */
     record Key(Class<? extends Message> kind, String name) implements Holder {
         public static final int MAX_NAME_CHARACTERS = 64;
@@ -27,6 +30,11 @@ public non-sealed interface Group extends Context, Stateful, Holder {
 
     static Key named(Class<? extends Message> kind, String name) {
         return new Key(kind, name);
+    }
+
+    /** The group that owns a {@linkplain Rules#worldState world-wide state}. Send it a message to change that state. */
+    static Key ofWorld(Class<? extends Message> kind) {
+        return new Key(kind, WORLD);
     }
 
     String name();

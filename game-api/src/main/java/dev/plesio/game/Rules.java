@@ -97,6 +97,14 @@ public interface Rules extends Manifest {
     /** Declares a kind of group, by the message type of its state. */
     GroupKind groups(Class<? extends Message> state);
 
+    /**
+     * Declares a state that the whole cluster shares, such as the weather. Any rule reads it with
+     * {@link Context#worldState}, and every client receives its fields that are {@code seen_by} {@code ALL}. One
+     * persistent group, {@link Group#ofWorld}, owns and changes it. That group runs for as long as the cluster does,
+     * with or without players.
+     */
+    WorldKind worldState(Class<? extends Message> state);
+
     /** Declares a type of record, for {@link Table}s. A record is saved whole, whatever its fields' options say. */
     void records(Class<? extends Message> type);
 

@@ -30,6 +30,7 @@ import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.GatewayLoops;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.sql.BatchingStore;
@@ -78,6 +79,7 @@ public final class ClusterNode {
     private final AdminRpc adminRpc;
     private final ShardedActors actors;
     private final LoadReporter loadReporter;
+    private final WorldStateReplica worldStates;
     private final WorldClock clock = new WorldClock();
     private final CompletableFuture<Void> halted = new CompletableFuture<>();
     private volatile @Nullable FencingAgent fencingAgent;
@@ -100,6 +102,7 @@ public final class ClusterNode {
                 .withFallback(ConfigFactory.parseResources(ClusterNode.class, "pekko.conf"));
         this.settings = settings;
         this.counters = counters;
+        this.worldStates = new WorldStateReplica(settings.worldConfig().game());
         this.system = (ExtendedActorSystem) ActorSystem.create(
                 "plesio",
                 TlsEngines.setUp(ConfigFactory.load(config), settings.tls().cluster())
@@ -156,7 +159,7 @@ public final class ClusterNode {
 
         Workers workers = new Workers("plesio-work");
         system.registerOnTermination((Runnable) workers::stop);
-        MessageBus bus = new ClusterBus(uid, actors, links, loops, store, workers);
+        MessageBus bus = new ClusterBus(uid, actors, links, loops, store, workers, worldStates);
         counters.logTo(config.game().log());
         shareSuspensions(config.game().log().supervisor());
         new SaveRelay(members, links, timers).start(store.finalSaves());
@@ -215,6 +218,10 @@ public final class ClusterNode {
         return settings.network()
                 .cluster()
                 .withPort(cluster.selfAddress().getPort().orElseThrow());
+    }
+
+    public WorldStateReplica worldStates() {
+        return worldStates;
     }
 
     public Members members() {

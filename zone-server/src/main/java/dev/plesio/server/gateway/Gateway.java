@@ -3,8 +3,8 @@ package dev.plesio.server.gateway;
 import dev.plesio.protocol.message.Hmacs;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
-import dev.plesio.server.core.runtime.ActorBus;
 import dev.plesio.server.core.runtime.Counters;
+import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.ClientBalancer;
@@ -81,7 +81,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
     public void open(
             WorldConfig config,
             long node,
-            ActorBus bus,
+            MessageBus bus,
             Executor actorThreads,
             Authenticator authenticator,
             LongSupplier clock) {
@@ -94,6 +94,7 @@ public final class Gateway implements GatewayLoops, AutoCloseable {
                             node,
                             loops.size(),
                             outbox,
+                            bus.worldStates(),
                             authenticator,
                             admissionControl,
                             counters,

@@ -18,6 +18,7 @@ import dev.plesio.server.core.session.Connection;
 import dev.plesio.server.core.session.GatewayLoop;
 import dev.plesio.server.core.session.Socket;
 import dev.plesio.server.core.session.login.AdmissionControl;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import dev.plesio.testkit.sim.SimScheduler;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -41,6 +42,7 @@ public final class SimNode implements MessageBus {
     final CheckpointExchange checkpoints;
 
     private final SimCluster cluster;
+    private final WorldStateReplica worldStates;
     private final long uid;
     private final SimScheduler scheduler;
     private final long clockErrorMs;
@@ -53,6 +55,7 @@ public final class SimNode implements MessageBus {
 
     SimNode(SimCluster cluster, int uid, SimScheduler scheduler, RandomGenerator random, long clockErrorMs) {
         this.cluster = cluster;
+        this.worldStates = new WorldStateReplica(cluster.config.game());
         this.scheduler = scheduler;
         this.clockErrorMs = clockErrorMs;
         this.uid = uid;
@@ -68,6 +71,7 @@ public final class SimNode implements MessageBus {
                     uid,
                     index,
                     this,
+                    worldStates,
                     cluster.authenticator,
                     admissionControl,
                     cluster.counters,
@@ -220,6 +224,11 @@ public final class SimNode implements MessageBus {
                 cluster.groups.deliverIfAlive((ActorAddress.OfGroup) resultTo, stored, this);
             }
         });
+    }
+
+    @Override
+    public WorldStateReplica worldStates() {
+        return worldStates;
     }
 
     @Override

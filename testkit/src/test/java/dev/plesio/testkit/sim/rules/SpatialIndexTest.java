@@ -17,6 +17,7 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.rules.query.SpatialQueries;
 import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.worldstate.WorldStateGate;
 import dev.plesio.testkit.scripted.Arrow;
 import dev.plesio.testkit.scripted.Beast;
 import dev.plesio.testkit.sim.Simulation;
@@ -62,7 +63,7 @@ class SpatialIndexTest {
         random = sim.random();
         nowMs = sim.nowMs();
         tracks.clear();
-        ZoneEnvironment zone = new ZoneEnvironment(ZONE, config, nowMs);
+        ZoneEnvironment zone = new ZoneEnvironment(ZONE, config, new WorldStateGate(config.game(), null), nowMs);
         int beast = config.game().kinds().of(Beast.class).number();
         int arrow = config.game().kinds().of(Arrow.class).number();
         int found = 0;

@@ -13,12 +13,19 @@ import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.session.GatewayLoops;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The message bus of a real node. It reaches the sharded actors, the store, and each node's gateway loops. */
 public record ClusterBus(
-        long self, ShardedActors actors, NodeLinks links, GatewayLoops loops, Store store, Workers workers)
+        long self,
+        ShardedActors actors,
+        NodeLinks links,
+        GatewayLoops loops,
+        Store store,
+        Workers workers,
+        WorldStateReplica worldStates)
         implements MessageBus {
     /** From now on, what other nodes send to this one's loops is delivered. */
     public ClusterBus {

@@ -37,6 +37,7 @@ public record ClusterFingerprint(String game, int version, int oldestCompatible,
         List<String> lines = new ArrayList<>(settings(config));
         lines.add("version " + PROTOCOL + " of Plesio's messages between nodes");
         config.maps().gameMaps().forEach(gameMap -> lines.add(describe(gameMap, config.info())));
+        lines.add("the world-wide states " + game.kinds().worldStates().keySet());
         List<Vec3> spawnPoints = config.spawnPoints().points();
         lines.add(spawnPoints.size() + " spawn points (world.spawn-places) with checksum "
                 + checksumOf(rounded(spawnPoints)));

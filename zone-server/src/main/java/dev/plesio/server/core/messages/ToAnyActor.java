@@ -24,6 +24,9 @@ public sealed interface ToAnyActor extends ToZone, ToPlayer, ToChannel {
     /** An owner's current inventory, from a sender that is not an actor. It is not acknowledged. */
     record ReloadInventory(ActorMessage.InventoryUpdate inventoryUpdate) implements ToAnyActor {}
 
+    /** For the group that owns a world-wide state: begins or renews a node's subscription. */
+    record SubscribeWorldState(long node, boolean needsSnapshot) implements ToAnyActor {}
+
     /** Does nothing but start its recipient. */
     record Start() implements ToAnyActor {}
 

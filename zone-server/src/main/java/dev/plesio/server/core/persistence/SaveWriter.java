@@ -60,6 +60,9 @@ public abstract class SaveWriter extends ActorPart {
         private long saveMs = StateMachine.NEVER;
         private boolean saveQueued;
 
+        /** Whether {@link #saveAfter} waits for its transactions. */
+        private boolean holdsSaves;
+
         /** During a migration, the write that was under way. The store may have it, so it is repeated as it was. */
         private @Nullable Request writing;
 
@@ -190,6 +193,30 @@ public abstract class SaveWriter extends ActorPart {
                 nowMs);
     }
 
+    /**
+     * Commits transactions, however long that takes, then saves, and then calls back, unless another actor has claimed
+     * the save. No other save is made before them, since it would record that they had been made. The callback does not
+     * migrate.
+     */
+    public void saveAfter(List<ActorMessage.Transact> transactions, LongConsumer then, long nowMs) {
+        state.holdsSaves = true;
+        transactions.forEach(transact -> transact(transact, StateMachine.NEVER, nowMs));
+        storeQueue.add(
+                turnMs -> {
+                    state.holdsSaves = false;
+                    // Written even if it has not changed, to learn whether this actor still owns the save.
+                    forgetWritten();
+                    return nextSave(turnMs);
+                },
+                (result, thenMs) -> {
+                    saved(result, thenMs);
+                    if (!isLost()) {
+                        then.accept(thenMs);
+                    }
+                },
+                nowMs);
+    }
+
     /** Reads records, after all earlier requests. */
     public void read(ActorMessage.ReadRecords read, long nowMs) {
         read(read, nowMs + TRANSACTION_WAIT_MS, nowMs);
@@ -228,7 +255,7 @@ public abstract class SaveWriter extends ActorPart {
      */
     public void stop(long login, long nowMs) {
         Contents contents = switch (state.status) {
-            case OPEN -> contents(null, nowMs);
+            case OPEN -> state.holdsSaves ? null : contents(null, nowMs);
             case OPENING -> unopenedContents(nowMs);
             case CLOSED, LOST -> null;
         };
@@ -287,7 +314,7 @@ public abstract class SaveWriter extends ActorPart {
 
     private @Nullable Request nextSave(long nowMs) {
         state.saveQueued = false;
-        Contents contents = state.status == Status.OPEN ? contents(null, nowMs) : null;
+        Contents contents = state.status == Status.OPEN && !state.holdsSaves ? contents(null, nowMs) : null;
         if (contents == null || !hasChanged(contents)) {
             return null;
         }

@@ -9,6 +9,7 @@ import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -42,6 +43,11 @@ public record GatedBus(MessageBus bus, Checkpointer checkpointer, LongSupplier c
         } else {
             bus.toStore(resultTo, number, request);
         }
+    }
+
+    @Override
+    public WorldStateReplica worldStates() {
+        return bus.worldStates();
     }
 
     @Override

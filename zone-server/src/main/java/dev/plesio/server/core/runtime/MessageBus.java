@@ -4,11 +4,15 @@ import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.persistence.store.Request;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Delivers messages anywhere in the cluster, at most once. Whatever must arrive is acknowledged and retried. */
 public interface MessageBus extends ActorBus {
+
+    /** What this node has been sent of the world-wide states. */
+    WorldStateReplica worldStates();
 
     void toConnection(Session session, ToConnection message);
 

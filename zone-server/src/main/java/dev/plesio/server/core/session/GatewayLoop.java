@@ -7,6 +7,7 @@ import dev.plesio.protocol.wire.FrameWriter;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.interest.WorldReplica;
 import dev.plesio.server.core.interest.solids.SolidReplica;
+import dev.plesio.server.core.messages.ClientMessage;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -22,6 +23,9 @@ import dev.plesio.server.core.session.outbound.ChannelSubscriber;
 import dev.plesio.server.core.session.outbound.FlushPolicy;
 import dev.plesio.server.core.session.outbound.FrameSender;
 import dev.plesio.server.core.session.outbound.WorldEncoder;
+import dev.plesio.server.core.worldstate.WorldStateNotices;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
+import dev.plesio.server.core.worldstate.WorldStateSubscriber;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.Collection;
@@ -46,6 +50,8 @@ public final class GatewayLoop {
     private final int index;
     private final byte[] welcome;
     private final ChannelSubscriber channelSubscriber;
+    private final WorldStateSubscriber worldStateSubscriber;
+    private final WorldStateNotices worldStateNotices;
     private final ClientPicker clientPicker = new ClientPicker();
     private final NodeList nodes = new NodeList();
     private final Map<WorldKey, WorldReplica> replicas = new LinkedHashMap<>();
@@ -63,6 +69,7 @@ public final class GatewayLoop {
             long node,
             int index,
             ActorBus bus,
+            WorldStateReplica worldStates,
             Authenticator authenticator,
             AdmissionControl admissionControl,
             Counters counters,
@@ -71,6 +78,8 @@ public final class GatewayLoop {
         this.index = index;
         this.channelSubscriber =
                 new ChannelSubscriber(node, index, bus, config.game().registry().routes());
+        this.worldStateSubscriber = new WorldStateSubscriber(config.game(), node, bus, worldStates);
+        this.worldStateNotices = new WorldStateNotices(config.game(), worldStates);
         this.flushPolicy = new FlushPolicy(config.latencyTargetMs());
         FrameSender.Shared sending =
                 new FrameSender.Shared(new FrameWriter(), new WorldEncoder(config), flushPolicy, counters);
@@ -106,6 +115,8 @@ public final class GatewayLoop {
             }
         } else if (message instanceof ToLoop.ChannelMessages channelMessages) {
             channelSubscriber.receive(channelMessages, nowMs);
+        } else if (message instanceof ToLoop.WorldState worldState) {
+            worldStateSubscriber.receive(worldState, nowMs);
         }
     }
 
@@ -157,6 +168,10 @@ public final class GatewayLoop {
         }
         replicas.values().removeIf(WorldReplica::isEmpty);
         channelSubscriber.tick(nowMs);
+        if (index == WorldStateSubscriber.LOOP) {
+            worldStateSubscriber.tick(nowMs);
+        }
+        worldStateNotices.tick(nowMs, notice -> byNumber.values().forEach(connection -> connection.announce(notice)));
         if (relocation != null) {
             relocation.tick(byNumber.values(), nowMs);
         }
@@ -203,6 +218,11 @@ public final class GatewayLoop {
 
     Collection<Connection> connections() {
         return byNumber.values();
+    }
+
+    /** What a client that enters the world is told of the world-wide states. */
+    Collection<ClientMessage> worldStates() {
+        return worldStateNotices.latest();
     }
 
     boolean isRelocating() {

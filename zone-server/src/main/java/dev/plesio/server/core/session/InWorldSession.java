@@ -227,6 +227,7 @@ final class InWorldSession {
 
         if (view == null) {
             services.channelSubscriber().joinBroadcast(sendQueue, nowMs);
+            loop.worldStates().forEach(sendQueue::addFromChannel);
         }
         sendQueue.setChannels(status.entity().gameplay().lists().channels(), nowMs);
         trace.onAvatarState(status.entity());

@@ -18,6 +18,9 @@ import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.worldstate.WorldRules;
+import dev.plesio.server.core.worldstate.WorldStateGate;
+import dev.plesio.server.core.worldstate.WorldStateOwner;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.SplittableRandom;
@@ -55,6 +58,7 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         private final SaveWriter.State saveWriter = new SaveWriter.State();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
         private final GroupCheckpoint.State checkpoint = new GroupCheckpoint.State();
+        private final WorldStateOwner.State worldOwner = new WorldStateOwner.State();
         private Stage stage = Stage.NEW;
         private final ArrayDeque<ActorMessage.Content> waiting = new ArrayDeque<>();
         private long sleepMs = NEVER;
@@ -69,6 +73,11 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
     private final ReliableEndpoint endpoint;
     private final GroupState group;
     private final GroupSaveWriter saveWriter;
+    private final WorldStateGate worldStates;
+
+    /** Null unless the group owns a world-wide state. */
+    private final @Nullable WorldStateOwner worldOwner;
+
     private final GroupCheckpoint checkpoint;
 
     /** The group's place in this node's quota. A successor takes its own. */
@@ -88,14 +97,22 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         this.config = config;
         this.sandbox = new RuleSandbox(config.game().log().about("the group " + key), counters::count, config.tickMs());
         this.endpoint = new ReliableEndpoint(state.endpoint, key, bus, counters);
+        this.worldStates = new WorldStateGate(config.game(), bus);
         this.group = new GroupState(
                 state.group,
                 config.game(),
                 key,
                 sandbox,
                 counters.quotas(),
+                worldStates,
                 new SplittableRandom(nowMs ^ (long) key.toString().hashCode() << 32));
-        this.saveWriter = new GroupSaveWriter(new ActorServices(key, config, bus, endpoint, counters));
+        ActorServices services = new ActorServices(key, config, bus, endpoint, counters);
+        this.saveWriter = new GroupSaveWriter(services);
+        WorldRules worldRules = config.game().kinds().worldStates().get(key.kind());
+        this.worldOwner = worldRules == null
+                ? null
+                : new WorldStateOwner(
+                        state.worldOwner, services, worldRules, group, saveWriter, new WorldHost(), nowMs);
         this.checkpoint = new GroupCheckpoint(state.checkpoint, group, endpoint, config.game());
     }
 
@@ -107,11 +124,15 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
             askStore(nowMs);
         }
         saveWriter.resume(nowMs);
+        if (worldOwner != null) {
+            worldOwner.resume(nowMs);
+        }
     }
 
     @Override
     public void receive(ToAnyActor message, long nowMs) {
         if (message instanceof ToAnyActor.Messages messages
+                && worldOwner == null
                 && !checkpoint.isRecovering()
                 && (state.stage == Stage.NEW || state.stage == Stage.REFUSED)) {
             starter = messages.from();
@@ -119,11 +140,17 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         } else if (state.stage == Stage.NEW) {
             open(counters.quotas().adoptGroup(key.kind()), nowMs);
         }
+        if (!worldStates.isOpen() && worldStates.check(nowMs)) {
+            catchUp(nowMs);
+        }
         if (message instanceof ToAnyActor.StoreReply storeReply) {
             saveWriter.receive(storeReply, nowMs);
+        } else if (message instanceof ToAnyActor.SubscribeWorldState subscribe && worldOwner != null) {
+            worldOwner.subscribe(subscribe, nowMs);
         } else if (state.waiting.size() < MAX_WAITING) {
             endpoint.receive(message, nowMs, content -> handleActorMessage(content, nowMs));
         }
+        advanceWorld(nowMs);
         releaseIf(isFinished());
     }
 
@@ -132,7 +159,9 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         if (state.stage == Stage.NEW) {
             open(counters.quotas().adoptGroup(key.kind()), nowMs);
         }
-        fireTimers(nowMs);
+        worldStates.check(nowMs);
+        catchUp(nowMs);
+        advanceWorld(nowMs);
         endpoint.wake(nowMs);
         saveWriter.wake(nowMs);
         if (state.sleepMs <= nowMs) {
@@ -148,8 +177,11 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
     @Override
     public long nextWakeMs() {
         long ownMs = state.stage == Stage.NEW ? 0 : Math.min(state.sleepMs, quotaCheckMs);
-        return Math.min(
-                Math.min(config.tickAtOrAfter(group.dueMs()), ownMs), Math.min(endpoint.dueMs(), saveWriter.dueMs()));
+        if (worldOwner != null && state.stage == Stage.RUNNING) {
+            ownMs = Math.min(ownMs, worldOwner.dueMs());
+        }
+        long rulesMs = worldStates.isOpen() ? config.tickAtOrAfter(group.dueMs()) : worldStates.dueMs();
+        return Math.min(Math.min(rulesMs, ownMs), Math.min(endpoint.dueMs(), saveWriter.dueMs()));
     }
 
     @Override
@@ -158,7 +190,12 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
             return state.stage == Stage.DISCARDED;
         }
         boolean sleeps = group.isPersistent() && state.sleepMs == NEVER && group.dueMs() == NEVER;
-        return saveWriter.isLost() || ((group.isEmpty() || sleeps) && endpoint.isIdle() && saveWriter.isIdle());
+        return saveWriter.isLost()
+                || (worldOwner == null
+                        && (group.isEmpty() || sleeps)
+                        && state.waiting.isEmpty()
+                        && endpoint.isIdle()
+                        && saveWriter.isIdle());
     }
 
     @Override
@@ -172,6 +209,9 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         if (state.stage == Stage.REFUSED || (state.stage == Stage.NEW && !checkpoint.isRecovering())) {
             // There is nothing to migrate.
             state.stage = Stage.DISCARDED;
+        }
+        if (worldOwner != null) {
+            worldOwner.prepareToMigrate(nowMs);
         }
         saveWriter.prepareToMigrate();
         releaseIf(true);
@@ -257,6 +297,11 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
     private void load(Result.Opened opened, long nowMs) {
         saveWriter.onInventory(opened.inventory(), nowMs);
         boolean recovers = checkpoint.isRecovering();
+        if (worldOwner != null) {
+            // Until the world has started, a checkpoint would pass it off as started.
+            checkpoint.hold();
+            worldOwner.load(opened.data(), recovers);
+        }
         state.stage = checkpoint.load(opened.data()) ? Stage.RUNNING : Stage.BROKEN;
         state.sleepMs = nowMs + SLEEP_AFTER_MS;
         if (recovers && group.isPersistent()) {
@@ -267,14 +312,34 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
             // The inventory that was read may already include the update, and the members must still be told of it.
             group.members().forEach(member -> state.waiting.add(new ActorMessage.RequestGroupUpdate(member)));
         }
-        fireTimers(nowMs);
-        while (!state.waiting.isEmpty()) {
+        advanceWorld(nowMs);
+        catchUp(nowMs);
+    }
+
+    /** Runs the timers that are due, and then the messages that have waited. */
+    private void catchUp(long nowMs) {
+        while (isReady() && group.dueMs() <= nowMs) {
+            carryOut(group.takeDue(nowMs), nowMs);
+        }
+        while (isReady() && !state.waiting.isEmpty()) {
             handleActorMessage(state.waiting.removeFirst(), nowMs);
         }
     }
 
+    private boolean isReady() {
+        return state.stage != Stage.LOADING && worldStates.isOpen();
+    }
+
+    private void advanceWorld(long nowMs) {
+        if (worldOwner != null && state.stage == Stage.RUNNING) {
+            worldOwner.advance(nowMs);
+        } else if (worldOwner != null && state.stage == Stage.BROKEN) {
+            worldOwner.publishFailure(nowMs);
+        }
+    }
+
     private void handleActorMessage(ActorMessage.Content content, long nowMs) {
-        if (state.stage == Stage.LOADING) {
+        if (!isReady()) {
             state.waiting.add(content);
         } else if (state.stage == Stage.REFUSED) {
             refuse(content, nowMs);
@@ -293,12 +358,6 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         }
     }
 
-    private void fireTimers(long nowMs) {
-        while (group.dueMs() <= nowMs) {
-            carryOut(group.takeDue(nowMs), nowMs);
-        }
-    }
-
     private void carryOut(Effects effects, long nowMs) {
         endpoint.carryOut(effects, sandbox, nowMs);
         checkpoint.changed();
@@ -306,6 +365,23 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         if (group.isPersistent()) {
             state.sleepMs = nowMs + SLEEP_AFTER_MS;
             saveWriter.markDirty(nowMs);
+        }
+    }
+
+    private final class WorldHost implements WorldStateOwner.Host {
+        @Override
+        public void carryOut(Effects effects, long nowMs) {
+            GroupActor.this.carryOut(effects, nowMs);
+        }
+
+        @Override
+        public void holdCheckpoint() {
+            checkpoint.hold();
+        }
+
+        @Override
+        public void releaseCheckpoint() {
+            checkpoint.release();
         }
     }
 
@@ -319,7 +395,8 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
             if (state.stage != Stage.RUNNING) {
                 return null;
             }
-            byte[] save = group.save(patching == null ? null : patching.statePatch());
+            byte[] own = group.save(patching == null ? null : patching.statePatch());
+            byte[] save = worldOwner == null ? own : worldOwner.addTo(own);
             checkpoint.onSaving(save, patching != null);
             return new Contents(save, 0, group.members(), group.inventory().version());
         }

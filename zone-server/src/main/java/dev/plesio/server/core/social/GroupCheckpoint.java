@@ -36,6 +36,11 @@ public final class GroupCheckpoint implements Recoverable {
         private List<Long> saves = List.of();
 
         private long patchedSave;
+
+        /** Whether the record is kept as it was, and that record. */
+        private boolean isHeld;
+
+        private @Nullable Entry held;
     }
 
     private final State state;
@@ -76,6 +81,18 @@ public final class GroupCheckpoint implements Recoverable {
         return true;
     }
 
+    /** Keeps the record as it is now, until {@link #release}. Before {@link #load} there may be none. */
+    void hold() {
+        state.held = record(KEY);
+        state.isHeld = true;
+    }
+
+    void release() {
+        state.isHeld = false;
+        state.held = null;
+        changed();
+    }
+
     void changed() {
         changes.critical(KEY);
     }
@@ -110,7 +127,9 @@ public final class GroupCheckpoint implements Recoverable {
 
     @Override
     public @Nullable Entry record(long key) {
-        if (state.found != null || state.saves.isEmpty()) {
+        if (state.isHeld) {
+            return state.held;
+        } else if (state.found != null || state.saves.isEmpty()) {
             return state.found;
         }
         return group.isEmpty() && !group.isPersistent() ? null : new Entry(group.contents(), state.saves);

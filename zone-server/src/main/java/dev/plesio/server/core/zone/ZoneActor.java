@@ -24,6 +24,7 @@ import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.worldstate.WorldStateGate;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.ghosts.GhostSubscriber;
 import dev.plesio.server.core.zone.handoff.IncomingEntities;
@@ -78,6 +79,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private final RuleLog log;
     private final RuleSandbox sandbox;
     private final RuleRunner ruleRunner;
+    private final WorldStateGate worldStates;
 
     private final ReliableEndpoint endpoint;
     private final DeltaPublisher deltas;
@@ -100,7 +102,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private transient int ownMessages;
 
     public ZoneActor(State state, ZoneKey key, WorldConfig config, MessageBus outside, Counters counters, long nowMs) {
-        this.environment = new ZoneEnvironment(key, config, nowMs);
+        this.worldStates = new WorldStateGate(config.game(), outside);
+        this.environment = new ZoneEnvironment(key, config, worldStates, nowMs);
         this.state = state;
         this.log = config.game().log().about("the zone " + key);
         this.config = config;
@@ -147,12 +150,21 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     @Override
     public void receive(ToZone message, long nowMs) {
-        handle(message, nowMs);
+        if (worldStates.check(nowMs) || message instanceof ToAnyActor.StoreReply) {
+            handle(message, nowMs);
+        } else if (state.toSelf.size() < MAX_OWN_MESSAGES) {
+            state.toSelf.add(message);
+        } else {
+            counters.count(Counters.Event.MAILBOX_OVERFLOWS);
+        }
         handleOwn(nowMs);
     }
 
     @Override
     public void wake(long nowMs) {
+        if (!worldStates.check(nowMs)) {
+            return;
+        }
         counters.count(Counters.Event.TICKS);
         if (nowMs >= nextWakeMs() + config.tickMs()) {
             counters.count(Counters.Event.LATE_TICKS);
@@ -179,6 +191,9 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     @Override
     public long nextWakeMs() {
+        if (!worldStates.isOpen()) {
+            return worldStates.dueMs();
+        }
         long dueMs = Math.min(entities.dueMs(), Math.min(terrainPatches.dueMs(), endpoint.dueMs()));
         dueMs = Math.min(dueMs, Math.min(spawnedNpcs.dueMs(), ghostSubscriber.dueMs()));
         dueMs = Math.min(dueMs, Math.min(activation.dueMs(), persistence.dueMs()));
@@ -286,6 +301,9 @@ public final class ZoneActor implements StateMachine<ToZone> {
      */
     private void handleOwn(long nowMs) {
         lastStepMs = nowMs;
+        if (!worldStates.check(nowMs)) {
+            return;
+        }
         drainOwn(nowMs);
         if (persistence.finishLoading(nowMs)) {
             activation.runStartRules(nowMs);

@@ -11,6 +11,7 @@ import dev.plesio.server.core.rules.runtime.ZoneEnvironment;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Supplier;
@@ -30,6 +31,11 @@ record ZoneMessageBus(Queue<ToZone> toSelf, ZoneEnvironment environment, Message
         } else {
             bus.send(to, message);
         }
+    }
+
+    @Override
+    public WorldStateReplica worldStates() {
+        return bus.worldStates();
     }
 
     @Override

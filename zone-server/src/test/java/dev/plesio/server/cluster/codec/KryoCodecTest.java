@@ -64,6 +64,7 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.runtime.ZoneRange;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import dev.plesio.server.core.zone.ZoneActor;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
@@ -304,6 +305,11 @@ class KryoCodecTest {
                 new NodeMessage.Announcement(1, List.of("zone 1,2"), "ws://host/play", true),
                 new ToAnyActor.PrepareMigration(),
                 new ToAnyActor.Start(),
+                new ToAnyActor.SubscribeWorldState(7, true),
+                new ToLoop.WorldState(
+                        "game.Weather",
+                        Update.snapshot(
+                                1, 2, List.of(new EncodedMessage("game.Weather", new byte[] {8, 1})), List.of())),
                 new ToZone.LoadPin(),
                 new ToZone.ViewInventory(1, 2, Vec3.of(3, 4), 5),
                 new ToPlayer.InventoryView(1, true, PURSE),
@@ -480,6 +486,11 @@ class KryoCodecTest {
 
         @Override
         public void toStore(ActorAddress resultTo, long number, Request request) {}
+
+        @Override
+        public WorldStateReplica worldStates() {
+            throw new UnsupportedOperationException();
+        }
 
         @Override
         public void toConnection(Session session, ToConnection message) {}

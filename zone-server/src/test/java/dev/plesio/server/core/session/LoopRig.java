@@ -52,6 +52,7 @@ import dev.plesio.server.core.session.login.AdmissionControl;
 import dev.plesio.server.core.session.login.Authenticator;
 import dev.plesio.server.core.session.login.Credentials;
 import dev.plesio.server.core.session.login.Guests;
+import dev.plesio.server.core.worldstate.WorldStateReplica;
 import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.SettingsException;
 import java.nio.ByteBuffer;
@@ -110,6 +111,7 @@ final class LoopRig implements ActorBus {
                 1,
                 0,
                 this,
+                new WorldStateReplica(config.game()),
                 new Authenticator(config, "", Credentials.GUESTS_ONLY, new FakeStore(), task -> false, new Counters()),
                 new AdmissionControl(10_000, 100_000, true),
                 new Counters(),

@@ -14,6 +14,7 @@ import dev.plesio.game.Npc;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
+import dev.plesio.game.WorldKind;
 import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
@@ -22,6 +23,7 @@ import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.records.QueryAction;
 import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.runtime.Migration;
+import dev.plesio.server.core.worldstate.WorldRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,6 +56,7 @@ final class GameBuilder implements Rules {
     private final List<EntityRule<Player>> resumeRules = new ArrayList<>();
     private final Map<String, ZoneRule> firstStarts = new LinkedHashMap<>();
     private final Set<String> persistentTypes = new TreeSet<>();
+    private final Map<String, WorldRules> worldStates = new TreeMap<>();
     private final Map<String, Message> records = new TreeMap<>();
     private final List<QueryAction<?, ?>> queryActions = new ArrayList<>();
     private final List<String> persistentDoors = new ArrayList<>();
@@ -149,6 +152,14 @@ final class GameBuilder implements Rules {
         GroupRules group = new GroupRules(checkedState(state), new Handlers<>(Prototypes.nameOf(state)));
         groups.put(Prototypes.nameOf(state), group);
         return group;
+    }
+
+    @Override
+    public WorldKind worldState(Class<? extends Message> state) {
+        WorldRules rules = new WorldRules((GroupRules) groups(state));
+        lasting(state);
+        worldStates.put(Prototypes.nameOf(state), rules);
+        return rules;
     }
 
     @Override
@@ -259,7 +270,7 @@ final class GameBuilder implements Rules {
         gameMetrics.complete();
         GameManifest manifest = new GameManifest(
                 version, oldestCompatible, new TreeMap<>(maps), List.copyOf(startHooks), List.copyOf(stopHooks));
-        KindRegistry registry = new KindRegistry(kinds, groups, defaultMotion);
+        KindRegistry registry = new KindRegistry(kinds, groups, worldStates, defaultMotion);
         queryActions.forEach(action -> addToPlayers(action, registry));
         StateChecks.check(registry, persistentTypes);
         Map<Integer, MessageType> byRoute = new TreeMap<>();

@@ -13,7 +13,9 @@ import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.rules.solids.SolidShape;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.worldstate.WorldRules;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +34,17 @@ public final class KindRegistry {
 
     private final Map<Class<?>, KindRules> byStateClass = new HashMap<>();
     private final Map<String, GroupRules> groups;
+    private final Map<String, WorldRules> worldStates;
     private final Set<String> handled = new HashSet<>();
     private final EncodedState initialPlayerState;
     private final MotionRules loosestMotionRules;
     private final double solidReachM;
 
-    KindRegistry(List<KindRules> declared, Map<String, GroupRules> groups, MotionRules defaultMotion) {
+    KindRegistry(
+            List<KindRules> declared,
+            Map<String, GroupRules> groups,
+            Map<String, WorldRules> worldStates,
+            MotionRules defaultMotion) {
         this.byNumber = Stream.concat(
                         Stream.of(new KindRules(0, Empty.getDefaultInstance(), true, defaultMotion)), declared.stream())
                 .toList();
@@ -47,6 +55,7 @@ public final class KindRegistry {
                 .max()
                 .orElse(0);
         this.groups = Map.copyOf(groups);
+        this.worldStates = Collections.unmodifiableMap(new TreeMap<>(worldStates));
         declared.forEach(kind -> handled.addAll(kind.handlers.types()));
         groups.values().forEach(group -> handled.addAll(group.handlers().types()));
         this.initialPlayerState = declared.stream()
@@ -84,6 +93,11 @@ public final class KindRegistry {
         return groups.values();
     }
 
+    /** The kinds of group that own a world-wide state, sorted by name. */
+    public Map<String, WorldRules> worldStates() {
+        return worldStates;
+    }
+
     public KindRules get(int number) {
         return byNumber.get(number);
     }
@@ -111,6 +125,9 @@ public final class KindRegistry {
         String kind = Prototypes.nameOf(group.kind());
         if (!groups.containsKey(kind)) {
             throw new IllegalArgumentException(kind + " was not declared with Rules.groups");
+        }
+        if (worldStates.containsKey(kind) && !group.name().equals(Group.WORLD)) {
+            throw new IllegalArgumentException(kind + " is a world-wide state, whose one group is Group.ofWorld");
         }
         return new ActorAddress.OfGroup(kind, group.name());
     }

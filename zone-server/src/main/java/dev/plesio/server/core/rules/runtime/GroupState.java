@@ -6,6 +6,7 @@ import dev.plesio.game.Answer;
 import dev.plesio.game.Group;
 import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
+import dev.plesio.game.WorldKind;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
@@ -24,6 +25,7 @@ import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.GroupRules;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.worldstate.WorldStateGate;
 import dev.plesio.server.saves.v1.Saves;
 import java.time.Duration;
 import java.util.Arrays;
@@ -67,6 +69,7 @@ public final class GroupState {
     private final ActorAddress.OfGroup key;
     private final RuleSandbox sandbox;
     private final Quotas quotas;
+    private final WorldStateGate worldStates;
     /** Seeded anew on each node. */
     private final transient RandomGenerator random;
 
@@ -78,12 +81,14 @@ public final class GroupState {
             ActorAddress.OfGroup key,
             RuleSandbox sandbox,
             Quotas quotas,
+            WorldStateGate worldStates,
             RandomGenerator random) {
         this.state = state;
         this.game = game;
         this.key = key;
         this.sandbox = sandbox;
         this.quotas = quotas;
+        this.worldStates = worldStates;
         this.random = random;
         this.handlers = game.kinds()
                 .groupNamed(key.kind())
@@ -199,6 +204,16 @@ public final class GroupState {
         return step == null ? new Effects() : run(step, nowMs);
     }
 
+    /** Runs a start rule or a scheduled rule of a world-wide state. Null if it fails. */
+    public @Nullable Effects attempt(String name, long cause, boolean starting, WorldKind.Rule rule, long nowMs) {
+        GroupRuleContext context = new GroupRuleContext(cause, nowMs);
+        context.starting = starting;
+        return context.attempt(name, null, group -> {
+            rule.run(group);
+            return Verdict.accept();
+        });
+    }
+
     public EncodedState encodedState() {
         return state.encodedState;
     }
@@ -247,16 +262,9 @@ public final class GroupState {
     private Effects run(Handlers.Step<Group> step, long nowMs) {
         state.timers = step.timers();
         Function<Group, Verdict> rule = step.rule();
-        GroupRuleContext context = new GroupRuleContext(step.cause(), nowMs);
-
         Effects effects = rule == null
                 ? null
-                : context.run(sandbox, step.name(), null, () -> {
-                    Envelope reply = context.conclude(step.replyTo(), rule.apply(context));
-                    quotas.sendRates.chargeGroup(step.name(), context.effects(), nowMs);
-                    context.reply(reply);
-                    return context.commit();
-                });
+                : new GroupRuleContext(step.cause(), nowMs).attempt(step.name(), step.replyTo(), rule);
 
         if (effects != null) {
             return effects;
@@ -272,9 +280,32 @@ public final class GroupState {
         private final Set<Long> newMembers = new LinkedHashSet<>(state.members);
         private EncodedState newState = state.encodedState;
         private PendingTimers newTimers = state.timers;
+        private boolean starting;
 
         GroupRuleContext(long cause, long nowMs) {
             super(GroupState.this.game, GroupState.this.random, cause, nowMs, nowMs);
+        }
+
+        @Nullable
+        Effects attempt(String name, ActorMessage.@Nullable ReplyTo replyTo, Function<Group, Verdict> code) {
+            return run(sandbox, name, null, () -> {
+                Envelope reply = conclude(replyTo, code.apply(this));
+                quotas.sendRates.chargeGroup(name, effects(), nowMs());
+                reply(reply);
+                return commit();
+            });
+        }
+
+        @Override
+        public <S extends Message> S worldState(Class<S> kind) {
+            if (Prototypes.nameOf(kind).equals(key.kind())
+                    && game.kinds().worldStates().containsKey(key.kind())) {
+                return state(kind);
+            } else if (starting) {
+                throw new IllegalStateException(
+                        "a start rule cannot read another world-wide state, which may start later");
+            }
+            return worldStates.read(kind);
         }
 
         @Override

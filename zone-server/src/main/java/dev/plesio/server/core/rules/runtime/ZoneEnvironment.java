@@ -15,6 +15,7 @@ import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.rules.query.EntityIndex;
 import dev.plesio.server.core.rules.solids.SolidIndex;
 import dev.plesio.server.core.runtime.WorldConfig;
+import dev.plesio.server.core.worldstate.WorldStateGate;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
@@ -30,6 +31,7 @@ public final class ZoneEnvironment {
 
     private final ZoneKey key;
     final WorldConfig config;
+    final WorldStateGate worldStates;
 
     /** Seeded anew on each node. */
     final transient RandomGenerator random;
@@ -55,7 +57,8 @@ public final class ZoneEnvironment {
     /** Asks the zone's {@code SpawnedNpcs}, which sets it when it is made. */
     private transient LongPredicate roomForNpc = nowMs -> true;
 
-    public ZoneEnvironment(ZoneKey key, WorldConfig config, long nowMs) {
+    public ZoneEnvironment(ZoneKey key, WorldConfig config, WorldStateGate worldStates, long nowMs) {
+        this.worldStates = worldStates;
         this.key = key;
         this.config = config;
         this.world = config.info(key.world());

@@ -107,6 +107,11 @@ final class ZoneRuleContext extends RuleContext implements Zone {
     }
 
     @Override
+    public <S extends Message> S worldState(Class<S> kind) {
+        return environment.worldStates.read(kind);
+    }
+
+    @Override
     public World world() {
         return new RuleWorld(worldKey(), environment.config);
     }

@@ -145,6 +145,13 @@ public interface Kind<E extends Subject> {
     Kind<E> onArrive(Rules.EntityRule<E> rule);
 
     /**
+     * Sets the distance at which players see entities of this kind, from 1 m to eight zones. The default is {@code
+     * view.radius}. A larger one sends no other kind any further, and does not change the {@linkplain Rules#queryRange
+     * query range}.
+     */
+    Kind<E> viewRadius(double metres);
+
+    /**
      * Declares a seat, which one entity at a time can {@linkplain Subject#ride ride} in. A kind can have 64.
      *
      * @param name 1 to 32 characters

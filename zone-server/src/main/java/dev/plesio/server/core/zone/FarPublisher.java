@@ -46,7 +46,7 @@ final class FarPublisher extends ZonePart {
     }
 
     void changed(ToReplica.Entry entry, KindRules kind) {
-        if (config.game().registry().viewRadiusM(kind.name(), 0) > world().viewRadiusM()) {
+        if (kind.viewRadiusM() > world().viewRadiusM()) {
             if (entries.put(entry.id(), entry) == null) {
                 stream.cancelDeparture(entry.id());
             }

@@ -38,6 +38,9 @@ public record GameDefinition(
         GameMetrics gameMetrics,
         OptionalDouble declaredRangeM,
         RuleLog log) {
+    /** A gateway subscribes to every zone within the largest view radius of a player. */
+    private static final int MAX_VIEW_ZONES = 8;
+
     /**
      * Calls {@link Game#define}, and validates the result.
      *
@@ -105,6 +108,11 @@ public record GameDefinition(
             if (kind.maxSpeed() > Math.max(world.rules().maxSpeed(), Locomotion.speedLimit(world))) {
                 throw new DefinitionException("the maximum speed of " + kind.name() + " is " + kind.maxSpeed()
                         + " m/s, but this world.zone-size allows " + Locomotion.speedLimit(world) + " m/s");
+            }
+            double maxViewM = MAX_VIEW_ZONES * world.grid().zoneSizeM();
+            if (kind.viewRadiusM() > maxViewM) {
+                throw new DefinitionException("the view radius of " + kind.name() + " is " + kind.viewRadiusM()
+                        + " m, but this world.zone-size allows " + maxViewM + " m");
             }
             if (kind.touchRadiusM() > rangeM(world)) {
                 throw new DefinitionException("the radius of touch of " + kind.name() + " is " + kind.touchRadiusM()

@@ -63,6 +63,7 @@ public final class KindRules implements Kind<Subject> {
     private MotionRules motion;
     private double maxSpeed;
     private double touchRadiusM;
+    private double viewRadiusM;
     private @Nullable Handler<Subject, Entity> onTouch;
 
     KindRules(int number, Message prototype, boolean forPlayers, MotionRules defaultMotion) {
@@ -203,6 +204,18 @@ public final class KindRules implements Kind<Subject> {
     }
 
     @Override
+    public Kind<Subject> viewRadius(double metres) {
+        requireValue(metres >= 1, "view radius", metres + " m", "at least 1 m");
+        viewRadiusM = Centimetres.toMetres(Centimetres.of(metres));
+        return this;
+    }
+
+    /** Zero if it is the world's. */
+    public double viewRadiusM() {
+        return viewRadiusM;
+    }
+
+    @Override
     public Kind<Subject> seat(String name, Vec3 offset) {
         seating.add(name(), name, offset);
         if (motion.turnThresholdRad() == 0) {
@@ -285,9 +298,11 @@ public final class KindRules implements Kind<Subject> {
     /** The kind as the welcome lists it. */
     Wire.Kind toWire() {
         require(shape == null || !seating.hasSeats(), name() + " is solid, and so can have no seats");
+        require(shape == null || viewRadiusM == 0, name() + " is solid, and so can have no view radius of its own");
         return (shape == null ? Wire.Kind.newBuilder() : Wire.Kind.newBuilder().setBox(shape.size()))
                 .setName(name())
                 .setMovement(WelcomeCodec.write(motion))
+                .setViewRadiusCm(Centimetres.of(viewRadiusM))
                 .build();
     }
 

@@ -3,6 +3,7 @@ package dev.plesio.server.core.messages;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Parting;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.riding.RideMessage;
@@ -164,6 +165,29 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** From an entity's carrier, or from one of its riders. */
     public record ForRide(long entity, RideMessage message) implements ForRule {}
 
+    /** What zones tell each other so that no two solid entities overlap. */
+    public sealed interface ForSpots extends Content {}
+
+    /**
+     * Asks each of some zones in turn to reserve the spots of new solid entities.
+     *
+     * @param origin who is sent the transaction, or without one {@link Claimed}
+     */
+    public record Claim(
+            List<Solid> spots,
+            List<ZoneKey> zones,
+            long sinceMs,
+            ActorAddress origin,
+            @Nullable Transact transact) implements ForSpots {
+        /** Bounds the size of a spot and of its zones, which are at most four by four. */
+        private static final int SPOT_BYTES = 600;
+    }
+
+    public record Claimed(long id, boolean granted) implements ForSpots {}
+
+    /** Ends a reservation, since its entity has appeared or never will. */
+    public record Unclaim(long id) implements ForSpots {}
+
     /** Where the reply to a question goes.
      *
      * @param committedReply the reply of a rule that has left the answer to its transaction
@@ -195,6 +219,10 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     }
 
     private int payloadBytes() {
+        if (content instanceof Claim claim) {
+            return Claim.SPOT_BYTES * claim.spots.size()
+                    + (claim.transact == null ? 0 : new ActorMessage(0, claim.transact).bytes());
+        }
         if (content instanceof ForRide) {
             return RideMessage.BYTES;
         }

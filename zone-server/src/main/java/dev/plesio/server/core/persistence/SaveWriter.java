@@ -340,6 +340,7 @@ public abstract class SaveWriter extends ActorPart {
             return new Request.Transact(transact.transaction(), patchedSave(transact, nowMs), storeQueue.hasWaiting());
         }
         counters.count(Counters.Event.TRANSACTIONS_REFUSED);
+        TransactionResults.unclaims(transact).forEach(unclaim -> endpoint.send(unclaim, nowMs));
         if (transact.replyTo() != null) {
             endpoint.send(
                     transact.replyTo().answer(Answer.Outcome.REFUSED, EncodedMessage.of(StringValue.of(refusal))),

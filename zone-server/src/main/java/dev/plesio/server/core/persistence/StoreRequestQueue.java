@@ -103,7 +103,7 @@ final class StoreRequestQueue extends ActorPart {
     void wake(long nowMs) {
         if (attempt != null && retryMs <= nowMs) {
             retryMs = StateMachine.NEVER;
-            bus.toStore(self, lastNumber, attempt.request);
+            send(attempt.request, nowMs);
         }
         if (dueMs() <= nowMs) {
             Predicate<PendingRequest> isExpired = pendingRequest -> pendingRequest.expiryMs <= nowMs;
@@ -156,6 +156,14 @@ final class StoreRequestQueue extends ActorPart {
         bus.toStore(self, 0, last);
     }
 
+    private void send(Request request, long nowMs) {
+        Request current = request instanceof Request.Transact transact
+                        && transact.transaction().reserved() != null
+                ? transact.with(transact.transaction().asOf(nowMs))
+                : request;
+        bus.toStore(self, lastNumber, current);
+    }
+
     private void sendNext(long nowMs) {
         while (attempt == null && !waiting.isEmpty()) {
             PendingRequest pendingRequest = waiting.removeFirst();
@@ -164,7 +172,7 @@ final class StoreRequestQueue extends ActorPart {
                 // Made from world time, so that a late reply to this actor's predecessor matches no request.
                 lastNumber = SequenceNumbers.next(lastNumber, nowMs);
                 attempt = new Attempt(pendingRequest, request);
-                bus.toStore(self, lastNumber, request);
+                send(request, nowMs);
             }
         }
     }

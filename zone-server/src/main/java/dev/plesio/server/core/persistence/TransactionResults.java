@@ -22,6 +22,7 @@ public final class TransactionResults {
     private static final Map<Result.Shortfall, String> FIXED_REASONS = Map.ofEntries(
             Map.entry(Result.Shortfall.DELETED, "the character has been deleted"),
             Map.entry(Result.Shortfall.GONE, "the entity is gone"),
+            Map.entry(Result.Shortfall.SPOT_TAKEN, "the spot is taken"),
             Map.entry(Result.Shortfall.RECORD_EXISTS, "already taken"),
             Map.entry(Result.Shortfall.NO_RECORD, "no such record"),
             Map.entry(Result.Shortfall.RECORD_CHANGED, "the record has changed"),
@@ -48,11 +49,26 @@ public final class TransactionResults {
                     envelopes.add(new Envelope(tracker, new ActorMessage.NpcCommitted(npc.id(), npc.spawned())));
                 }
             }
+        } else {
+            envelopes.addAll(unclaims(transact));
         }
         if (transact.replyTo() != null) {
             envelopes.add(answer(transact.replyTo(), transact.transaction(), result));
         }
         return envelopes;
+    }
+
+    /** Frees the spots of a transaction that will not commit. */
+    static List<Envelope> unclaims(ActorMessage.Transact transact) {
+        StoreTransaction.Reserved reserved = transact.transaction().reserved();
+        return reserved == null
+                ? List.of()
+                : transact.npcs().stream()
+                        .filter(npc -> npc.spawned() != null)
+                        .flatMap(npc -> reserved.zones().stream()
+                                .map(zone -> new Envelope(
+                                        new ActorAddress.OfZone(zone), new ActorMessage.Unclaim(npc.id()))))
+                        .toList();
     }
 
     /** Why a transaction has not committed. */

@@ -47,6 +47,7 @@ public final class Counters {
         SPAWNS_REFUSED("NPCs that were not spawned because their zone or node was at its limit."),
         GROUPS_REFUSED("Messages that did not create a group because the node was at its limit."),
         GROUPS_EVICTED("Idle groups without members that were removed to make room for others."),
+        SPOTS_REFUSED("Solid entities that were not spawned because another had their spot."),
         PATCHES_REFUSED("Door changes that were refused because their zone was at its limit."),
         RESTORES("Entities that were put back into a zone that had lost them."),
         WHOLE_MOVES("Zones, players, groups and channels that migrated to this node with all their state."),

@@ -12,12 +12,14 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.rules.definition.KindRules;
+import dev.plesio.server.core.rules.solids.SolidShape;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Schedule;
 import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.ghosts.GhostPublisher;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
 import dev.plesio.server.core.zone.riding.Rides;
+import dev.plesio.server.core.zone.solids.SolidPublisher;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
@@ -39,12 +41,19 @@ public final class OwnedEntities extends ZonePart {
     private final EntityUpdater updater;
     private final DeltaPublisher deltas;
     private final FarPublisher far;
+    private final SolidPublisher solids;
     private final GhostPublisher ghosts;
     private final OutgoingHandoffs handoffs;
     private final Rides rides;
 
     /** The entities migrate as they would cross a border, and are admitted again. */
     private final transient Long2ObjectMap<OwnedEntity> byId = new Long2ObjectOpenHashMap<>();
+
+    /** The same without the {@linkplain #isResident resident} ones, if the game has any solid kind. */
+    private final transient Long2ObjectMap<OwnedEntity> nonResident;
+
+    /** Whether a solid has appeared since the last tick. Each NPC checks its path after a migration anyway. */
+    private transient boolean repathIsDue;
 
     /** Filled again at the same time. */
     private final transient Schedule<OwnedEntity> schedule = new Schedule<>();
@@ -56,12 +65,15 @@ public final class OwnedEntities extends ZonePart {
             ZoneServices services,
             DeltaPublisher deltas,
             FarPublisher far,
+            SolidPublisher solids,
             GhostPublisher ghosts,
             OutgoingHandoffs handoffs) {
         super(services);
         this.updater = new EntityUpdater(services);
         this.deltas = deltas;
         this.far = far;
+        this.solids = solids;
+        this.nonResident = config.game().kinds().haveSolids() ? new Long2ObjectOpenHashMap<>() : byId;
         this.ghosts = ghosts;
         this.handoffs = handoffs;
         this.rides = new Rides(services, this);
@@ -69,6 +81,20 @@ public final class OwnedEntities extends ZonePart {
 
     Collection<OwnedEntity> all() {
         return byId.values();
+    }
+
+    /** All but the solids that need no looking after. */
+    Collection<OwnedEntity> nonResident() {
+        return nonResident.values();
+    }
+
+    /** Those that are not solid. */
+    Collection<OwnedEntity> movable() {
+        return config.game().kinds().haveSolids()
+                ? nonResident().stream()
+                        .filter(owned -> owned.kind.shape() == null)
+                        .toList()
+                : all();
     }
 
     @Nullable
@@ -95,7 +121,7 @@ public final class OwnedEntities extends ZonePart {
     }
 
     boolean hasPlayers() {
-        return all().stream().anyMatch(owned -> !owned.entity.isNpc());
+        return nonResident().stream().anyMatch(owned -> !owned.entity.isNpc());
     }
 
     boolean isEmpty() {
@@ -124,6 +150,10 @@ public final class OwnedEntities extends ZonePart {
         noteArrivalOrDeparture(entity.id());
         OwnedEntity owned = new OwnedEntity(entity, kindOf(entity), world(), nowMs);
         OwnedEntity replaced = byId.put(entity.id(), owned);
+        owned.resident = isResident(entity);
+        if (!owned.resident) {
+            nonResident.put(entity.id(), owned);
+        }
         if (replaced != null) {
             schedule.remove(replaced);
         }
@@ -203,12 +233,31 @@ public final class OwnedEntities extends ZonePart {
     void onPatchesChanged(boolean discovered, long nowMs) {
         deltas.patchesChanged();
         dueBy(nowMs + 1);
-        for (OwnedEntity owned : List.copyOf(all())) {
+        for (OwnedEntity owned : List.copyOf(movable())) {
             if (owned.entity.isNpc()) {
                 apply(owned, npc -> ruleRunner.repath(npc, nowMs), nowMs);
             } else {
                 change(owned, updater.onPatchesChanged(owned.entity, discovered, nowMs), nowMs, nowMs);
                 report(owned, nowMs);
+            }
+        }
+    }
+
+    /** If a solid has begun to block, has the next tick check the NPCs' paths. */
+    void noteNewSolids(long nowMs) {
+        if (environment.solids().takeHasNew()) {
+            repathIsDue = true;
+            dueBy(nowMs + 1);
+        }
+    }
+
+    void repathIfDue(long nowMs) {
+        if (repathIsDue) {
+            repathIsDue = false;
+            for (OwnedEntity owned : List.copyOf(nonResident())) {
+                if (owned.entity.isNpc() && owned.entity.gameplay().locomotion().hasPath()) {
+                    apply(owned, npc -> ruleRunner.repath(npc, nowMs), nowMs);
+                }
             }
         }
     }
@@ -265,7 +314,9 @@ public final class OwnedEntities extends ZonePart {
 
     void report(OwnedEntity owned, long nowMs) {
         owned.hasUnreportedMoves = false;
-        owned.reportMs = nowMs + (owned.hasPendingMessages() ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
+        owned.reportMs = owned.resident
+                ? StateMachine.NEVER
+                : nowMs + (owned.hasPendingMessages() ? owned.clientMessagesTimer.waitMs() : REPORT_MS);
         dueBy(owned.reportMs);
         reschedule(owned);
         bus.toPlayer(owned.entity.id(), new ToPlayer.Here(owned.entity.withInventory(Inventory.EMPTY), incarnation));
@@ -282,13 +333,17 @@ public final class OwnedEntities extends ZonePart {
     }
 
     void reschedule(OwnedEntity owned) {
-        if (!owned.gone) {
-            schedule.set(owned, Math.min(owned.tickDueMs, Math.min(owned.borderCheckMs, owned.reportMs)));
+        long nextMs = Math.min(owned.tickDueMs, Math.min(owned.borderCheckMs, owned.reportMs));
+        if (nextMs == StateMachine.NEVER) {
+            schedule.remove(owned);
+        } else if (!owned.gone) {
+            schedule.set(owned, nextMs);
         }
     }
 
     /** Sends what has changed. */
     void endTick(long nowMs) {
+        solids.tick(nowMs);
         dueMs = Math.min(handoffs.tick(nowMs), Math.min(deltas.tick(nowMs), ghosts.tick(nowMs)));
         dueMs = Math.min(dueMs, far.tick(nowMs));
         dueMs = Math.max(Math.min(dueMs, schedule.dueMs()), nowMs + 1);
@@ -309,7 +364,7 @@ public final class OwnedEntities extends ZonePart {
         if (before.events().isEmpty()) {
             return;
         }
-        if (!deltas.hasUnsent(owned.entity.id())) {
+        if (!deltas.hasUnsent(owned.entity.id()) && !solids.hasUnsent(owned.entity.id())) {
             owned.lastBroadcast = before.lastNumber();
         }
         long firstKept = after.isEmpty() ? 0 : after.get(0).clientMessage().number();
@@ -345,10 +400,15 @@ public final class OwnedEntities extends ZonePart {
         OwnedEntity owned = byId.remove(departure.id());
         if (owned != null) {
             owned.gone = true;
+            nonResident.remove(departure.id());
             schedule.remove(owned);
         }
         noteArrivalOrDeparture(departure.id());
-        deltas.departed(departure);
+        if (owned == null || owned.kind.shape() == null) {
+            deltas.departed(departure);
+        } else {
+            solids.departed(departure);
+        }
         far.departed(departure);
         ghosts.departed(departure);
         environment.index().depart(departure, key, nowMs);
@@ -356,7 +416,13 @@ public final class OwnedEntities extends ZonePart {
     }
 
     private void publish(OwnedEntity owned, OwnedEntity.Change change, long nowMs) {
-        if (change.forViewers()) {
+        SolidShape shape = owned.kind.shape();
+        if (shape != null) {
+            // The field that opens it need not be one that clients see.
+            if (change.forViewers() || change.forQueries()) {
+                solids.changed(owned.entity, shape, nowMs);
+            }
+        } else if (change.forViewers()) {
             deltas.changed(owned.entry);
             far.changed(owned.entry, owned.kind);
         }

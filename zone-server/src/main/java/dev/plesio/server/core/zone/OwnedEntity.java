@@ -77,6 +77,9 @@ public final class OwnedEntity extends Schedule.Item {
     /** When its rides are next renewed. */
     long ridesDueMs;
 
+    /** See {@link ZonePart#isResident}. */
+    boolean resident;
+
     /** Whether it has been removed or handed over. */
     boolean gone;
 

@@ -2,6 +2,7 @@ package dev.plesio.server.core.zone;
 
 import dev.plesio.game.Answer;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ToPlayer;
@@ -10,6 +11,7 @@ import dev.plesio.server.core.persistence.store.Inventory;
 import dev.plesio.server.core.rules.runtime.Quotas;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.Schedule;
+import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -63,7 +65,11 @@ public final class SpawnedNpcs extends ZonePart {
             return false;
         }
         EntityState entity = EntityState.ofNpc(spawned, nowMs, key, world());
-        restore(entity, Inventory.EMPTY, nowMs);
+        // Its zone has yet to give a solid one its spot.
+        restore(
+                isSolid(entity) ? entity.with(entity.gameplay().in(GameplayState.Phase.JOINING)) : entity,
+                Inventory.EMPTY,
+                nowMs);
         if (environment.hasQueries()) {
             environment.index().expect(entity.ghost(), entity.zone(), world(), nowMs);
         }
@@ -151,7 +157,8 @@ public final class SpawnedNpcs extends ZonePart {
             }
             return Optional.empty();
         }
-        npc.probeMs = nowMs + SILENCE_MS;
+        boolean isResident = message.report() instanceof ToPlayer.Here here && isResident(here.entity());
+        npc.probeMs = isResident ? StateMachine.NEVER : nowMs + SILENCE_MS;
         EntityTracker tracker = update(npc, reported -> reported.receive(message.report(), nowMs));
         if (tracker.isInWorld()) {
             if (!(message.report() instanceof ToPlayer.Here here
@@ -223,6 +230,10 @@ public final class SpawnedNpcs extends ZonePart {
             npc.probeMs = nowMs + EntityTracker.RETRY_MS;
             tracker.probe();
         }
+    }
+
+    private boolean isSolid(EntityState npc) {
+        return config.game().kinds().shapeOf(npc.gameplay()) != null;
     }
 
     private boolean hasRoom(long nowMs) {

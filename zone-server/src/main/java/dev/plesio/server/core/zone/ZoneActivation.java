@@ -181,7 +181,7 @@ final class ZoneActivation extends ZonePart {
             ZoneKey first = world().firstZone().in(key.world());
             new ZoneRange(first, world().lastZone().in(key.world())).forEach(others::add);
         } else {
-            entities.all().stream()
+            entities.nonResident().stream()
                     .filter(owned -> owned.entity.isNpc() && !environment.lasts(owned.entity))
                     .forEach(npc -> others.add(environment.trackerOf(npc.entity.id())));
         }

@@ -30,6 +30,8 @@ import dev.plesio.server.core.zone.ghosts.GhostSubscriber;
 import dev.plesio.server.core.zone.handoff.IncomingEntities;
 import dev.plesio.server.core.zone.handoff.OutgoingHandoffs;
 import dev.plesio.server.core.zone.lasting.ZonePersistence;
+import dev.plesio.server.core.zone.solids.Placements;
+import dev.plesio.server.core.zone.solids.SolidPublisher;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +51,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link EntityTicker} runs timers, paths and triggers. {@link TerrainPatches} holds the doors.
  *   <li>{@link DeltaPublisher} sends the changes to the gateways, and {@link GhostPublisher} to the neighbouring zones.
  *   <li>{@link ZoneActivation} starts the game and puts it to sleep, and {@link ZonePersistence} saves it.
+ *   <li>{@link Placements} gives solid entities their spots, and {@link SolidPublisher} sends them to the gateways.
  *   <li>{@link ZoneCheckpoint} says what another node keeps of it, in case this one crashes.
  * </ul>
  */
@@ -68,6 +71,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         private final ZonePersistence.State persistence = new ZonePersistence.State();
         private final ZoneCheckpoint.State checkpoint = new ZoneCheckpoint.State();
         private final TerrainPatches.State terrainPatches = new TerrainPatches.State();
+        private final Placements.State placements = new Placements.State();
         private final SpawnedNpcs.State spawnedNpcs = new SpawnedNpcs.State();
         private final ReliableEndpoint.State endpoint = new ReliableEndpoint.State();
     }
@@ -84,6 +88,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private final ReliableEndpoint endpoint;
     private final DeltaPublisher deltas;
     private final FarPublisher far;
+    private final SolidPublisher solids;
+    private final Placements placements;
     private final GhostPublisher ghostPublisher;
     private final GhostSubscriber ghostSubscriber;
     private final OutgoingHandoffs handoffs;
@@ -124,7 +130,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
         this.deltas = new DeltaPublisher(state.loops, services, handoffs);
         this.far = new FarPublisher(services);
         this.ghostPublisher = new GhostPublisher(state.neighbours, services);
-        this.entities = new OwnedEntities(services, deltas, far, ghostPublisher, handoffs);
+        this.solids = new SolidPublisher(services);
+        this.entities = new OwnedEntities(services, deltas, far, solids, ghostPublisher, handoffs);
         this.ticker = new EntityTicker(services, entities);
         this.trackerRequests = new TrackerRequests(services, entities, deltas);
         this.spawnedNpcs = new SpawnedNpcs(state.spawnedNpcs, services);
@@ -134,6 +141,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         this.persistence = new ZonePersistence(
                 state.persistence, services, entities, spawnedNpcs, terrainPatches, this::scheduleSleep);
         this.activation = new ZoneActivation(state.activation, services, entities, persistence::runFirstStarts);
+        this.placements = new Placements(state.placements, services, entities, incoming, new SolidLoading());
         this.checkpoint = new ZoneCheckpoint(
                 state.checkpoint,
                 services,
@@ -184,6 +192,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
         spawnedNpcs.wake(nowMs);
         persistence.wake(nowMs);
         ghostSubscriber.wake(nowMs);
+        placements.wake(nowMs);
+        entities.repathIfDue(nowMs);
         ticker.tick(nowMs);
         handleOwn(nowMs);
         entities.endTick(nowMs);
@@ -197,6 +207,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         long dueMs = Math.min(entities.dueMs(), Math.min(terrainPatches.dueMs(), endpoint.dueMs()));
         dueMs = Math.min(dueMs, Math.min(spawnedNpcs.dueMs(), ghostSubscriber.dueMs()));
         dueMs = Math.min(dueMs, Math.min(activation.dueMs(), persistence.dueMs()));
+        dueMs = Math.min(dueMs, placements.dueMs());
         return config.tickAtOrAfter(state.toSelf.isEmpty() ? dueMs : Math.min(dueMs, lastStepMs + 1));
     }
 
@@ -207,6 +218,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
                         && entities.isEmpty()
                         && handoffs.isEmpty()
                         && spawnedNpcs.isEmpty()
+                        && placements.dueMs() == NEVER
                         && endpoint.isIdle()
                         && !ghostPublisher.hasSubscribers()
                         && !far.hasSubscribers()
@@ -312,8 +324,13 @@ public final class ZoneActor implements StateMachine<ToZone> {
         if (activation.hasRunStartRules() && persistence.knowsDoors()) {
             terrainPatches.finishLoading(nowMs);
         }
+        placements.advance(nowMs);
         incoming.advance(nowMs);
         drainOwn(nowMs);
+        if (config.game().kinds().haveSolids()) {
+            solids.setLoaded(terrainPatches.isKnown());
+            entities.noteNewSolids(nowMs);
+        }
         persistence.endStep(nowMs);
     }
 
@@ -357,8 +374,10 @@ public final class ZoneActor implements StateMachine<ToZone> {
         } else if (message instanceof ToZone.Subscribe subscribe) {
             start(nowMs);
             far.unsubscribe(subscribe.node(), subscribe.loop());
-            deltas.subscribe(subscribe, entities.all(), nowMs);
+            deltas.subscribe(subscribe, entities.movable(), nowMs);
             entities.dueBy(nowMs + LeaseTable.LEASE_MS);
+        } else if (message instanceof ToZone.SubscribeSolids subscribe) {
+            solids.subscribe(subscribe, nowMs);
         } else if (message instanceof ToZone.Unsubscribe unsubscribe) {
             deltas.unsubscribe(unsubscribe.node(), unsubscribe.loop());
             far.unsubscribe(unsubscribe.node(), unsubscribe.loop());
@@ -435,6 +454,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
             persistence.receive(forSaves, nowMs);
         } else if (content instanceof ActorMessage.ForRule forRule) {
             persistence.forward(forRule, nowMs);
+        } else if (content instanceof ActorMessage.ForSpots forSpots) {
+            placements.receive(forSpots, nowMs);
         } else if (content instanceof ActorMessage.TerrainChange terrainChange) {
             changeDoor(terrainChange, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
@@ -455,6 +476,9 @@ public final class ZoneActor implements StateMachine<ToZone> {
             activation.setPinned(pinned, nowMs);
             persistence.setPinned(pinned);
         });
+        if (config.game().kinds().haveSolids()) {
+            effects.envelopes().replaceAll(envelope -> placements.claimFor(envelope, nowMs));
+        }
         endpoint.carryOut(effects, sandbox, nowMs);
     }
 
@@ -469,6 +493,30 @@ public final class ZoneActor implements StateMachine<ToZone> {
                 activation.scheduleSleep(nowMs);
             }
         }
-        incoming.request(admit, nowMs);
+        placements.request(admit, nowMs);
+    }
+
+    private final class SolidLoading implements Placements.Loading {
+        @Override
+        public boolean hasAllSolids() {
+            return persistence.isLoaded()
+                    || !environment.hasSaves()
+                    || !config.game().persistence().hasObstacles();
+        }
+
+        @Override
+        public void load(long nowMs) {
+            start(nowMs);
+        }
+
+        @Override
+        public boolean isStarting() {
+            return persistence.isLoaded() && !isDone();
+        }
+
+        @Override
+        public boolean isDone() {
+            return terrainPatches.isKnown();
+        }
     }
 }

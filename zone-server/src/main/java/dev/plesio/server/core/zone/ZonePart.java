@@ -44,6 +44,13 @@ public abstract class ZonePart extends ActorPart {
         return zones;
     }
 
+    /** Whether an entity is solid, and both owned and tracked here. It never leaves, and is lost only with its tracker. */
+    final boolean isResident(EntityState entity) {
+        return config.game().kinds().shapeOf(entity.gameplay()) != null
+                && entity.zone().equals(key)
+                && environment.trackerOf(entity.id()).equals(key);
+    }
+
     final RuleEntity toRuleEntity(EntityState entity, Track track) {
         return new RuleEntity(entity.id(), key.world(), track, entity.gameplay(), false);
     }

@@ -96,6 +96,8 @@ final class TransactionTrial {
     private @Nullable Shortfall take(int index, StoreTransaction.Step step) {
         if (step instanceof StoreTransaction.OfRow || step instanceof StoreTransaction.OfNpc) {
             return null;
+        } else if (step instanceof StoreTransaction.Reserved reserved) {
+            return reserved.untilMs() == 0 ? Shortfall.SPOT_TAKEN : null;
         } else if (step instanceof StoreTransaction.OfAll all) {
             return takeAll(index, all);
         }

@@ -88,6 +88,10 @@ public sealed interface Request {
      * @param urgent whether its sender has more requests waiting for this one, so that it must not wait for a fuller batch
      */
     record Transact(StoreTransaction transaction, @Nullable Save save, boolean urgent) implements Request {
+        public Transact with(StoreTransaction other) {
+            return new Transact(other, save, urgent);
+        }
+
         public Transact(StoreTransaction transaction, @Nullable Save save) {
             this(transaction, save, false);
         }

@@ -107,6 +107,8 @@ public sealed interface Result {
         NOT_OWNER,
         /** The owner of a new record does not exist. */
         NO_CHARACTER,
+        /** A solid entity that it spawns has not got its spot, or has lost it by waiting too long. */
+        SPOT_TAKEN,
         SCORE_OVERFLOW
     }
 

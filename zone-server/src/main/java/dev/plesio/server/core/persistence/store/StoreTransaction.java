@@ -1,10 +1,12 @@
 package dev.plesio.server.core.persistence.store;
 
 import dev.plesio.game.Transaction;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.EncodedMessage;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,6 +101,51 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
 
     /** Adds a {@code Saves.Amendment} with a timer. The store gives it its number. */
     public record NpcTimer(Owner npc, EncodedMessage statePatch) implements OfNpc {}
+
+    /**
+     * The first step of a transaction that spawns solid entities: these zones hold their spots.
+     *
+     * @param untilMs how long it may be sent to the store. Zero refuses it.
+     */
+    public record Reserved(List<ZoneKey> zones, long untilMs) implements Step {
+        @Override
+        public @Nullable Owner from() {
+            return null;
+        }
+
+        @Override
+        public @Nullable Owner to() {
+            return null;
+        }
+    }
+
+    /** The same transaction, with one more step before the others. */
+    public StoreTransaction after(Step first) {
+        return new StoreTransaction(
+                key,
+                attempt,
+                reason,
+                timeMs,
+                Stream.concat(Stream.of(first), steps.stream()).toList());
+    }
+
+    /** Null unless it spawns solid entities. */
+    public @Nullable Reserved reserved() {
+        return !steps.isEmpty() && steps.get(0) instanceof Reserved reserved ? reserved : null;
+    }
+
+    /** The transaction to send at this time. Once its spots may go to others, it only asks whether it has committed. */
+    public StoreTransaction asOf(long nowMs) {
+        Reserved reserved = reserved();
+        return reserved == null || nowMs <= reserved.untilMs
+                ? this
+                : new StoreTransaction(key, attempt, reason, timeMs, steps.subList(1, steps.size()))
+                        .after(new Reserved(reserved.zones, 0));
+    }
+
+    public boolean removes(long npc) {
+        return steps.stream().anyMatch(step -> step instanceof NpcRemoval removal && removal.npc.id() == npc);
+    }
 
     /** The owners that it touches, in the order in which its steps first name them. */
     public Set<Owner> owners() {

@@ -1,5 +1,7 @@
 package dev.plesio.server.core.rules.query;
 
+import dev.plesio.protocol.terrain.Box;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Ghost;
@@ -7,6 +9,9 @@ import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.ReplicaTable;
 import dev.plesio.server.core.rules.solids.SolidIndex;
 import dev.plesio.server.core.runtime.StateMachine;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +34,9 @@ public final class EntityIndex {
      */
     private final transient ReplicaTable<EntityHistory> entities =
             new ReplicaTable<>(0, (removed, nowMs) -> unfile(removed));
+
+    /** The same without the solid ones, which have no past. Null if there has never been a solid one. */
+    private transient @Nullable Set<EntityHistory> movable;
 
     /** Built by the first search, so a zone whose rules make none does not keep it up. */
     private transient @Nullable EntityGrid grid;
@@ -59,7 +67,14 @@ public final class EntityIndex {
             return;
         }
         entities.put(history, ghost.epoch(), source);
-        solids.put(ghost);
+        if (solids.put(ghost)) {
+            if (movable == null) {
+                movable = new LinkedHashSet<>(entities.all());
+                movable.remove(history);
+            }
+        } else if (movable != null) {
+            movable.add(history);
+        }
         if (changed && grid != null) {
             grid.put(history);
         }
@@ -109,15 +124,22 @@ public final class EntityIndex {
 
     /** Visits every entity of a kind that lag compensation may put into a box. */
     void searchPast(int kind, Bounds box, Consumer<EntityHistory> visitor) {
-        for (EntityHistory history : entities.all()) {
+        for (EntityHistory history : movable == null ? entities.all() : movable) {
             if (history.is(kind) && history.pastBounds().overlaps(box)) {
                 visitor.accept(history);
             }
+        }
+        if (movable != null) {
+            Box area = Box.around(Vec3.of(box.minX(), box.minY()), Vec3.of(box.maxX(), box.maxY()), 0);
+            solids.in(area).forEach(solid -> visitor.accept(Objects.requireNonNull(entities.find(solid.id()))));
         }
     }
 
     private void unfile(EntityHistory removed) {
         solids.remove(removed.id);
+        if (movable != null) {
+            movable.remove(removed);
+        }
         if (grid != null) {
             grid.remove(removed);
         }

@@ -1,10 +1,12 @@
 package dev.plesio.server.core.rules.solids;
 
 import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.server.core.entity.Ghost;
 import dev.plesio.server.core.rules.definition.GameDefinition;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -33,11 +35,11 @@ public final class SolidIndex {
         return had;
     }
 
-    /** Does nothing for an entity that is not solid. A solid's motion is as old as its box has blocked. */
-    public void put(Ghost ghost) {
+    /** Returns false for an entity that is not solid. A solid's motion is as old as its box has blocked. */
+    public boolean put(Ghost ghost) {
         SolidShape shape = game.kinds().get(ghost.kind()).shape();
         if (shape == null) {
-            return;
+            return false;
         }
         Motion pose = ghost.motion();
         Solid solid = new Solid(ghost.id(), shape.boxAt(pose), shape.isOpen(ghost.state()), pose.timeMs());
@@ -45,6 +47,11 @@ public final class SolidIndex {
             hasNew |= !solid.open();
             onChange.accept(spots.solids());
         }
+        return true;
+    }
+
+    public List<Solid> in(Box area) {
+        return spots.solids().in(area);
     }
 
     public void remove(long id) {

@@ -81,13 +81,9 @@ public final class SolidPublisher extends ZonePart {
         stream.changed(entry.id(), entry);
     }
 
-    /** Returns false if the entity is not one of the zone's solids. */
-    public boolean departed(Departure departure) {
-        boolean isSolid = entries.remove(departure.id()) != null;
-        if (isSolid) {
-            stream.departed(departure);
-        }
-        return isSolid;
+    public void departed(Departure departure) {
+        entries.remove(departure.id());
+        stream.departed(departure);
     }
 
     /** Whether the entity has changed since the last delta. */

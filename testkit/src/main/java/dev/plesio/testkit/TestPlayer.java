@@ -1,5 +1,7 @@
 package dev.plesio.testkit;
 
+import dev.plesio.protocol.v1.Wire.Refusal;
+import dev.plesio.protocol.terrain.Level;
 import com.google.protobuf.Message;
 import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
@@ -63,11 +65,47 @@ public final class TestPlayer extends TestEntity {
     }
 
     /**
-     * Walks to the goal at maximum speed, around walls, then waits for {@linkplain TestWorld propagation}. The walk
+     * Walks to the goal at maximum speed, around walls and in a 3D level up and down its floors, then waits for {@linkplain TestWorld propagation}. The walk
      * ends early if the server moves the player, for example through a portal. Fails the test if there is no path.
      */
     public void walkTo(Vec3 goal) {
         startWalkingTo(goal);
+        awaitArrival();
+    }
+
+    /**
+     * Goes straight to the goal at maximum speed, through the air or through water, and stays there. Nothing checks the
+     * way, so the server corrects a player who may not fly. Then waits for {@linkplain TestWorld propagation}.
+     */
+    public void flyTo(Vec3 goal) {
+        requireConnected();
+        stop();
+        gameClient.startFlyingTo(goal);
+        awaitArrival();
+    }
+
+    /** Jumps on the spot in a 3D level. See {@link #jump(Vec3)}. */
+    public void jump() {
+        jump(Vec3.ZERO);
+    }
+
+    /**
+     * Jumps in a 3D level with this velocity over the ground, runs until the player has landed or the server has moved
+     * it, then waits for {@linkplain TestWorld propagation}. A player who loses its floor falls by itself.
+     */
+    public void jump(Vec3 velocity) {
+        requireConnected();
+        Level level = gameClient.terrain().level();
+        if (level == null) {
+            throw new IllegalStateException(this + " is on tiles, and can jump only in a 3D level");
+        }
+        stop();
+        gameClient.leap(new Vec3(velocity.x(), velocity.y(), level.physics().jumpSpeed()));
+        world.runUntil(() -> !gameClient.isAirborne());
+        world.awaitPropagation();
+    }
+
+    private void awaitArrival() {
         while (gameClient.isWalking()) {
             Vec3 before = client().avatar().orElseThrow().position();
             // Restart the timeout every 5 m, since crossing a map may take many minutes.
@@ -121,6 +159,11 @@ public final class TestPlayer extends TestEntity {
                     "a frame rate is from 1 to " + MAX_FRAMES_PER_SECOND + ", and not " + perSecond);
         }
         gameClient.setFrameMs(1_000 / perSecond);
+    }
+
+    /** Why the server has corrected the player's moves so far, oldest first. Teleports and pushes do not count. */
+    public List<Refusal> corrections() {
+        return gameClient.corrections();
     }
 
     /** Stops its walk or its script. */

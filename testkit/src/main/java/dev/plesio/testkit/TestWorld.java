@@ -83,9 +83,9 @@ public final class TestWorld {
 
     /** Logs in a guest at a position, then waits for propagation. The game's {@code onJoin} may still teleport it. */
     public TestPlayer join(String name, Vec3 position) {
-        if (!sim.world().terrain().isOpen(position)) {
+        if (!sim.world().terrain().geometry().isOpen(position)) {
             throw new IllegalArgumentException(
-                    name + " cannot join at " + position + ", where the map has a wall or ends before");
+                    name + " cannot join at " + position + ", where the map has a wall or no floor, or ends before");
         }
         return join(Login.guest(name).spawnAt(position), name);
     }

@@ -1,5 +1,7 @@
 package dev.plesio.testkit.sim.client;
 
+import dev.plesio.protocol.terrain.Level;
+import dev.plesio.protocol.level.LevelGeometry;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.client.Avatar;
@@ -39,6 +41,8 @@ public final class SimGameClient {
     private final SimLink link;
     private final Client client;
     private final WaypointWalker walker = new WaypointWalker();
+    private final LevelMover levelMover = new LevelMover();
+    private final List<Refusal> corrections = new ArrayList<>();
 
     /**
      * Payloads are read from the link, because the client allows one handler per type, and that is left to the test.
@@ -83,13 +87,38 @@ public final class SimGameClient {
 
     /** Starts walking to the goal around walls. Returns false if there is no path. */
     public boolean startWalkingTo(Vec3 goal, int maxSearchedTiles) {
-        Terrain terrain = client.world().orElseThrow().terrain();
-        List<Vec3> path = terrain.isOpen(goal)
-                ? new Pathfinder(terrain)
-                        .waypoints(client.avatar().orElseThrow().position(), goal, maxSearchedTiles)
-                : List.of();
-        walker.follow(path, from -> List.of());
+        Terrain terrain = terrain();
+        Vec3 from = client.avatar().orElseThrow().position();
+        List<Vec3> path = terrain.geometry().findPath(from, goal, maxSearchedTiles).points();
+        levelMover.setFlying(false);
+        walker.follow(path, end -> List.of());
         return !path.isEmpty();
+    }
+
+    /** Starts going straight to the goal, where it stays even if that is in the air. */
+    public void startFlyingTo(Vec3 goal) {
+        levelMover.setFlying(true);
+        walker.follow(List.of(goal), from -> List.of());
+    }
+
+    /** Starts a jump or a fall in a 3D level. */
+    public void leap(Vec3 velocity) {
+        levelMover.jump(client.avatar().orElseThrow().position(), velocity);
+    }
+
+    public List<Refusal> corrections() {
+        return List.copyOf(corrections);
+    }
+
+    public boolean isAirborne() {
+        return levelMover.isAirborne() && client.disconnectCause().isEmpty();
+    }
+
+    /** The client's terrain, with the triangles that a game's engine would have. */
+    public Terrain terrain() {
+        Terrain seen = client.world().orElseThrow().terrain();
+        Level level = seen.isLevel() ? sim.cluster.config.info(client.worldKey()).terrain().level() : null;
+        return level == null ? seen : seen.with(level);
     }
 
     /** Lets a script control the player from the next frame on. */
@@ -141,6 +170,7 @@ public final class SimGameClient {
 
     void stop() {
         walker.clearPath();
+        levelMover.interrupt();
     }
 
     public boolean isWalking() {
@@ -159,8 +189,12 @@ public final class SimGameClient {
     }
 
     private void step(Avatar avatar) {
-
-        if (!avatar.isPushed()) {
+        if (avatar.isPushed()) {
+            return;
+        }
+        if (walker.hasArrived() && terrain().isLevel()) {
+            avatar.moveTo(levelMover.step(avatar.position(), client.frameSeconds(), LevelGeometry.of(terrain())));
+        } else {
             avatar.moveTo(walker.step(avatar.position(), avatar.maxSpeed() * client.frameSeconds()));
         }
     }
@@ -191,6 +225,7 @@ public final class SimGameClient {
 
         @Override
         public void onCorrected(Avatar avatar, Refusal reason) {
+            corrections.add(reason);
             stop();
         }
 

@@ -7,6 +7,7 @@ export { SYNCS, type Effect, type Sync } from "./session/state-prediction.js";
 
 export type { Avatar } from "./avatar/avatar.js";
 export type { ClientEvents, Resumption } from "./events.js";
+export type { Level } from "./geometry/level.js";
 export type { Orientation } from "./geometry/orientation.js";
 export type { Solid } from "./geometry/solids.js";
 export type { Patch, Terrain } from "./geometry/terrain.js";

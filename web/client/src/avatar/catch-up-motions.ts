@@ -6,7 +6,7 @@ import type { Terrain } from "../geometry/terrain.js";
 import { atHeight, clamp, groundDistance, minus, times, towards, ZERO, type Vec3 } from "../geometry/vec3.js";
 import { detourCorner } from "../motion/corner-tolerance.js";
 import { straight } from "../motion/motion.js";
-import { clampVelocity, type Movement } from "../motion/movement.js";
+import { clampVelocity, maxFall, type Movement } from "../motion/movement.js";
 import { rounded, roundedPosition } from "../wire/motions.js";
 import type { MotionSender } from "./motion-sender.js";
 
@@ -62,14 +62,14 @@ export function sendCatchUpMotions(
   let end = isTooLong || firstBlocked >= 0 ? (legs.at(-1)?.to ?? from) : goal.position;
   if (startIsGuessed) {
     const climb = (rules.maxClimb * spanMs) / 1000;
-    end = atHeight(end, clamp(goal.position.z, from.z - climb, from.z + climb));
+    end = atHeight(end, clamp(goal.position.z, from.z - (maxFall(rules) * spanMs) / 1000, from.z + climb));
   }
   sendLegs(sender, { ...start, position: from }, legs, goal.timeMs, end.z);
   return end;
 }
 
 function pathBetween(from: Vec3, to: Vec3, rules: Movement, terrain: Terrain): Vec3[] {
-  if (!terrain.isOpen(to) || Math.abs(to.z - from.z) > rules.maxHeight) return [];
+  if (!terrain.isOpen(to) || (!terrain.level && Math.abs(to.z - from.z) > rules.maxHeight)) return [];
   if (terrain.isClear(from, to)) return [from, to];
   const corner = detourCorner(from, to, rules, terrain);
   return corner ? [from, corner, to] : findWay(terrain, from, to);

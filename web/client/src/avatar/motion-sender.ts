@@ -1,11 +1,12 @@
 import type { Events } from "../events.js";
 import type * as wire from "../gen/plesio/v1/wire_pb.js";
+import { maxThreshold } from "../geometry/level.js";
 import { turnBetween, type Orientation } from "../geometry/orientation.js";
 import type { Terrain } from "../geometry/terrain.js";
 import { groundDistance, length, minus, type Vec3 } from "../geometry/vec3.js";
 import { isClearWithTolerance } from "../motion/corner-tolerance.js";
 import type { Motion } from "../motion/motion.js";
-import { atSpeed, climbAllowance, type Movement } from "../motion/movement.js";
+import { atSpeed, climbAllowance, inLevel, type Movement } from "../motion/movement.js";
 import { stoppedBySolids } from "../motion/solid-sweep.js";
 import { Track } from "../motion/track.js";
 import type { CommandSender } from "../net/command-sender.js";
@@ -42,7 +43,7 @@ export class MotionSender {
 
   /** The avatar's movement rules, at the maximum speed of its current constraints. */
   get rules(): Movement {
-    return atSpeed(this.baseRules, this.currentWorld.maxSpeed);
+    return inLevel(atSpeed(this.baseRules, this.currentWorld.maxSpeed), this.terrain.level);
   }
 
   /** The terrain, with the patches of the current constraints. */
@@ -89,6 +90,7 @@ export class MotionSender {
     const threshold = Math.min(
       this.threshold ?? baseRules.threshold,
       Math.max(baseRules.threshold, baseRules.allowance / 2),
+      maxThreshold(this.terrain.level),
     );
     return (
       length(minus(extrapolated, actual)) > threshold ||

@@ -19,6 +19,7 @@ export class WalkRequests {
   constructor(private readonly sender: MotionSender) {}
 
   ask(goal: Vec3, speed: number): void {
+    if (this.sender.terrain.level) throw new Error("the server walks no avatar in a 3D level; move it with moveTo");
     if (!(speed >= 0)) throw new RangeError(`cannot walk at ${speed} m/s`);
     if (!this.sender.terrain.contains(goal)) throw new RangeError(`(${goal.x}, ${goal.y}) is outside the world`);
     this.goal = goal;

@@ -1,3 +1,4 @@
+import type { Level } from "./level.js";
 import { ROUNDING_CM, Solids } from "./solids.js";
 import { isFinitePoint, type Point } from "./vec3.js";
 
@@ -18,6 +19,7 @@ export interface Ground {
   readonly tileSizeCm: number;
   /** 1 for each blocked tile, row by row, up to the last blocked one. */
   readonly walls: Uint8Array;
+  readonly level?: Level | undefined;
 }
 
 const covers = (patch: Patch, x: number, y: number): boolean =>
@@ -31,6 +33,8 @@ const edge = (start: number, span: number, first: number, count: number): number
  * A rectangle of square tiles, some of which are blocked, as is everything outside it. Tile (x, y) covers [x, x + 1) by
  * [y, y + 1) tile sizes. When a door opens or closes, the world gets a new terrain. The boxes of the solid entities
  * in view block too, at any height, and those come and go in place.
+ *
+ * The terrain of a 3D {@link Level} is a rectangle of open tiles, in which only doors block.
  */
 export class Terrain {
   /** The first tile. */
@@ -43,6 +47,8 @@ export class Terrain {
   readonly tileSize: number;
   /** The patches near the avatar. A later one overrides an earlier one. */
   readonly patches: readonly Patch[];
+  /** Undefined for a map of tiles. */
+  readonly level: Level | undefined;
   /** @internal */
   readonly solids: Solids;
   private readonly flat: boolean;
@@ -59,6 +65,7 @@ export class Terrain {
     this.height = ground.height;
     this.tileSize = ground.tileSizeCm / 100;
     this.patches = patches;
+    this.level = ground.level;
     this.solids = solids;
     this.flat = ground.walls.length === 0 && !patches.some((patch) => patch.blocked);
   }
@@ -143,7 +150,8 @@ export class Terrain {
 
   /** @internal */
   withSolids(solids: Solids): Terrain {
-    return solids === this.solids ? this : new Terrain(this.ground, this.patches, solids);
+    // In a level a box has a height, and colliding with it is the engine's work.
+    return solids === this.solids || this.level ? this : new Terrain(this.ground, this.patches, solids);
   }
 
   /**

@@ -1,3 +1,4 @@
+import { MAX_FALL_SPEED, type Level } from "../geometry/level.js";
 import { clamp, groundLength, vec, type Vec3 } from "../geometry/vec3.js";
 
 /**
@@ -12,6 +13,9 @@ export interface Movement {
   /** Horizontal, in metres per second. */
   readonly maxSpeed: number;
   readonly maxClimb: number;
+  /** @internal The highest downward speed, if it is not `maxClimb`. */
+  readonly maxFall?: number;
+  /** On tiles, height runs from zero to this. */
   readonly maxHeight: number;
   /** A sender sends a motion when its extrapolated position is this far from its actual one. */
   readonly threshold: number;
@@ -43,9 +47,16 @@ export function atSpeed(rules: Movement, maxSpeed: number): Movement {
   return { ...rules, maxSpeed, allowance: Math.max(rules.allowance, (maxSpeed * rules.allowanceMs) / 1000) };
 }
 
+/** The rules as they apply in a level, if there is one. */
+export const inLevel = (rules: Movement, level: Level | undefined): Movement =>
+  level ? { ...rules, maxFall: MAX_FALL_SPEED } : rules;
+
+export const maxFall = (rules: Movement): number => rules.maxFall ?? rules.maxClimb;
+
 /** A velocity, clamped to the maximum speed and climb rate. */
-export function clampVelocity(velocity: Vec3, { maxSpeed, maxClimb }: Movement): Vec3 {
+export function clampVelocity(velocity: Vec3, rules: Movement): Vec3 {
+  const { maxSpeed, maxClimb } = rules;
   const speed = groundLength(velocity);
   const factor = speed > maxSpeed ? maxSpeed / speed : 1;
-  return vec(velocity.x * factor, velocity.y * factor, clamp(velocity.z, -maxClimb, maxClimb));
+  return vec(velocity.x * factor, velocity.y * factor, clamp(velocity.z, -maxFall(rules), maxClimb));
 }

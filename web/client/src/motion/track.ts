@@ -3,7 +3,7 @@ import type { Terrain } from "../geometry/terrain.js";
 import { atHeight, clamp, groundDistance, isZero, towards, vec, ZERO, type Vec3 } from "../geometry/vec3.js";
 import { Arc } from "./arc.js";
 import type { Motion } from "./motion.js";
-import { atSpeed, horizonMs, clampVelocity, type Movement } from "./movement.js";
+import { atSpeed, horizonMs, clampVelocity, inLevel, maxFall, type Movement } from "./movement.js";
 
 const WALL_GAP = 0.01;
 /** A parabola is tested against walls as chords of at most this many tiles. */
@@ -33,7 +33,7 @@ export class Track {
   ) {
     const { velocity, acceleration, inBodyAxes, walkMs } = motion;
     const inWorld = (rate: Vec3) => (inBodyAxes ? Rotation.of(motion.orientation).apply(rate) : rate);
-    this.rules = atSpeed(baseRules, motion.maxSpeed);
+    this.rules = inLevel(atSpeed(baseRules, motion.maxSpeed), ground.level);
     this.terrain = ground.from(motion.position);
     this.velocity = clampVelocity(inWorld(velocity), this.rules);
     this.acceleration = inWorld(acceleration);
@@ -52,7 +52,7 @@ export class Track {
     return this.curveS === 0;
   }
 
-  /** The world time from which the position no longer changes over the ground. */
+  /** The world time from which the position no longer changes over the ground, and in a level at all. */
   get stopMs(): number {
     return this.motion.timeMs + Math.min(this.durationMs, Math.ceil(this.stopS * 1000));
   }
@@ -61,7 +61,7 @@ export class Track {
   positionAt(timeMs: number): Vec3 {
     const elapsedS = this.elapsedSecondsAt(timeMs);
     const movingS = Math.min(elapsedS, this.stopS);
-    const point = this.pointAt(movingS, this.heightAt(elapsedS));
+    const point = this.pointAt(movingS, this.heightAt(this.terrain.level ? movingS : elapsedS));
     return movingS < this.curveS && !this.arc ? this.keptOutOfWalls(point, movingS) : point;
   }
 
@@ -101,8 +101,10 @@ export class Track {
   private heightAt(seconds: number): number {
     const reach = this.rules.maxClimb * seconds;
     const rise = (this.velocity.z + (this.acceleration.z * seconds) / 2) * seconds;
-    const height = this.arc?.pointAt(seconds).z ?? this.motion.position.z + clamp(rise, -reach, reach);
-    return clamp(height, 0, this.rules.maxHeight);
+    const height =
+      this.arc?.pointAt(seconds).z ?? this.motion.position.z + clamp(rise, -maxFall(this.rules) * seconds, reach);
+    const { level } = this.terrain;
+    return clamp(height, level?.low ?? 0, level?.high ?? this.rules.maxHeight);
   }
 
   /** Only the chords are known to be clear, and the curve may bulge from its chord into a wall. */
@@ -125,8 +127,10 @@ export class Track {
   }
 
   private secondsToStop(): number {
-    if (this.curveS === 0 && this.velocity.x === 0 && this.velocity.y === 0) return 0;
     const durationS = this.durationMs / 1000;
+    if (this.curveS === 0 && this.velocity.x === 0 && this.velocity.y === 0) {
+      return this.terrain.level && (this.velocity.z !== 0 || this.acceleration.z !== 0) ? durationS : 0;
+    }
     for (let chord = 1, startS = 0, start = this.motion.position; startS < durationS; chord++) {
       const endS = startS < this.curveS ? Math.min(chord * this.chordS, this.curveS) : durationS;
       const end = this.pointAt(endS, 0);

@@ -1,6 +1,7 @@
 // Decodes the `Welcome` message. Each reader throws a RangeError on invalid values.
 import { create } from "@bufbuild/protobuf";
 import * as wire from "../gen/plesio/v1/wire_pb.js";
+import type { Level } from "../geometry/level.js";
 import { Terrain } from "../geometry/terrain.js";
 import type { Vec3 } from "../geometry/vec3.js";
 import type { Model, Movement } from "../motion/movement.js";
@@ -48,7 +49,23 @@ export function readTerrain(ground = create(wire.GroundSchema)): Terrain {
   const walls = new Uint8Array(tiles);
   let tile = 0;
   runs.forEach((run, index) => walls.fill(index % 2, tile, (tile += run)));
-  return new Terrain({ minX, minY, width, height, tileSizeCm, walls });
+  return new Terrain({ minX, minY, width, height, tileSizeCm, walls, level: ground.level && readLevel(ground.level) });
+}
+
+function readLevel(level: wire.Level): Level {
+  if (level.lowCm > level.highCm || level.gravityCmPerS2 === 0 || level.bodyRadiusCm === 0) {
+    throw new RangeError("a level has no heights, no gravity or no body");
+  }
+  return {
+    low: level.lowCm / 100,
+    high: level.highCm / 100,
+    gravity: level.gravityCmPerS2 / 100,
+    jumpSpeed: level.jumpSpeedCmPerS / 100,
+    bodyRadius: level.bodyRadiusCm / 100,
+    bodyHeight: level.bodyHeightCm / 100,
+    stepHeight: level.stepCm / 100,
+    maxSlopeDegrees: level.maxSlopeDegrees,
+  };
 }
 
 function readMovement(received = create(wire.MovementSchema)): Movement {

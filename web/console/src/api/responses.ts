@@ -56,6 +56,8 @@ export interface Ground {
   width: number;
   height: number;
   runs: number[];
+  /** A 3D level as seen from above, as the data URL of a PNG. */
+  picture?: string;
 }
 
 export interface Cell {

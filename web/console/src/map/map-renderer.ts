@@ -24,14 +24,18 @@ export interface Scene {
 /** Draws one world. Everything but the ground is drawn in the screen's pixels, so that it keeps its size. */
 export class MapRenderer {
   private readonly walls: HTMLCanvasElement | undefined;
+  private readonly level: HTMLImageElement | undefined;
   private readonly bounds: Area;
 
+  /** @param loaded is called when the picture of a 3D level can be drawn */
   constructor(
     private readonly ctx: CanvasRenderingContext2D,
     ground: Ground,
     private readonly zoneSize: number,
     private readonly viewRadius: number,
+    loaded: () => void,
   ) {
+    this.level = ground.picture ? Object.assign(new Image(), { onload: loaded, src: ground.picture }) : undefined;
     this.walls = imageOf(ground);
     this.bounds = boundsOf(ground);
   }
@@ -45,6 +49,10 @@ export class MapRenderer {
     ctx.fillRect(...onScreen(view, camera));
     ctx.fillStyle = "#242f41";
     ctx.fillRect(...ground);
+    if (this.level?.naturalWidth) {
+      ctx.globalAlpha = 0.55;
+      ctx.drawImage(this.level, ...ground);
+    }
     this.tint(zones, scene, camera);
     if (this.walls) {
       ctx.imageSmoothingEnabled = ground[2] < 2 * this.walls.width;

@@ -34,7 +34,7 @@ export class Viewport {
   ) {
     const ctx = canvas.getContext("2d", { alpha: false });
     if (!ctx) throw new Error("this browser cannot draw on a canvas");
-    this.renderer = new MapRenderer(ctx, ground, worlds.zone_size, worlds.view_radius);
+    this.renderer = new MapRenderer(ctx, ground, worlds.zone_size, worlds.view_radius, () => this.redraw());
     this.bounds = boundsOf(ground);
     this.zoomer
       .on("zoom", ({ transform }: D3ZoomEvent<HTMLCanvasElement, unknown>) => {

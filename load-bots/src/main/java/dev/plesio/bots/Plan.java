@@ -7,9 +7,11 @@ import dev.plesio.bots.trace.Trace;
 import dev.plesio.client.Login;
 import dev.plesio.client.bot.BotScript;
 import dev.plesio.client.net.Trust;
+import dev.plesio.protocol.terrain.Level;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param cheat how one bot in ten cheats
  * @param churn how long an honest bot stays on average, before it logs out and in again; empty to stay
  * @param seed seeds the bots' paths
+ * @param levels the 3D levels with their triangles, by map name. A server sends none, as a game brings its own.
  */
 public record Plan(
         List<URI> urls,
@@ -50,7 +53,8 @@ public record Plan(
         Duration jitter,
         Optional<Cheat> cheat,
         Optional<Duration> churn,
-        long seed) {
+        long seed,
+        Map<String, Level> levels) {
     public static final String DEFAULT_URL = "ws://127.0.0.1:7777/play";
     public static final String DEFAULT_NAME_PREFIX = "bot";
     static final int MAX_COUNT = 20_000;
@@ -122,7 +126,8 @@ public record Plan(
                 jitter,
                 cheat,
                 churn,
-                seed);
+                seed,
+                levels);
     }
 
     /** Throws unless the plan has the two trading bots that a chaos run needs. */
@@ -225,6 +230,7 @@ public record Plan(
         private @Nullable Cheat cheat;
         private @Nullable Duration churn;
         private long seed = 1;
+        private Map<String, Level> levels = Map.of();
 
         private Builder() {}
 
@@ -316,6 +322,11 @@ public record Plan(
             return this;
         }
 
+        public Builder levels(Map<String, Level> value) {
+            levels = value;
+            return this;
+        }
+
         public Plan build() {
             require(
                     trace == null || behaviour == null,
@@ -341,7 +352,8 @@ public record Plan(
                     jitter,
                     Optional.ofNullable(cheat),
                     Optional.ofNullable(churn),
-                    seed);
+                    seed,
+                    levels);
         }
 
         private static Duration defaultRamp(int bots) {

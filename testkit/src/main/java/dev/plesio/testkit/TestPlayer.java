@@ -1,7 +1,5 @@
 package dev.plesio.testkit;
 
-import dev.plesio.protocol.v1.Wire.Refusal;
-import dev.plesio.protocol.terrain.Level;
 import com.google.protobuf.Message;
 import dev.plesio.client.Action;
 import dev.plesio.client.Avatar;
@@ -12,8 +10,10 @@ import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.terrain.Level;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.testkit.sim.client.SimGameClient;
 import java.time.Duration;

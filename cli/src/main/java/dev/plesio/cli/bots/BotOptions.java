@@ -13,6 +13,7 @@ import dev.plesio.cli.options.DurationOption;
 import dev.plesio.cli.options.SettingsOptions;
 import dev.plesio.client.net.Trust;
 import dev.plesio.server.settings.LoginSettings;
+import dev.plesio.server.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
@@ -20,6 +21,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -47,7 +49,7 @@ public final class BotOptions {
             names = "--trace",
             paramLabel = "FILE",
             description =
-                    "Replay a CSV file of t,id,x,y with one bot per id. It sets the count and the default duration."
+                    "Replay a CSV file of t,id,x,y, and z in a 3D level, with one bot per id. It sets the count and the default duration."
                             + " Not with --behaviour, --churn or --sync verified.")
     public @Nullable Path trace;
 
@@ -80,7 +82,7 @@ public final class BotOptions {
     @Option(
             names = "--cheat",
             paramLabel = "KIND",
-            description = "Make one bot in ten cheat: speed, teleport, wall, clock or backdate.")
+            description = "Make one bot in ten cheat: speed, teleport, wall, clock, backdate, or in a 3D level fly.")
     @Nullable
     Cheat cheat;
 
@@ -156,6 +158,10 @@ public final class BotOptions {
                     .cheat(cheat)
                     .churn(churn)
                     .seed(seed)
+                    .levels(
+                            settings.file == null && assignments.isEmpty()
+                                    ? Map.of()
+                                    : Settings.readLevels(settings.file, assignments))
                     .build();
         } catch (PlanException | TraceException e) {
             throw new BadInput(e);

@@ -5,11 +5,11 @@ import dev.plesio.cli.options.BadInput;
 import dev.plesio.cli.options.DurationOption;
 import dev.plesio.cli.options.SettingsOptions;
 import dev.plesio.cli.options.UrlOption;
-import dev.plesio.server.settings.Settings;
 import dev.plesio.server.settings.network.Endpoint;
 import dev.plesio.server.settings.network.NetworkSettings;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Spec;
         description = "Load-tests a running server with bots, and reports what they saw.",
         sortOptions = false,
         footer = {
-            "%nFrom the settings, bots use only the server's address, the game and login.key.",
+            "%nFrom the settings, bots use only the server's address, the game, its 3D levels and login.key.",
             "Without login.key they log in as guests.",
             "%nExample:",
             "  plesio bots --count 200 --duration 30s --behaviour border --latency 150 --jitter 50"
@@ -69,6 +69,13 @@ public final class BotsCommand implements Callable<Integer> {
     @Nullable
     String game;
 
+    @Option(
+            names = "--map",
+            paramLabel = "FILE",
+            description = "The server's 3D level, which bots need to walk in it. Default: the game's own.")
+    @Nullable
+    Path map;
+
     @Mixin
     SettingsOptions settings = new SettingsOptions();
 
@@ -82,11 +89,10 @@ public final class BotsCommand implements Callable<Integer> {
         if (game != null) {
             assignments.add("game=" + game);
         }
-        NetworkSettings network = NetworkSettings.read(settings.values(assignments));
-        if (settings.file != null || !assignments.isEmpty()) {
-            // Bots learn the world from the server, so this only refuses what the server would.
-            Settings.readWorld(settings.file, assignments);
+        if (map != null) {
+            assignments.add("world.map=" + map);
         }
+        NetworkSettings network = NetworkSettings.read(settings.values(assignments));
         if (bots.trace != null) {
             settings.addDefault(assignments, "game", "none");
         }

@@ -18,7 +18,8 @@ public final class ServerOptions {
     @Option(
             names = "--map",
             paramLabel = "FILE",
-            description = "The Tiled or Moving AI map to start on. Default: the game's own, or the built-in one.")
+            description =
+                    "The Tiled or Moving AI map, or the 3D level, to start on. Default: the game's own, or the built-in one.")
     @Nullable
     Path map;
 

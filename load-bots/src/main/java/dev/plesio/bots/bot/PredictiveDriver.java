@@ -52,7 +52,7 @@ final class PredictiveDriver implements MovementDriver {
         long nowNs = client.frameNanos();
         TimedPath walk = walkAt(nowNs, avatar);
         Terrain terrain = navigator.map().terrain();
-        if (!terrain.solids().isEmpty() && !terrain.isClear(avatar.position(), walk.at(nowNs))) {
+        if (!terrain.solids().isEmpty() && !navigator.map().isClear(avatar.position(), walk.at(nowNs))) {
             // A solid has appeared on the path since it was planned.
             offCourse = true;
             walk = walkAt(nowNs, avatar);

@@ -1,5 +1,6 @@
 package dev.plesio.bots.cheat;
 
+import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
@@ -46,6 +47,9 @@ final class CheatOracle {
             if (pathM > rules.maxSpeed() * seconds + rules.allowanceM()) {
                 return true;
             }
+        }
+        if (terrain.hasTriangles()) {
+            return new LevelOracle(LevelGeometry.of(terrain), rules.maxSpeed(), clockErrorNs).isIllegal(claims);
         }
         return last > 0 && isThroughWall(claims.get(last - 1).position, claims.get(last).position);
     }

@@ -45,7 +45,10 @@ final class CheatPlanner {
     }
 
     Vec3 start() {
-        return cheat == Cheat.WALL ? besideWall() : map.ground().randomPoint(random);
+        if (cheat != Cheat.WALL) {
+            return map.randomPoint(random);
+        }
+        return map.terrain().hasTriangles() ? new LevelCheats(map, random).besideWall() : besideWall();
     }
 
     List<Step> attemptFrom(Vec3 from) {
@@ -55,7 +58,10 @@ final class CheatPlanner {
             case CLOCK -> run(from, map.speed(), 0, clockGainMs);
             case BACKDATE -> backdate(from);
             case TELEPORT -> teleport(from);
-            case WALL -> breach(from);
+            case WALL ->
+                map.terrain().hasTriangles() ? closed(new LevelCheats(map, random).breach(from)) : breach(from);
+            // The game may have sent the cheater to a map on which there is no such cheat.
+            case FLY -> map.terrain().hasTriangles() ? closed(new LevelCheats(map, random).fly(from)) : List.of();
         };
     }
 
@@ -99,7 +105,7 @@ final class CheatPlanner {
         double wantedM = rules.allowanceM() + rules.maxSpeed() * TELEPORT_S;
         Vec3 target = from;
         for (int draw = 0; draw < DRAWS && target.groundDistanceTo(from) < wantedM; draw++) {
-            Vec3 other = map.ground().randomPoint(random);
+            Vec3 other = map.randomPoint(random);
             target = other.groundDistanceTo(from) > target.groundDistanceTo(from) ? other : target;
         }
         return closed(List.of(

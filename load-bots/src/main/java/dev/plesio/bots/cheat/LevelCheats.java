@@ -61,13 +61,16 @@ final class LevelCheats {
     /** A short hop through a wall within reach, or else, and one time in three, through the floor. */
     List<Step> breach(Vec3 from) {
         Vec3 beyond = random.nextInt(3) == 0 ? null : beyondWall(from);
-        Vec3 target = beyond != null ? beyond : from.minus(new Vec3(0, 0, level.physics().bodyHeightM()));
+        Vec3 target = beyond != null
+                ? beyond
+                : from.minus(new Vec3(0, 0, level.physics().bodyHeightM()));
         return List.of(new Step(0, from, Vec3.ZERO, 0), new Step(STEP_MS, target, DRIFT, 0));
     }
 
     /** A jump, and then either hovering at its peak or one more jump from there after another. */
     List<Step> fly(Vec3 from) {
-        double jumpM = Math.pow(level.physics().jumpSpeed(), 2) / (2 * level.physics().gravity());
+        double jumpM =
+                Math.pow(level.physics().jumpSpeed(), 2) / (2 * level.physics().gravity());
         boolean hovers = random.nextBoolean();
         List<Step> steps = new ArrayList<>(List.of(new Step(0, from, Vec3.ZERO, 0)));
         for (int step = 1; step <= AIR_STEPS; step++) {
@@ -81,7 +84,8 @@ final class LevelCheats {
             Vec3 heading = BotMap.randomHeading(random);
             double hit = level.sweep(from, from.plus(heading.times(WALL_REACH_M)));
             if (hit <= 1) {
-                return from.plus(heading.times(hit * WALL_REACH_M + level.physics().bodyRadiusM()));
+                return from.plus(
+                        heading.times(hit * WALL_REACH_M + level.physics().bodyRadiusM()));
             }
         }
         return null;

@@ -1,5 +1,6 @@
 package dev.plesio.bots.walk;
 
+import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.terrain.OpenGround;
 import dev.plesio.protocol.terrain.Pathfinder;
 import dev.plesio.protocol.terrain.Solids;
@@ -88,6 +89,16 @@ public final class BotMap {
         return ground;
     }
 
+    /** A random point of the largest part of the map that can be walked. */
+    public Vec3 randomPoint(RandomGenerator random) {
+        return terrain.hasTriangles() ? LevelGeometry.of(terrain).randomPoint(random) : ground.randomPoint(random);
+    }
+
+    /** Whether a bot can go straight from one point to another. */
+    public boolean isClear(Vec3 from, Vec3 to) {
+        return terrain.hasTriangles() ? terrain.geometry().sweep(from, to) > 1 : terrain.isClear(from, to);
+    }
+
     public double maxSpeed() {
         return maxSpeed;
     }
@@ -99,6 +110,10 @@ public final class BotMap {
 
     /** How far a bot can go along a heading, up to a limit, with clearance from walls ahead and on both sides. */
     public double reach(Vec3 from, Vec3 heading, double limitM) {
+        if (terrain.hasTriangles()) {
+            return from.groundDistanceTo(
+                    LevelGeometry.of(terrain).slide(from, from.plus(heading.times(limitM)), false));
+        }
         double clearanceM = CLEARANCE_TILES * terrain().tileSizeM();
         Vec3 end = from.plus(heading.times(limitM + clearanceM));
         double reach = Math.min(limitM, toWall(from, end) - clearanceM);
@@ -128,6 +143,11 @@ public final class BotMap {
     }
 
     List<Vec3> waypoints(Vec3 from, Vec3 to, int maxSearchedTiles) {
+        if (terrain.isLevel()) {
+            return terrain.hasTriangles()
+                    ? terrain.geometry().findPath(from, to, maxSearchedTiles).points()
+                    : List.of();
+        }
         Pathfinder pathfinder =
                 terrain.patches().isEmpty() && terrain.solids().isEmpty() ? pathfinders.get() : new Pathfinder(terrain);
         return pathfinder.waypoints(from, to, maxSearchedTiles);

@@ -97,10 +97,14 @@ public final class LevelWalk implements PathGenerator {
             return;
         }
         Vec3 along = goal.minus(from).times(map.speed() / legM);
-        List<Ballistic> jump = flight(level, from, new Vec3(along.x(), along.y(), level.physics().jumpSpeed()));
+        List<Ballistic> jump = flight(
+                level, from, new Vec3(along.x(), along.y(), level.physics().jumpSpeed()));
         Ballistic end = jump.get(jump.size() - 1);
         double share = from.groundDistanceTo(end.feet()) / legM;
-        if (end.landed() && !end.bumped() && share < 1 && from.towards(goal, share).distanceTo(end.feet()) < STANDING_M) {
+        if (end.landed()
+                && !end.bumped()
+                && share < 1
+                && from.towards(goal, share).distanceTo(end.feet()) < STANDING_M) {
             add(jump, walk);
         }
     }

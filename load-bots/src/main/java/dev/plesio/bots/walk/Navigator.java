@@ -41,7 +41,7 @@ public final class Navigator implements PathGenerator {
     /** Continues in a world whose map is not the main one. */
     public void enterOtherMap(BotMap otherMap) {
         map = otherMap;
-        roaming = new Wander(otherMap, random);
+        roaming = otherMap.terrain().isLevel() ? new LevelWalk(otherMap, random) : new Wander(otherMap, random);
         changed = true;
     }
 
@@ -89,6 +89,9 @@ public final class Navigator implements PathGenerator {
 
     @Override
     public void extend(TimedPath.Builder walk) {
+        if (goal != null || restsAt(walk.end())) {
+            LevelWalk.land(map, walk);
+        }
         if (restsAt(walk.end())) {
             walk.standUntil(walk.endNs() + STAND_NS);
         } else if (goal == null || !map.travel(walk, goal)) {

@@ -31,6 +31,7 @@ public final class TraceReplay implements PathGenerator {
     public void extend(TimedPath.Builder walk) {
         int next = beginNs == NOT_BEGUN ? mover.size() : firstAfter(walk.endNs());
         if (next == mover.size()) {
+            LevelWalk.land(map, walk);
             walk.standUntil(walk.endNs() + STAND_NS);
             return;
         }
@@ -42,7 +43,7 @@ public final class TraceReplay implements PathGenerator {
             next++;
         }
         Vec3 meeting = mover.position(Math.min(next, mover.size() - 1));
-        if (!onTrace && !map.terrain().isClear(walk.end(), meeting) && map.travel(walk, meeting)) {
+        if (!onTrace && !map.isClear(walk.end(), meeting) && map.travel(walk, meeting)) {
             return;
         }
         if (next == mover.size()) {

@@ -2,6 +2,8 @@ package dev.plesio.server.settings;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import dev.plesio.protocol.terrain.Level;
+import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.session.login.Credentials;
 import dev.plesio.server.maps.MapOptions;
@@ -102,5 +104,16 @@ public record Settings(
     /** Reads only the store's location. */
     public static StoreSettings readStore(@Nullable Path file, List<String> assignments) {
         return StoreSettings.read(new SettingValues(file, assignments));
+    }
+
+    /** Reads the world, and returns those of its maps that are 3D levels, by name. */
+    public static Map<String, Level> readLevels(@Nullable Path file, List<String> assignments) {
+        Map<String, Level> levels = new HashMap<>();
+        for (MapRegistry.GameMap map : readWorld(file, assignments).maps().gameMaps()) {
+            if (map.terrain().level() != null) {
+                levels.put(map.name(), map.terrain().level());
+            }
+        }
+        return levels;
     }
 }

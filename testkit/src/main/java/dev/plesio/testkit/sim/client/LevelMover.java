@@ -37,7 +37,8 @@ final class LevelMover {
         if (airborne == null && (flying || level.supportAt(feet, STANDING_M, null) != null)) {
             return feet;
         }
-        Ballistic next = Ballistic.from(feet, airborne == null ? Vec3.ZERO : airborne.velocity()).after(seconds, level);
+        Ballistic next = Ballistic.from(feet, airborne == null ? Vec3.ZERO : airborne.velocity())
+                .after(seconds, level);
         airborne = next.landed() ? null : next;
         return next.feet();
     }

@@ -1,7 +1,5 @@
 package dev.plesio.testkit.sim.client;
 
-import dev.plesio.protocol.terrain.Level;
-import dev.plesio.protocol.level.LevelGeometry;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.client.Avatar;
@@ -11,8 +9,9 @@ import dev.plesio.client.Listener;
 import dev.plesio.client.Login;
 import dev.plesio.client.Resumption;
 import dev.plesio.client.bot.BotScript;
+import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.motion.Motion;
-import dev.plesio.protocol.terrain.Pathfinder;
+import dev.plesio.protocol.terrain.Level;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
@@ -89,7 +88,8 @@ public final class SimGameClient {
     public boolean startWalkingTo(Vec3 goal, int maxSearchedTiles) {
         Terrain terrain = terrain();
         Vec3 from = client.avatar().orElseThrow().position();
-        List<Vec3> path = terrain.geometry().findPath(from, goal, maxSearchedTiles).points();
+        List<Vec3> path =
+                terrain.geometry().findPath(from, goal, maxSearchedTiles).points();
         levelMover.setFlying(false);
         walker.follow(path, end -> List.of());
         return !path.isEmpty();
@@ -117,7 +117,9 @@ public final class SimGameClient {
     /** The client's terrain, with the triangles that a game's engine would have. */
     public Terrain terrain() {
         Terrain seen = client.world().orElseThrow().terrain();
-        Level level = seen.isLevel() ? sim.cluster.config.info(client.worldKey()).terrain().level() : null;
+        Level level = seen.isLevel()
+                ? sim.cluster.config.info(client.worldKey()).terrain().level()
+                : null;
         return level == null ? seen : seen.with(level);
     }
 

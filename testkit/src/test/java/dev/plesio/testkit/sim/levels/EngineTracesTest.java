@@ -45,6 +45,8 @@ class EngineTracesTest {
                                 .as("mover %s after %d ms", id, world.nowMs() - startMs)
                                 .isEmpty();
                     }
+                    assertThat(player.position().distanceTo(samples.get(samples.size() - 1)))
+                            .isLessThan(1);
                     player.leave();
                 }));
     }
@@ -61,7 +63,8 @@ class EngineTracesTest {
         for (String line : lines.subList(1, lines.size())) {
             String[] cells = line.split(",", -1);
             movers.computeIfAbsent(cells[1], id -> new ArrayList<>())
-                    .add(new Vec3(Double.parseDouble(cells[2]), Double.parseDouble(cells[3]), Double.parseDouble(cells[4])));
+                    .add(new Vec3(
+                            Double.parseDouble(cells[2]), Double.parseDouble(cells[3]), Double.parseDouble(cells[4])));
         }
         return movers;
     }

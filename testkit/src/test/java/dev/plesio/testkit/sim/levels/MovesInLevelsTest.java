@@ -1,6 +1,5 @@
 package dev.plesio.testkit.sim.levels;
 
-import dev.plesio.protocol.v1.Wire.Refusal;
 import static dev.plesio.testkit.sim.levels.Village.DOWNSTAIRS;
 import static dev.plesio.testkit.sim.levels.Village.FIELD;
 import static dev.plesio.testkit.sim.levels.Village.IN_POOL;
@@ -17,6 +16,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.plesio.game.Landing;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.testkit.TestNpc;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestSetup;
@@ -85,10 +85,14 @@ class MovesInLevelsTest {
     void aClientThatDeniesItsVelocityLandsAsHard() {
         village.run(world -> {
             TestPlayer ann = world.join("ann", new Vec3(20, 10, 40));
-            ann.frames(ofSeconds(3), (avatar, seconds) -> avatar.moveTo(
-                    new Vec3(20, 10, Math.max(0, avatar.position().z() - 30 * seconds)), Vec3.ZERO));
+            ann.frames(
+                    ofSeconds(3),
+                    (avatar, seconds) -> avatar.moveTo(
+                            new Vec3(20, 10, Math.max(0, avatar.position().z() - 30 * seconds)), Vec3.ZERO));
 
-            assertThat(landings).singleElement().satisfies(landing -> assertThat(landing.heightM()).isGreaterThan(39));
+            assertThat(landings)
+                    .singleElement()
+                    .satisfies(landing -> assertThat(landing.heightM()).isGreaterThan(39));
         });
     }
 
@@ -287,8 +291,10 @@ class MovesInLevelsTest {
         TestWorld.of(rules -> rules.players(Ranger.class)).run(world -> {
             TestPlayer ann = world.join("ann", new Vec3(20, 20, 100));
             long startMs = world.nowMs();
-            ann.frames(ofSeconds(5), (avatar, seconds) -> avatar.moveTo(
-                    new Vec3(20, 20, Math.max(0, 100 - 9.81 / 2 * Math.pow((world.nowMs() - startMs) / 1000.0, 2)))));
+            ann.frames(
+                    ofSeconds(5),
+                    (avatar, seconds) -> avatar.moveTo(new Vec3(
+                            20, 20, Math.max(0, 100 - 9.81 / 2 * Math.pow((world.nowMs() - startMs) / 1000.0, 2)))));
             assertThat(ann.position().z()).isZero();
             assertThat(ann.corrections()).isEmpty();
 

@@ -22,8 +22,8 @@ import dev.plesio.testkit.TestNpc;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestSetup;
 import dev.plesio.testkit.TestWorld;
-import dev.plesio.testkit.scripted.Beast;
 import dev.plesio.testkit.scripted.Arrow;
+import dev.plesio.testkit.scripted.Beast;
 import dev.plesio.testkit.scripted.Ranger;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,8 @@ class RulesInLevelsTest {
                     .isNotEmpty()
                     .allSatisfy(point -> assertThat(point.z()).isCloseTo((point.x() - 126) * 0.4 + 0.1, within(0.4)));
             world.run(ofSeconds(1));
-            assertThat(ann.sees(beast).orElseThrow().position().distanceTo(UPSTAIRS)).isLessThan(0.1);
+            assertThat(ann.sees(beast).orElseThrow().position().distanceTo(UPSTAIRS))
+                    .isLessThan(0.1);
         });
     }
 
@@ -125,9 +126,11 @@ class RulesInLevelsTest {
                 assertThat(zone.near(player.position(), 2)).isEmpty();
                 assertThat(zone.near(player.position(), 3.5)).hasSize(1);
                 assertThat(zone.along(DOWNSTAIRS, UPSTAIRS, 0.5)).isEmpty();
-                assertThat(zone.along(UPSTAIRS.plus(Vec3.of(5, 0)), UPSTAIRS, 0.5)).hasSize(1);
+                assertThat(zone.along(UPSTAIRS.plus(Vec3.of(5, 0)), UPSTAIRS, 0.5))
+                        .hasSize(1);
                 assertThat(zone.hasLineOfSight(DOWNSTAIRS, UPSTAIRS)).isFalse();
-                assertThat(zone.hasLineOfSight(DOWNSTAIRS, DOWNSTAIRS.plus(Vec3.of(5, 0)))).isTrue();
+                assertThat(zone.hasLineOfSight(DOWNSTAIRS, DOWNSTAIRS.plus(Vec3.of(5, 0))))
+                        .isTrue();
             });
         });
     }
@@ -139,13 +142,19 @@ class RulesInLevelsTest {
             TestNpc crate = world.spawn(CRATE, new Vec3(55, 30, 0));
 
             ann.arrange((zone, player) -> {
-                assertThat(zone.floorUnder(new Vec3(55, 22, 50)).orElseThrow().z()).isCloseTo(4, within(1e-4));
-                assertThat(zone.floorUnder(new Vec3(55, 22, 2)).orElseThrow().z()).isCloseTo(0, within(1e-4));
-                assertThat(zone.floorUnder(new Vec3(55, 30, 9)).orElseThrow().z()).isCloseTo(2, within(1e-4));
+                assertThat(zone.floorUnder(new Vec3(55, 22, 50)).orElseThrow().z())
+                        .isCloseTo(4, within(1e-4));
+                assertThat(zone.floorUnder(new Vec3(55, 22, 2)).orElseThrow().z())
+                        .isCloseTo(0, within(1e-4));
+                assertThat(zone.floorUnder(new Vec3(55, 30, 9)).orElseThrow().z())
+                        .isCloseTo(2, within(1e-4));
                 assertThat(zone.floorUnder(new Vec3(55, 45, 9))).isEmpty();
-                assertThat(zone.castRay(new Vec3(55, 22, 1), new Vec3(55, 22, 9)).orElseThrow().z())
+                assertThat(zone.castRay(new Vec3(55, 22, 1), new Vec3(55, 22, 9))
+                                .orElseThrow()
+                                .z())
                         .isCloseTo(3.7, within(1e-4));
-                assertThat(zone.castRay(new Vec3(55, 22, 2.5), new Vec3(55, 1e9, 2.5))).isEmpty();
+                assertThat(zone.castRay(new Vec3(55, 22, 2.5), new Vec3(55, 1e9, 2.5)))
+                        .isEmpty();
                 assertThat(zone.along(UNDER_BRIDGE, new Vec3(55, 35, 0), 0.1))
                         .extracting(Entity::id)
                         .containsExactly(crate.id());

@@ -1,12 +1,12 @@
 package dev.plesio.testkit.sim.levels;
 
 import dev.plesio.game.Game;
+import dev.plesio.game.Place;
 import dev.plesio.game.Rules;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.maps.LoadedMap;
 import dev.plesio.server.maps.MapOptions;
 import dev.plesio.server.maps.MapReader;
-import dev.plesio.game.Place;
 import dev.plesio.testkit.TestSetup;
 import dev.plesio.testkit.TestWorld;
 import java.io.IOException;
@@ -14,8 +14,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A level with a tower, a bridge, a pool, and a house of two floors that stands on the zone border at x = 128. */
@@ -74,7 +72,8 @@ final class Village {
         }
     }
 
-    private static void box(StringBuilder obj, String name, double x, double y, double z, double toX, double toY, double toZ) {
+    private static void box(
+            StringBuilder obj, String name, double x, double y, double z, double toX, double toY, double toZ) {
         obj.append("o ").append(name).append('\n');
         for (int corner = 0; corner < 8; corner++) {
             obj.append(String.format(

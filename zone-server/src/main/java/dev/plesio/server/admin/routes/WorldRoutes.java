@@ -3,7 +3,10 @@ package dev.plesio.server.admin.routes;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.plesio.game.World;
+import dev.plesio.protocol.level.Bounds3;
+import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.terrain.Terrain;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.wire.WelcomeCodec;
 import dev.plesio.server.admin.AdminContext;
@@ -16,18 +19,29 @@ import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.rules.definition.MapRegistry;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.http.Reply;
+import dev.plesio.server.maps.level.LevelPicture;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the worlds and their awake zones, and serves each map's collision grid. */
-public record WorldRoutes(AdminContext node) {
+/** Lists the worlds and their awake zones, and serves each map's collision grid, or a level's picture, which is drawn once. */
+public record WorldRoutes(AdminContext node, Map<String, String> pictures) {
+    private static final int PICTURE_PX = 2_048;
     private static final int MAX_INSTANCES = 200;
     private static final int MAX_ZONES = 4_096;
+
+    public WorldRoutes(AdminContext node) {
+        this(node, new ConcurrentHashMap<>());
+    }
 
     record WorldCount(String world, String map, String instance, int zones, int players, int npcs) {
         static final Comparator<WorldCount> ORDER = Comparator.<WorldCount, Boolean>comparing(
@@ -130,6 +144,9 @@ public record WorldRoutes(AdminContext node) {
                 .put("width", terrain.width())
                 .put("height", terrain.height())
                 .putPOJO("runs", WelcomeCodec.write(terrain).getRunsList());
+        if (terrain.isLevel()) {
+            json.put("picture", pictures.computeIfAbsent(gameMap.name(), name -> pictureOf(terrain)));
+        }
         ArrayNode places = json.putArray("places");
         gameMap.places()
                 .forEach(place -> places.addObject()
@@ -140,6 +157,19 @@ public record WorldRoutes(AdminContext node) {
                         .put("width", place.widthM())
                         .put("height", place.heightM()));
         return Json.ok(json);
+    }
+
+    /** A level from above, as a data URL. */
+    private static String pictureOf(Terrain terrain) {
+        Vec3 up = new Vec3(0, 0, Terrain.MAX_REACH_M);
+        Bounds3 all = Bounds3.around(terrain.low().minus(up), terrain.high().plus(up), 0);
+        ByteArrayOutputStream png = new ByteArrayOutputStream();
+        try {
+            new LevelPicture(LevelGeometry.of(terrain), all, PICTURE_PX).writePng(png);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return "data:image/png;base64," + Base64.getEncoder().encodeToString(png.toByteArray());
     }
 
     public Reply zones(ApiRequest request) {

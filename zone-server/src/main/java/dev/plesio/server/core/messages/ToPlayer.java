@@ -18,6 +18,7 @@ public sealed interface ToPlayer
         permits ToAnyActor,
                 ToPlayer.FromConnection,
                 ToPlayer.Report,
+                ToPlayer.NotLocated,
                 ToPlayer.Follow,
                 ToPlayer.Presence,
                 ToPlayer.InventoryView {
@@ -67,6 +68,9 @@ public sealed interface ToPlayer
 
     /** The connection acknowledges {@link ToConnection.Messages} up to this number. */
     record ConnectionAck(Session session, long number) implements FromConnection {}
+
+    /** The avatar is neither in the zone that a {@link ToZone.Locate} has asked, nor in any that it was handed to. */
+    record NotLocated(ZoneKey asked) implements ToPlayer {}
 
     /** Begins or renews another player's subscription to this one's presence (its remote broadcast list). */
     record Follow(long follower) implements ToPlayer {}

@@ -102,8 +102,9 @@ public sealed interface ToZone permits ToAnyActor, ToZone.OnlyZone {
      * Asks for a report on an avatar, from a player actor that has restarted after a crash.
      *
      * @param hops how many more times the request may be forwarded to a zone that the avatar was handed to
+     * @param asked the zone that was asked first, for {@link ToPlayer.NotLocated}; null if that answer is not wanted
      */
-    record Locate(long id, int hops) implements OnlyZone {}
+    record Locate(long id, int hops, @Nullable ZoneKey asked) implements OnlyZone {}
 
     /** Has the zone read whether it is pinned, and start if so. */
     record LoadPin() implements OnlyZone {}

@@ -1,15 +1,13 @@
 package dev.plesio.server.core.player;
 
-import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.protocol.terrain.ZoneGrid;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.ToPlayer;
-import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.SaveCodec;
 import dev.plesio.server.core.persistence.SaveWriter;
 import dev.plesio.server.core.persistence.StatePatches;
@@ -19,7 +17,6 @@ import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.ActorServices;
-import dev.plesio.server.core.runtime.ZoneRange;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import dev.plesio.server.saves.v1.Saves;
 import java.util.List;
@@ -39,8 +36,6 @@ final class CharacterPersistence extends SaveWriter {
      * written.
      */
     static final long ONLINE_STEP_MS = 300_000;
-
-    static final int MAX_LOCATE_HOPS = 16;
 
     static final class State {
         private final SaveWriter.State writer = new SaveWriter.State();
@@ -112,12 +107,22 @@ final class CharacterPersistence extends SaveWriter {
      * From now on this avatar is saved, or with null none. A disconnected avatar is saved where it was at that time.
      */
     void follow(@Nullable EntityState followed, long disconnectedMs, long nowMs) {
-        WorldKey before = state.entity == null ? null : state.entity.zone().world();
+        ZoneKey before = state.entity == null ? null : state.entity.zone();
         state.entity = followed;
         state.disconnectedMs = disconnectedMs;
-        if (followed != null && !followed.zone().world().equals(before)) {
+        if (followed == null || followed.zone().equals(before)) {
+            return;
+        }
+        boolean isOutOfReach = before != null
+                && state.saved != null
+                && !AvatarSearch.zonesAround(state.saved, config).contains(followed.zone());
+        if (before == null || !followed.zone().world().equals(before.world())) {
             // Notes the entrance, before the avatar has moved on from it.
             current(nowMs);
+        }
+        if (isOutOfReach) {
+            // As after a teleport. A search that began at the last save would not find the avatar.
+            saveNow(nowMs);
         }
     }
 
@@ -130,22 +135,6 @@ final class CharacterPersistence extends SaveWriter {
     /** Empty until the save has been read. */
     Saves.Character saved() {
         return Objects.requireNonNullElse(state.saved, Saves.Character.getDefaultInstance());
-    }
-
-    /** Asks the zones around the saved place to report the avatar, in case it is still in the world. */
-    void locateAvatar() {
-        Saves.Character saved = saved();
-        if (saved.hasPose()
-                && config.maps().gameMaps().stream().anyMatch(map -> map.name().equals(saved.getMap()))) {
-            ZoneGrid grid = config.info().grid();
-            Vec3 place = Vec3.of(saved.getPose().getX(), saved.getPose().getY());
-            Vec3 margin = Vec3.of(ZoneGrid.HANDOFF_MARGIN_M, ZoneGrid.HANDOFF_MARGIN_M);
-            WorldKey world = new WorldKey(saved.getMap(), saved.getInstance());
-            new ZoneRange(
-                            grid.zoneAt(place.minus(margin)).in(world),
-                            grid.zoneAt(place.plus(margin)).in(world))
-                    .forEach(zone -> bus.toZone(zone, new ToZone.Locate(id, MAX_LOCATE_HOPS)));
-        }
     }
 
     /** The saved groups that it was a member of when it was last opened. */

@@ -47,7 +47,7 @@ record ForgottenLogins(
             login.begin(last, nowMs);
             answer(logout, nowMs);
         } else if (last.known() != null) {
-            bus.toZone(last.known().zone(), new ToZone.Locate(id, CharacterPersistence.MAX_LOCATE_HOPS));
+            bus.toZone(last.known().zone(), new ToZone.Locate(id, AvatarSearch.MAX_HOPS, null));
         }
     }
 

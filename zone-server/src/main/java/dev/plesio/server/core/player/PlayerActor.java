@@ -51,6 +51,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
         private final PlayerLifecycle.State lifecycle = new PlayerLifecycle.State();
         private final PlayerLogin.State login = new PlayerLogin.State();
         private final ForgottenLogins.State forgottenLogins = new ForgottenLogins.State();
+        private final AvatarSearch.State search = new AvatarSearch.State();
         private final ClientResync.State resync = new ClientResync.State();
         private final CharacterPersistence.State persistence = new CharacterPersistence.State();
         private final EntityTracker.State tracker = new EntityTracker.State();
@@ -81,6 +82,7 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
     private final CharacterPersistence persistence;
     private final PlayerLifecycle lifecycle;
     private final ClientResync resync;
+    private final AvatarSearch search;
     private final PlayerLogin login;
     private final ForgottenLogins forgottenLogins;
     /** Only saves messages, and learns the pace of commands again. */
@@ -111,8 +113,9 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
                 state.lifecycle, id, config, sessions, tracker, messaging, presenceSubscriber, persistence);
         this.resync = new ClientResync(
                 state.resync, id, endpoint, tracker, messaging, presenceSubscriber, opened, groupViews, persistence);
+        this.search = new AvatarSearch(state.search, id, config, bus);
         this.login = new PlayerLogin(
-                state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence);
+                state.login, id, counters, sessions, lifecycle, resync, tracker, messaging, persistence, search);
         this.forgottenLogins =
                 new ForgottenLogins(state.forgottenLogins, id, bus, sessions, login, lifecycle, tracker, persistence);
         if (state.expiryMs == 0) {
@@ -134,6 +137,8 @@ public final class PlayerActor implements StateMachine<ToPlayer> {
             persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common && !messaging.isTooBusyFor(common)) {
             endpoint.receive(common, nowMs, content -> handleActorMessage(content, nowMs));
+        } else if (message instanceof ToPlayer.NotLocated notLocated) {
+            search.onNotLocated(notLocated.asked());
         } else if (message instanceof ToPlayer.Follow follow) {
             presencePublisher.subscribe(follow.follower(), lifecycle.present(), nowMs);
         } else if (message instanceof ToPlayer.Presence presence) {

@@ -9,7 +9,6 @@ import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.runtime.Counters;
-import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.handoff.EntityTracker;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +32,9 @@ record PlayerLogin(
         ClientResync resync,
         EntityTracker tracker,
         PlayerMessaging messaging,
-        CharacterPersistence persistence) {
-    /** How long a resume that finds no avatar waits for a zone to report one, before it loads the save. */
-    private static final long LOCATE_MS = 500;
-
+        CharacterPersistence persistence,
+        AvatarSearch search) {
     static final class State {
-        private long locateUntilMs = StateMachine.NEVER;
-
         /** The marker that the avatar must take before the waiting session can have it, or zero until that is sent. */
         private long takeoverMarker;
 
@@ -80,16 +75,14 @@ record PlayerLogin(
 
     /** Gives the waiting session an avatar, if it can have one yet. Returns whether it has just taken one over. */
     boolean advance(long nowMs) {
-        if (state.locateUntilMs <= nowMs) {
-            state.locateUntilMs = StateMachine.NEVER;
-        }
+        boolean isSearching = search.advance(nowMs);
         ToPlayer.Attach attach = sessions.waiting();
         if (attach == null || !(sessions.isConfirmed() || lifecycle.continuesStream(attach.grant()))) {
             return false;
         }
         boolean isResume = attach.grant().isResume();
         if (!tracker.isInWorld()) {
-            if (!isResume || state.locateUntilMs == StateMachine.NEVER) {
+            if (!isResume || !isSearching) {
                 spawn(attach, nowMs);
             }
         } else if (attach.spawn() != null && !isResume) {
@@ -110,7 +103,7 @@ record PlayerLogin(
     }
 
     long dueMs() {
-        return state.locateUntilMs;
+        return search.dueMs();
     }
 
     /**
@@ -154,8 +147,7 @@ record PlayerLogin(
             persistence.catchUp(nowMs);
             resync.sendInventoryAndLists(nowMs);
         } else if (attach.grant().isResume() && !tracker.isInWorld()) {
-            persistence.locateAvatar();
-            state.locateUntilMs = nowMs + LOCATE_MS;
+            search.start(persistence.saved(), nowMs);
         }
     }
 

@@ -94,10 +94,18 @@ public final class OutgoingHandoffs extends ZonePart {
         return tombstone != null && tombstone.departure.epoch() >= epoch ? tombstone.report : null;
     }
 
-    /** Passes a search for an entity on to the zone that it was handed to. */
+    /** Passes a search for an entity on to the zone that it was handed to, or else ends it. */
     public void forward(ToZone.Locate locate) {
-        if (locate.hops() > 0 && fateOf(locate.id(), 0) instanceof ToPlayer.HandedOver handed) {
-            bus.toZone(handed.entity().zone(), new ToZone.Locate(locate.id(), locate.hops() - 1));
+        ZoneKey asked = locate.asked();
+        if (!(fateOf(locate.id(), 0) instanceof ToPlayer.HandedOver handed)) {
+            if (asked != null) {
+                bus.toPlayer(locate.id(), new ToPlayer.NotLocated(asked));
+            }
+        } else if (locate.hops() > 0) {
+            // A zone that has missed the offer must not answer that the entity is nowhere.
+            boolean arrived = state.offers.get(locate.id()) == null;
+            bus.toZone(
+                    handed.entity().zone(), new ToZone.Locate(locate.id(), locate.hops() - 1, arrived ? asked : null));
         }
     }
 

@@ -22,8 +22,9 @@ final class StoreLedgerCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "HOLDER",
-            description = "character:ID or group:KIND/NAME; account:NAME or guest:NAME for its only character;"
-                    + " or item:ID for the history of an item.")
+            description =
+                    "character:ID, group:KIND/NAME or npc:MAP/ID; account:NAME or guest:NAME for its only character;"
+                            + " or item:ID for the history of an item.")
     String holder = "";
 
     @Option(names = "--limit", paramLabel = "N", description = "How many transactions. Default: 100.")

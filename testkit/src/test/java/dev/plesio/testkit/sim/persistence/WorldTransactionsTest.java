@@ -163,6 +163,30 @@ class WorldTransactionsTest {
     }
 
     @Test
+    void npcIsPaidForAndLootedInAnInstanceOfAnyName() {
+        building.run(1, sim -> {
+            SimPlayer ann = rich(sim, "ann", HOME);
+            game.act(sim, ann, (zone, me) -> me.teleport(zone.world().instance("a/\0\ud800"), HOME));
+            sim.run(ofSeconds(2));
+
+            await(
+                    sim,
+                    commit(ann, (zone, me) -> because("bet").burn(me, "gold", 1).spawn(LASTING, HOME)));
+            sim.runUntil(() -> npcs(sim).size() == 1);
+            await(
+                    sim,
+                    commit(
+                            ann,
+                            (zone, me) -> because("win")
+                                    .remove(zone.near(HOME, 1).get(0))
+                                    .mint(me, "gold", 5)));
+            sim.runUntil(() -> npcs(sim).isEmpty());
+
+            assertThat(gold(sim, Owner.character(ann.id()))).isEqualTo(104);
+        });
+    }
+
+    @Test
     void paidTimersOfAPlayerAnNpcAndAGroupSurviveARestartAndRingOnce() {
         Group.Key guild = Group.named(Guild.class, "owls");
         building.run(2, sim -> {

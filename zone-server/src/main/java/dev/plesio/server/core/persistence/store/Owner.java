@@ -33,8 +33,10 @@ public record Owner(String key) {
         return key.startsWith(AREA);
     }
 
+    /** An instance's name may have characters that no database stores. The id tells such NPCs apart without them. */
     public static Owner npc(WorldKey world, long id) {
-        return new Owner(NPC + world + "/" + id);
+        String name = world.isInstance() ? world.toString().replaceAll("[\\x00\\p{Cs}]", "?") : world.toString();
+        return new Owner(NPC + name + "/" + id);
     }
 
     public boolean isNpc() {

@@ -73,6 +73,11 @@ export class Client {
     return this.#session.lists.groups;
   }
 
+  /** The visible fields of a state that the whole world shares. It is undefined until the event `worldState`. */
+  worldState<D extends DescMessage>(schema: D): MessageShape<D> | undefined {
+    return this.#session.lists.worldStates.get(schema.typeName)?.state.as(schema);
+  }
+
   /** The character's inventory. It is empty until the event `holdings`. */
   get holdings(): Holdings {
     return this.#session.lists.holdings;

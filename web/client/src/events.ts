@@ -5,7 +5,7 @@ import type { Action } from "./session/action.js";
 import type { Contact, Group } from "./session/lists.js";
 import type { Delivery } from "./session/messages.js";
 import type { Replica } from "./session/replicas.js";
-import type { Holdings } from "./session/state.js";
+import type { Holdings, State } from "./session/state.js";
 import type { Refusal } from "./wire/enums.js";
 import type { World } from "./wire/welcome.js";
 
@@ -58,6 +58,8 @@ export interface ClientEvents {
   /** The player has joined a group, or one of its groups has changed. */
   group: Group;
   groupRemoved: Group;
+  /** A world-wide state, such as the weather: after entering, and on each change. */
+  worldState: State;
   /** The character's inventory: after entering, and on each change. */
   holdings: Holdings;
   /** Plain text from the server's operator to everyone. */

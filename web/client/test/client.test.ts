@@ -20,6 +20,19 @@ beforeEach(() => {
   admit(rig);
 });
 
+test("a world-wide state is kept, and only a change of it is an event", () => {
+  const heard = vi.fn();
+  rig.client.on("worldState", heard);
+  expect(rig.client.worldState(SaySchema)).toBeUndefined();
+  for (const text of ["rain", "rain", "sun"]) {
+    const value = { kind: SaySchema.typeName, fields: toBinary(SaySchema, create(SaySchema, { text })) };
+    deliver({ notices: [{ kind: { case: "worldState", value } }] });
+  }
+  expect(heard).toHaveBeenCalledTimes(2);
+  expect(rig.client.worldState(SaySchema)?.text).toBe("sun");
+  expect(rig.client.worldState(HeroSchema)).toBeUndefined();
+});
+
 describe("a listener", () => {
   test("hears nothing between frames, nor once it has been removed", () => {
     const moved = vi.fn();

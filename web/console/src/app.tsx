@@ -10,6 +10,7 @@ import icon from "./icon.svg";
 import { CommandsPage } from "./commands/commands-page.js";
 import { ActionButton, ActionDialogProvider } from "./actions/action-dialog.js";
 import { announce } from "./actions/operator-actions.js";
+import { DataPage } from "./data/data-page.js";
 import { BansPage } from "./players/bans.js";
 import { PlayersPage } from "./players/search.js";
 import { linkTo, useRoute } from "./route.js";
@@ -20,6 +21,7 @@ const PAGES = [
   ["players", "Players"],
   ["bans", "Bans"],
   ["commands", "Commands"],
+  ["data", "Game data"],
 ] as const;
 
 /** The console, or the question for the token while the node refuses it. */
@@ -99,6 +101,7 @@ function Console() {
         {cluster && route.page === "players" && <PlayersPage id={route.id} />}
         {cluster && route.page === "bans" && <BansPage />}
         {cluster && route.page === "commands" && <CommandsPage />}
+        {cluster && route.page === "data" && <DataPage />}
       </main>
     </>
   );

@@ -33,7 +33,7 @@ export function EntityFacts({ entity, names }: { entity: Entity; names: Characte
   );
 }
 
-function State({ of }: { of: Json }) {
+export function State({ of }: { of: Json }) {
   if (typeof of !== "object" || of === null) return <Value of={of} />;
   return (
     <Facts>

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 
 /** What the address after `#` names: a page, and perhaps a player or an entity on it. */
 export interface Route {
-  page: "overview" | "players" | "bans" | "commands";
+  page: "overview" | "players" | "bans" | "commands" | "data";
   id?: string;
 }
 
@@ -10,7 +10,10 @@ export const linkTo = (page: Route["page"], id?: string): string => `#/${page}${
 
 function current(): Route {
   const [, page, id] = /^#\/(\w+)(?:\/(\d+))?$/.exec(location.hash) ?? [];
-  return { page: page === "players" || page === "bans" || page === "commands" ? page : "overview", id };
+  return {
+    page: page === "players" || page === "bans" || page === "commands" || page === "data" ? page : "overview",
+    id,
+  };
 }
 
 export function useRoute(): Route {

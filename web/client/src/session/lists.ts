@@ -25,11 +25,12 @@ export interface Group {
   readonly holdings: Holdings;
 }
 
-/** The client's copy of its remote and global broadcast lists, its groups and its inventory. */
+/** The client's copy of its remote and global broadcast lists, its groups, its inventory and the world-wide states. */
 export class Lists {
   readonly contacts = new Map<bigint, Contact>();
   channels: readonly string[] = [];
   holdings = readHoldings();
+  readonly worldStates = new Map<string, { received: wire.WorldState; state: State }>();
   private lastHoldings?: wire.Holdings;
   private readonly memberships = new Map<string, { received: wire.Group; group: Group }>();
 
@@ -76,6 +77,14 @@ export class Lists {
       this.memberships.set(key, { received, group });
       this.events.emit("group", group);
     }
+  }
+
+  applyWorldState(received: wire.WorldState): void {
+    const known = this.worldStates.get(received.kind);
+    if (known && equals(wire.WorldStateSchema, known.received, received)) return;
+    const state = new State(received.kind, received.fields);
+    this.worldStates.set(received.kind, { received, state });
+    this.events.emit("worldState", state);
   }
 
   applyHoldings(received: wire.Holdings): void {

@@ -180,6 +180,26 @@ export interface Ledger {
   characters: CharacterName[];
 }
 
+export interface GameData {
+  world_states: { kind: string; state: Json }[];
+  record_types: string[];
+}
+
+export interface RecordPage {
+  total: number;
+  next: string;
+  rows: {
+    key: string;
+    owner: string | null;
+    score: string;
+    rank: number;
+    data: Json;
+    stacks: Record<string, number>;
+    items: number;
+  }[];
+  characters: CharacterName[];
+}
+
 export interface Bans {
   more: boolean;
   bans: { account: string; reason: string; time_ms: number; characters: CharacterName[] }[];

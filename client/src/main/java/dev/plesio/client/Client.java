@@ -1,5 +1,6 @@
 package dev.plesio.client;
 
+import com.google.protobuf.Message;
 import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.client.internal.clock.SteadyClock;
 import dev.plesio.client.internal.net.Connection;
@@ -69,7 +70,13 @@ public final class Client implements AutoCloseable {
         this.replicas = new ReplicaTable<>(time, peers, replicaUpdater);
         this.solids = new SolidTable<>(replicaUpdater);
         this.parts = new InWorldSession.Parts(
-                time, listener, new Messages(login.sync, time, listener), new Lists(listener), poses, replicas);
+                time,
+                listener,
+                new Messages(login.sync, time, listener),
+                new Lists(listener),
+                new WorldStates(listener),
+                poses,
+                replicas);
         this.peerToPeer = login.datagrams == null ? null : new PeerToPeer(login.datagrams, time, peers, replicas);
     }
 
@@ -189,6 +196,14 @@ public final class Client implements AutoCloseable {
     /** The inventory of the chest, or other NPC, that the game has opened for the player. */
     public Optional<OpenedHoldings> opened() {
         return lists().opened();
+    }
+
+    /**
+     * The visible fields of a state that the whole world shares, such as the weather. Empty until
+     * {@link Listener#onWorldState} has been called for it.
+     */
+    public <S extends Message> Optional<S> worldState(Class<S> kind) {
+        return parts.worldStates().find(kind);
     }
 
     /** The inventory of the player's character. Empty until {@link Listener#onHoldings} has been called. */

@@ -35,6 +35,7 @@ final class InWorldSession {
             Listener listener,
             Messages messages,
             Lists lists,
+            WorldStates worldStates,
             RidePoses poses,
             ReplicaTable<Replica> replicas) {}
 
@@ -247,6 +248,8 @@ final class InWorldSession {
             parts.lists.apply(notice.getGroup());
         } else if (notice.hasOpened()) {
             parts.lists.apply(notice.getOpened());
+        } else if (notice.hasWorldState()) {
+            parts.worldStates.apply(notice.getWorldState());
         } else if (notice.hasHoldings()) {
             setHoldings(Holdings.of(notice.getHoldings()));
         } else if (notice.hasAnnouncement()) {

@@ -97,6 +97,9 @@ public interface Listener {
     /** The game has opened an NPC's inventory for the player, or that has changed. Empty when it has closed. */
     default void onOpened(Optional<OpenedHoldings> opened) {}
 
+    /** The server has sent a {@linkplain Client#worldState world-wide state}: after entering, and on each change. */
+    default void onWorldState(State state) {}
+
     /** The server's operator has sent everyone a message. It is plain text. */
     default void onAnnouncement(String text) {}
 

@@ -32,6 +32,10 @@ public final class State {
                 .orElse(NONE);
     }
 
+    static State of(Wire.WorldState state) {
+        return new State(state.getKind(), state.getFields());
+    }
+
     static State of(Wire.Group group) {
         return new State(group.getKind(), group.getFields());
     }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.protobuf.BoolValue;
 import com.google.protobuf.Empty;
 import com.google.protobuf.Int64Value;
 import com.google.protobuf.UInt32Value;
@@ -17,6 +18,7 @@ import dev.plesio.examples.arena.v1.Grant;
 import dev.plesio.game.Game;
 import dev.plesio.game.Group;
 import dev.plesio.game.Holder;
+import dev.plesio.game.Table;
 import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
@@ -56,14 +58,18 @@ class AdminCompatibilityTest {
         rules.metrics().histogram("gifts", "A histogram.", 10);
         rules.players(UInt32Value.class).on(Empty.class, (zone, player, timer) -> {});
         rules.groups(Int64Value.class).on(Int64Value.class, (group, id) -> group.add(id.getValue()));
+        rules.worldState(BoolValue.class);
+        rules.records(UInt32Value.class);
         rules.onJoin((zone, player) -> {
             player.after(Duration.ofHours(1), Empty.getDefaultInstance());
             zone.send(Group.named(Int64Value.class, "guild"), Int64Value.of(player.id()));
         });
         rules.onCommand(Grant.class, grant -> {
             Holder holder = Holder.character(grant.getCharacter());
-            Transaction gift =
-                    Transaction.because("a gift").mint(holder, "gold", 7).mintItem(holder, UInt32Value.of(1));
+            Transaction gift = Transaction.because("a gift")
+                    .mint(holder, "gold", 7)
+                    .mintItem(holder, UInt32Value.of(1))
+                    .put(Table.of(UInt32Value.class).rowOf(grant.getCharacter()), UInt32Value.of(1));
             return grant.getGold() == 0
                     ? Verdict.refuse("nothing")
                     : Verdict.accept().ifCommitted(gift);
@@ -149,6 +155,8 @@ class AdminCompatibilityTest {
                 "/api/commands")) {
             get(route, "");
         }
+        get("/api/data", "");
+        get("/api/records/*", "google.protobuf.UInt32Value");
         get("/api/maps/*", "main");
         get("/api/maps/*", "none");
         get("/api/entities/*", id);

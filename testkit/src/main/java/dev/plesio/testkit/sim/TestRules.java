@@ -1,6 +1,9 @@
 package dev.plesio.testkit.sim;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
+import dev.plesio.game.Page;
+import dev.plesio.game.Query;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Transaction;
@@ -13,10 +16,13 @@ import dev.plesio.server.core.persistence.TransactionResults;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.records.RecordMapper;
 import dev.plesio.server.core.rules.definition.CommandType;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.records.v1.Records;
+import dev.plesio.server.sql.StoreException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,6 +94,17 @@ public final class TestRules {
         return outcome.transaction() == null ? Optional.ofNullable(outcome.refusal()) : commit(outcome.transaction());
     }
 
+    public <R extends Message> Page<R> read(Query<R> query) {
+        GameDefinition game = sim.cluster.config.game();
+        try {
+            Records.Page stored = sim.database().read(RecordMapper.of(query, game));
+            return RecordMapper.decode(
+                    RecordMapper.migrated(stored, game), query.table().type());
+        } catch (StoreException | InvalidProtocolBufferException e) {
+            throw new AssertionError("the records cannot be read", e);
+        }
+    }
+
     /** Reads one of the game's own metrics. */
     public double metric(String name, Map<String, String> labels) {
         return sim.cluster.config.game().gameMetrics().all().stream()
@@ -120,6 +137,9 @@ public final class TestRules {
     public void runAt(Vec3 position, Rules.ZoneRule rule) {
         if (!sim.world().terrain().contains(position)) {
             throw new IllegalArgumentException(position + " is outside the world");
+        }
+        if (!sim.cluster.hasWorldStates()) {
+            sim.runUntil(sim.cluster::hasWorldStates);
         }
         sim.cluster.zones.step(sim.world().grid().zoneAt(position), (zone, nowMs) -> zone.perform(RULE, rule, nowMs));
     }

@@ -7,6 +7,7 @@ import dev.plesio.server.admin.request.Json;
 import dev.plesio.server.admin.routes.CommandRoutes;
 import dev.plesio.server.admin.routes.DeletionRoutes;
 import dev.plesio.server.admin.routes.EntityRoutes;
+import dev.plesio.server.admin.routes.GameDataRoutes;
 import dev.plesio.server.admin.routes.ModerationRoutes;
 import dev.plesio.server.admin.routes.NodeRoutes;
 import dev.plesio.server.admin.routes.PlayerRoutes;
@@ -50,6 +51,7 @@ final class RouteTable implements AutoCloseable {
         PlayerRoutes players = new PlayerRoutes(node);
         ModerationRoutes moderation = new ModerationRoutes(node);
         DeletionRoutes deletions = new DeletionRoutes(node, moderation);
+        GameDataRoutes data = new GameDataRoutes(node);
         CommandRoutes commands = new CommandRoutes(node);
         this.routes = List.of(
                 // This node's metrics, for Prometheus
@@ -76,6 +78,10 @@ final class RouteTable implements AutoCloseable {
                 get("/api/players/*", players::one),
                 // A character's inventory and latest transactions
                 get("/api/players/*/ledger", players::ledger),
+                // The game's world-wide states, and its types of record
+                get("/api/data", request -> data.overview()),
+                // A page of one table of records
+                get("/api/records/*", data::records),
                 // The banned accounts
                 get("/api/bans", moderation::list),
                 // The audit trail of deleted accounts

@@ -190,6 +190,13 @@ public final class SimCluster {
         members.stream().filter(SimNode::isAlive).forEach(node -> node.checkpoints.wake());
     }
 
+    /** Whether every running node has its copy of the world-wide states, and so runs rules. */
+    public boolean hasWorldStates() {
+        return nodes.stream()
+                .filter(SimNode::isAlive)
+                .allMatch(node -> node.worldStates().isComplete());
+    }
+
     public boolean hasAnythingOn(SimNode node) {
         return all().anyMatch(sharding -> !sharding.on(node).isEmpty()) || !node.checkpoints.isHandedOver();
     }

@@ -5,6 +5,9 @@ import dev.plesio.client.Client;
 import dev.plesio.client.Disconnect;
 import dev.plesio.client.Login;
 import dev.plesio.game.Game;
+import dev.plesio.game.Group;
+import dev.plesio.game.Page;
+import dev.plesio.game.Query;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Subject;
 import dev.plesio.game.Transaction;
@@ -250,6 +253,19 @@ public final class TestWorld {
     public <S extends Message> TestGroup<S> group(Class<S> kind, String name) {
         EntityLookup.GroupEntry group = lookup.group(Prototypes.nameOf(kind), name);
         return new TestGroup<>(Prototypes.parse(kind, group.state()).orElseThrow(), group.members(), group.holdings());
+    }
+
+    /** A world-wide state as its owner has it, with all its fields. A world that is still starting is waited for. */
+    public <S extends Message> S worldState(Class<S> kind) {
+        if (!sim.cluster.config.game().kinds().worldStates().containsKey(Prototypes.nameOf(kind))) {
+            throw new IllegalArgumentException(Prototypes.nameOf(kind) + " was not declared with Rules.worldState");
+        }
+        return group(kind, Group.WORLD).state();
+    }
+
+    /** Reads records from the database at once, through the game's migrations. To write some, use {@link #transact}. */
+    public <R extends Message> Page<R> read(Query<R> query) {
+        return testRules.read(query);
     }
 
     /** The counters of the bot scripts that players {@linkplain TestPlayer#play play}, as in the load bots' report. */

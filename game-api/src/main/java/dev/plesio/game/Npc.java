@@ -19,19 +19,19 @@ public interface Npc extends Subject {
      * <p>Calling this repeatedly for a moving goal costs little bandwidth. Clients are sent a motion only when their
      * extrapolation would be off by the kind's {@linkplain Kind#threshold threshold}.
      *
-     * @return false, with nothing changed, if the NPC is being pushed or a search of 10,000 tiles or polygons finds no path
+     * @return false, with nothing changed, if the NPC is pushed, rides or is driven, or a search of 10,000 tiles or polygons finds no path
      */
     boolean walkTo(Vec3 goal);
 
-    /** Moves in a straight line at maximum speed, until the goal or the first wall. Does nothing during a push. */
+    /** Moves in a straight line at maximum speed, until the goal or the first wall. Does nothing while it is pushed, rides or is driven. */
     void flyTo(Vec3 goal);
 
     void stop();
 
-    /** Whether the NPC is walking, flying or being pushed. */
+    /** Whether the NPC is walking, flying, or being pushed, carried or driven along. */
     boolean isMoving();
 
-    /** Sets the orientation. An NPC does not turn automatically when it moves. */
+    /** Sets the orientation. An NPC does not turn automatically when it moves. Does nothing while it rides or is driven. */
     void face(Orientation orientation);
 
     /**

@@ -18,6 +18,7 @@ import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The figures under a game that teleports, pushes, slows and hides players, and shuts doors on them. */
@@ -89,6 +90,22 @@ class DisplacementTest {
         rig.server.links.get(0).teleport(Vec3.of(150, 150));
 
         assertThat(rig.run(4).figure("error_m.max")).isGreaterThan(100);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"150, 150, 0, 0", "150, 50, 2, 0", "20, 20, 0, 0", "20, 150, 0, 2"})
+    void viewsAreHeldToTheRadiusOfTheKind(int announcedM, int actualM, int missing, int stale) {
+        Rig rig = new Rig(Worlds.flat(200), plan.count(2));
+        rig.server.announcedRadiusM = announcedM;
+        rig.server.actualRadiusM = actualM;
+        rig.ramp().server.links.forEach(link -> link.setFooting(0.1));
+        rig.server.links.get(0).teleport(Vec3.of(50, 50));
+        rig.server.links.get(1).teleport(Vec3.of(announcedM > 50 ? 160 : 90, 50));
+
+        rig.run(4);
+
+        assertThat(rig.figure("missing")).isEqualTo(missing);
+        assertThat(rig.figure("stale")).isEqualTo(stale);
     }
 
     @Test

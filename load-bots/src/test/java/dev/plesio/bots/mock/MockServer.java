@@ -68,6 +68,12 @@ public final class MockServer {
     public int longestWalkMs;
     public boolean separatesWorlds = true;
 
+    /** If set, players are of a kind that has this view radius. */
+    public int announcedRadiusM;
+
+    /** If set, views have this radius, whatever is announced. */
+    public int actualRadiusM;
+
     private final WorldInfo world;
     private final FakeClock time;
 
@@ -143,6 +149,10 @@ public final class MockServer {
                     outgoing.setWelcome(WelcomeCodec.write(world).toBuilder()
                                     .addAllRoutes(MockGame.ROUTES)
                                     .addAllRoutes(MockProbes.ROUTES)
+                                    .addKinds(Wire.Kind.newBuilder()
+                                            .setName("mock.Player")
+                                            .setMovement(WelcomeCodec.write(world.rules()))
+                                            .setViewRadiusCm(100 * announcedRadiusM))
                                     .setPredictAboveMs(80))
                             .setPing(Wire.Ping.newBuilder().setRoundTripMs(pingMs))
                             .setTimeModifiedMs(-openedMs);
@@ -259,6 +269,7 @@ public final class MockServer {
             playing = true;
             return Wire.Entered.newBuilder()
                     .setId(1000 + index)
+                    .setState(Wire.State.newBuilder().setKind(1))
                     .setMotion(MotionCodec.write(published))
                     .setTicket(givesTickets ? ByteString.copyFromUtf8("ticket") : ByteString.EMPTY);
         }
@@ -352,7 +363,8 @@ public final class MockServer {
             FrameWriter frame = begin();
             for (Link other : links) {
                 Motion known = shown.get(other.index);
-                double rangeM = world.viewRadiusM() + (known == null ? 0 : world.viewMarginM());
+                double rangeM = (actualRadiusM > 0 ? actualRadiusM : world.viewRadiusM())
+                        + (known == null ? 0 : world.viewMarginM());
                 boolean visible = other != this
                         && other.isInWorld()
                         && (instance.equals(other.instance) || !separatesWorlds)

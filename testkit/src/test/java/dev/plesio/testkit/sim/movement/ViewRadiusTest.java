@@ -12,6 +12,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.messages.ToReplica;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.testkit.TestNpc;
 import dev.plesio.testkit.TestPlayer;
 import dev.plesio.testkit.TestWorld;
 import dev.plesio.testkit.sim.Setup;
@@ -148,6 +149,24 @@ class ViewRadiusTest {
             sim.settle();
 
             assertThat(ann.recorder().appearancesOf(dragon)).isEqualTo(1);
+        });
+    }
+
+    @Test
+    void bossIsSeenMovingAgainAfterEachNodeHasDied() {
+        TestWorld.of(GAME).run(world -> {
+            TestPlayer ann = world.join("ann", CAMP);
+            TestNpc dragon = world.spawn(DRAGON, LAIR);
+            world.run(Duration.ofSeconds(3));
+
+            for (int node = 0; node < 3; node++) {
+                world.killNode(node);
+                world.run(Duration.ofSeconds(3));
+            }
+            dragon.arrange((zone, self) -> self.flyTo(Vec3.of(310, 60)));
+            world.run(Duration.ofSeconds(2));
+
+            assertThat(ann.sees(dragon).orElseThrow().position()).isEqualTo(Vec3.of(310, 60));
         });
     }
 

@@ -5,15 +5,21 @@ import static dev.plesio.testkit.sim.riding.Stable.ride;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.Message;
+import dev.plesio.protocol.motion.Motion;
+import dev.plesio.protocol.motion.VerifierState;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
+import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.TestRules;
+import dev.plesio.testkit.sim.client.RawClient;
 import dev.plesio.testkit.sim.client.SimPlayer;
 import dev.plesio.testkit.sim.cluster.NetworkFaults;
 import dev.plesio.testkit.stable.Ferry;
 import dev.plesio.testkit.stable.Horse;
+import dev.plesio.testkit.stable.Mount;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -91,6 +97,59 @@ class RideFaultsTest {
             assertThat(ann.recorder().corrections()).isEmpty();
             assertThat(sim.owned(ferry).orElseThrow().riding().riders()).hasSize(2);
         });
+    }
+
+    @Test
+    void movesOfAPassengerAreIgnored() {
+        setup.run(1, sim -> {
+            RawClient cheat = sim.joinRaw("cheat", CORNER);
+            long horse = spawn(sim, Horse.getDefaultInstance());
+            mount(sim, cheat, ride(horse, "pillion"));
+
+            cheat.send(Motion.walking(cheat.worldTimeMs(), CORNER, Vec3.of(-5, 0)));
+            sim.run(Duration.ofSeconds(2));
+
+            assertThat(sim.count(Counters.Event.VOID_MOVES)).isEqualTo(1);
+            assertThat(sim.owned(cheat.id()).orElseThrow().motion())
+                    .isEqualTo(sim.owned(horse).orElseThrow().motion());
+        });
+    }
+
+    @Test
+    void mountingAgainGivesNoFreshTolerance() {
+        setup.run(1, sim -> {
+            RawClient cheat = sim.joinRaw("cheat", CORNER);
+            long horse = spawn(sim, Horse.getDefaultInstance());
+            mount(sim, cheat, drive(horse, "saddle"));
+            cheat.send(Motion.standing(cheat.worldTimeMs(), CORNER.plus(Vec3.of(-4, 0))));
+            sim.run(Duration.ofMillis(100));
+            VerifierState spent = sim.owned(cheat.id()).orElseThrow().verifierState();
+
+            mount(sim, cheat, drive(horse, "pillion"));
+
+            VerifierState after = sim.owned(cheat.id()).orElseThrow().verifierState();
+            assertThat(after.correction()).isGreaterThan(spent.correction());
+            assertThat(after.distanceLeftM()).isEqualTo(spent.distanceLeftM()).isLessThan(1);
+        });
+    }
+
+    @Test
+    void onlyAGameWithSeatsNeedsAClientThatKnowsThem() {
+        setup.run(
+                1,
+                sim -> assertThat(sim.cluster.config.requiredCapabilities())
+                        .containsExactly(Wire.Capability.CAPABILITY_RIDERS));
+        Setup.DEFAULT
+                .playing(rules -> rules.npcs(Horse.class).viewRadius(300))
+                .run(
+                        1,
+                        sim -> assertThat(sim.cluster.config.requiredCapabilities())
+                                .isEmpty());
+    }
+
+    private static void mount(Simulation sim, RawClient client, Mount mount) {
+        client.send(Wire.Send.newBuilder().setRoute(1).setPayload(mount.toByteString()));
+        sim.run(Duration.ofMillis(500));
     }
 
     private static long spawn(Simulation sim, Message state) {

@@ -30,6 +30,7 @@ import dev.plesio.testkit.stable.Horse;
 import dev.plesio.testkit.stable.Knight;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Riders and drivers, through the public API. Zones meet at x = 128. */
@@ -242,6 +243,8 @@ class RidersTest {
                 assertThatThrownBy(() -> self.ride(self, "shoulder")).hasMessage("an entity cannot ride on itself");
                 assertThatThrownBy(() -> self.drive(other, "shoulder")).hasMessage("only an NPC can be driven");
                 assertThat(horse.eject(self.id())).isFalse();
+                assertThatThrownBy(() -> IntStream.range(0, 300).forEach(i -> self.ride(horse, "saddle")))
+                        .hasMessage("an entity can change its seats at most 256 times in one tick");
             });
         });
         assertThatThrownBy(() -> TestWorld.of(rules -> rules.npcs(Horse.class).seat("tail", Vec3.of(40, 0)))

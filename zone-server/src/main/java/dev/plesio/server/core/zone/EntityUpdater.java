@@ -20,6 +20,7 @@ import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
 import dev.plesio.server.core.zone.riding.RideMotions;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Applies to an entity what the server, and not its client, has decided: the result of a rule, an arrival in the zone,
@@ -63,7 +64,11 @@ final class EntityUpdater extends ZonePart {
         Motion motion = ruleEntity.track().motion();
         EntityState changed = entity.with(ruleEntity.gameplay());
         if (ruleEntity.displaced()) {
-            return displace(changed, ruleEntity, nowMs);
+            return displace(
+                    changed,
+                    ruleEntity,
+                    !Objects.equals(entity.riding().seat(), changed.riding().seat()),
+                    nowMs);
         }
         if (!entity.isNpc()) {
             boolean carried = changed.riding().isPassenger() && !motion.equals(entity.motion());
@@ -84,8 +89,11 @@ final class EntityUpdater extends ZonePart {
                         null);
     }
 
-    /** For an entity that a rule has teleported or pushed. */
-    private EntityState displace(EntityState entity, RuleEntity ruleEntity, long nowMs) {
+    /**
+     * For an entity that has been teleported or pushed. A change of seats does not refill its movement tolerance, or a
+     * cheat could gain one with each mount and dismount.
+     */
+    private EntityState displace(EntityState entity, RuleEntity ruleEntity, boolean reseated, long nowMs) {
         Motion motion = ruleEntity.track().motion();
         ZoneGrid grid = world().grid();
         boolean sameWorld = ruleEntity.world().equals(key.world());
@@ -98,7 +106,11 @@ final class EntityUpdater extends ZonePart {
                 : offer(entity, patches, nowMs).applyAll();
         MotionRules rules = world().rules();
         long correction = entity.verifierState().correction() + 1;
-        VerifierState displaced = new VerifierState(motion, rules.allowanceM(), rules.climbAllowanceM(), correction);
+        VerifierState last = entity.verifierState();
+        VerifierState displaced = reseated
+                ? new VerifierState(
+                        motion, Math.min(rules.allowanceM(), last.distanceLeftM()), last.climbLeftM(), correction)
+                : new VerifierState(motion, rules.allowanceM(), rules.climbAllowanceM(), correction);
         if (zone.equals(key) || motion.walkMs() > InstantMotion.WALK_MS) {
             return entity.moved(zone, displaced, history, Correction.BY_GAME);
         }

@@ -29,6 +29,9 @@ public record Riding(
     /** The most carriers that can be below one rider. */
     public static final int MAX_DEPTH = 4;
 
+    /** The most events that may wait when a rule asks for a seat. Each request that it replaces adds one. */
+    private static final int MAX_EVENTS = 256;
+
     private static final int LINK_BYTES = 250;
 
     /**
@@ -91,6 +94,10 @@ public record Riding(
 
     /** Asks for a seat, in place of any other that it has asked for. It keeps its present seat meanwhile. */
     public Riding ask(Ride ride, long nowMs) {
+        if (events.size() >= MAX_EVENTS) {
+            throw new IllegalStateException(
+                    "an entity can change its seats at most " + MAX_EVENTS + " times in one tick");
+        }
         long last = Math.max(seat == null ? 0 : seat.ticket(), request == null ? 0 : request.link.ticket());
         return refused("another seat was asked for")
                 .with(new Request(new SeatLink(ride, Math.max(nowMs, last + 1)), 0, false));
@@ -154,7 +161,7 @@ public record Riding(
         if (request != null && request.link.matches(link)) {
             return refused(reason);
         }
-        return riders.stream().anyMatch(link::matches) ? ejected(link.ride().rider()) : this;
+        return link.isAmong(riders) ? ejected(link.ride().rider()) : this;
     }
 
     /** With a newer state of one of its links. */

@@ -1,6 +1,7 @@
 package dev.plesio.server.core.entity.riding;
 
 import dev.plesio.game.Ride;
+import java.util.List;
 
 /**
  * One end of a ride. The rider and the carrier each have one.
@@ -25,7 +26,16 @@ public record SeatLink(Ride ride, long ticket, Version heard, int unanswered) {
 
     /** Whether both are ends of the same ride. */
     public boolean matches(SeatLink other) {
-        return ticket == other.ticket && ride.equals(other.ride);
+        return ride.rider() == other.ride.rider() && ticket == other.ticket && ride.equals(other.ride);
+    }
+
+    public boolean isAmong(List<SeatLink> links) {
+        for (int i = 0; i < links.size(); i++) {
+            if (matches(links.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public SeatLink heardAt(Version version) {

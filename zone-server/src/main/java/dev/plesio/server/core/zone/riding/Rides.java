@@ -14,6 +14,7 @@ import dev.plesio.server.core.zone.OwnedEntities;
 import dev.plesio.server.core.zone.ZonePart;
 import dev.plesio.server.core.zone.ZoneServices;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +36,14 @@ public final class Rides extends ZonePart {
 
     private static final int MAX_UNANSWERED_REQUESTS = 5;
 
+    /** A reason matters only to a rider that has yet to hear of its seat. */
+    private static final String ENDED = "the carrier has ended the ride";
+
     private final OwnedEntities entities;
-    private final CarrierSide carrierSide = new CarrierSide(
-            config.game().kinds(), new RideMotions(environment, config.game().kinds()));
-    private final RiderSide riderSide =
-            new RiderSide(new RideMotions(environment, config.game().kinds()));
+    private final RideMotions motions =
+            new RideMotions(environment, config.game().kinds());
+    private final CarrierSide carrierSide = new CarrierSide(config.game().kinds(), motions);
+    private final RiderSide riderSide = new RiderSide(motions);
 
     /** Empty between steps. */
     private final transient Queue<ActorMessage.ForRide> unsent = new ArrayDeque<>(0);
@@ -59,14 +63,16 @@ public final class Rides extends ZonePart {
             return;
         }
         Riding is = after.gameplay().isRemoved() ? Riding.NONE : after.riding();
-        for (SeatLink link : was.links()) {
-            if (is.links().stream().noneMatch(link::matches)) {
-                queue(after.id(), new RideMessage.Release(link, "the carrier is gone"));
+        List<SeatLink> oldLinks = was.links();
+        List<SeatLink> links = is.links();
+        for (SeatLink link : oldLinks) {
+            if (!link.isAmong(links)) {
+                queue(after.id(), new RideMessage.Release(link, ENDED));
             }
         }
         boolean moved = !after.motion().equals(before.motion());
-        for (SeatLink link : is.links()) {
-            if (was.links().stream().noneMatch(link::matches) || hasNews(link, before, after, moved)) {
+        for (SeatLink link : links) {
+            if (!link.isAmong(oldLinks) || hasNews(link, before, after, moved)) {
                 queue(after.id(), sideOf(after, link));
             }
         }
@@ -80,7 +86,7 @@ public final class Rides extends ZonePart {
     public void left(EntityState entity, long nowMs) {
         for (SeatLink link : entity.riding().links()) {
             if (!entity.isNpc() || !NpcIds.isNpc(link.otherThan(entity.id()))) {
-                queue(entity.id(), new RideMessage.Release(link, "the carrier is gone"));
+                queue(entity.id(), new RideMessage.Release(link, ENDED));
             }
         }
         send(nowMs, nowMs);

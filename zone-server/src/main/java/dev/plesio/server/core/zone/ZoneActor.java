@@ -317,7 +317,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
             return;
         }
         drainOwn(nowMs);
-        if (persistence.finishLoading(nowMs)) {
+        if (persistence.finishLoading()) {
             activation.runStartRules(nowMs);
             drainOwn(nowMs);
         }
@@ -340,7 +340,11 @@ public final class ZoneActor implements StateMachine<ToZone> {
         }
         if (ownMessages == MAX_OWN_MESSAGES && !state.toSelf.isEmpty()) {
             ownMessages++;
-            sandbox.overLimit("messages among its zone's entities wait for the next tick");
+            // The arrival of many saved NPCs takes several ticks too, and is no rule's doing.
+            if (state.toSelf.stream()
+                    .anyMatch(waiting -> waiting instanceof ToZone.Forward || waiting instanceof ToAnyActor.Messages)) {
+                sandbox.overLimit("messages among its zone's entities wait for the next tick");
+            }
         }
     }
 

@@ -43,7 +43,8 @@ final class NpcWaker extends ZonePart {
         /** Whether {@link #settle} has yet to run since the last comparison. */
         private boolean unsettled;
 
-        private boolean hasNewcomers;
+        /** The NPCs that have been asked for, and whose positions have yet to be checked. */
+        private final Set<Long> newcomers = new LinkedHashSet<>();
 
         /** Whether the store has been asked for a comparison that is still wanted. */
         private boolean comparing;
@@ -75,6 +76,8 @@ final class NpcWaker extends ZonePart {
         for (EntityState npc : lasting()) {
             if (!differing.remove(npc.id())) {
                 differing.add(npc.id());
+            } else if (npc.gameplay().refs().placedMs() != 0) {
+                state.newcomers.add(npc.id());
             }
         }
         state.awaited.clear();
@@ -93,6 +96,7 @@ final class NpcWaker extends ZonePart {
                 endpoint.send(new Envelope(new ActorAddress.OfZone(tracker), wake), nowMs);
             }
         });
+        state.newcomers.addAll(ids);
         state.awaited.addAll(byTracker.keySet());
         state.unsettled = true;
         state.retry.start(nowMs);
@@ -108,7 +112,6 @@ final class NpcWaker extends ZonePart {
             return false;
         }
         state.unsettled = false;
-        state.hasNewcomers = true;
         state.retry.answered();
         state.retry.stop();
         return true;
@@ -116,13 +119,9 @@ final class NpcWaker extends ZonePart {
 
     /** Call when every door and wall is in place. An NPC that has come back inside a new one steps out of it. */
     void checkNewcomers(long nowMs) {
-        if (state.hasNewcomers) {
-            state.hasNewcomers = false;
-            for (EntityState npc : lasting()) {
-                if (npc.gameplay().refs().placedMs() != 0) {
-                    entities.applyUnasked(npc.id(), entity -> stepOut(entity, nowMs), nowMs, nowMs);
-                }
-            }
+        if (!state.unsettled && !state.newcomers.isEmpty()) {
+            state.newcomers.forEach(id -> entities.applyUnasked(id, npc -> stepOut(npc, nowMs), nowMs, nowMs));
+            state.newcomers.clear();
         }
     }
 
@@ -139,6 +138,7 @@ final class NpcWaker extends ZonePart {
 
     void sleep(long nowMs) {
         state.comparing = false;
+        state.newcomers.clear();
         state.awaited.clear();
         state.unsettled = false;
         state.retry.stop();
@@ -168,6 +168,9 @@ final class NpcWaker extends ZonePart {
     }
 
     private RuleEntity stepOut(RuleEntity npc, long nowMs) {
+        if (npc.gameplay().refs().placedMs() == 0) {
+            return npc;
+        }
         RuleEntity placed =
                 npc.with(npc.gameplay().refs().placedAt(0)).with(npc.gameplay().timers());
         Vec3 position = npc.track().positionAt(nowMs);

@@ -98,7 +98,7 @@ public final class ZonePersistence extends ZonePart {
     }
 
     /** Returns whether the loading has just ended. Call it when the zone has handled its own messages. */
-    public boolean finishLoading(long nowMs) {
+    public boolean finishLoading() {
         if (!waker.settle() || state.stage != Stage.WAKING) {
             return false;
         }

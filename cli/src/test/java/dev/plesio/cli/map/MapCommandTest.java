@@ -34,7 +34,7 @@ class MapCommandTest {
               {"type": "objectgroup", "objects": [{"name": "Gate\\u001b[2J", "type": "spawn", "x": 5, "y": 15}]}]}
             """;
 
-    private record Run(int status, String out, String err) {
+    record Run(int status, String out, String err) {
         JsonNode json() throws IOException {
             return new ObjectMapper()
                     .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -183,7 +183,7 @@ class MapCommandTest {
         assertThat(run.err).contains("gone.tmx: no such file");
     }
 
-    private static Run map(String... arguments) {
+    static Run map(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = Main.commandLine()

@@ -10,6 +10,7 @@ import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -136,6 +137,18 @@ public final class LevelVerifier {
                                 support == null ? null : support.platform())),
                 null,
                 fall.landingSpeed);
+    }
+
+    /** Why a move is too far from its track. If the track was stopped, the mover has gone on through what stopped it. */
+    Refusal explainGap(VerifierState last, Track track, VerifierState next) {
+        Motion move = next.motion();
+        if (track.motion().stopMs() == 0 || move.timeMs() <= track.stopMs()) {
+            return Refusal.REFUSAL_JUMP;
+        }
+        Refusal cause = checkWalls(track.terrain(), track, move.timeMs(), move.position());
+        return cause != null
+                ? cause
+                : Objects.requireNonNullElse(checkHeight(last, track, next).refusal(), Refusal.REFUSAL_JUMP);
     }
 
     private record Fall(double topM, boolean airborne, double landingSpeed) {}

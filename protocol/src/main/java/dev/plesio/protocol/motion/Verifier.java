@@ -140,6 +140,9 @@ public final class Verifier {
         Track believed = level == null ? lastTrack : level.withoutNewSolids(last, lastTrack, effective.timeMs());
         Vec3 extrapolated = believed.positionAt(effective.timeMs());
         refusal = checkPath(believed, extrapolated, next, patches);
+        if (refusal == Refusal.REFUSAL_JUMP && level != null) {
+            refusal = level.explainGap(last, believed, next);
+        }
         if (refusal == null) {
             VerifierState charged = chargeForGap(last, extrapolated, next);
             Verdict verdict = level == null ? new Verdict(charged, null) : level.checkHeight(last, believed, charged);

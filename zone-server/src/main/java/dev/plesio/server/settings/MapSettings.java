@@ -68,10 +68,15 @@ public final class MapSettings {
                 values.count("world.max-slope", 10, 85));
     }
 
+    private static Path userCache() {
+        String named = System.getenv("XDG_CACHE_HOME");
+        return named == null || named.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(named);
+    }
+
     private static @Nullable Path cache(SettingValues values) {
         return switch (values.text("world.cache")) {
             case "none" -> null;
-            case "" -> Path.of(System.getProperty("user.home"), ".cache", "plesio", "navigation");
+            case "" -> userCache().resolve("plesio").resolve("navigation");
             default -> values.path("world.cache");
         };
     }

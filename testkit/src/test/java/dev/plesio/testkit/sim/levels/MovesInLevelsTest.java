@@ -135,6 +135,7 @@ class MovesInLevelsTest {
             world.run(ofSeconds(5));
             push(ann, Vec3.of(0, 5), 5);
             push(bob, Vec3.of(5, 0), 5);
+            world.run(ofSeconds(1));
 
             assertThat(ann.corrections()).contains(Refusal.REFUSAL_THROUGH_WALL);
             assertThat(ann.position().y()).isLessThan(0);
@@ -173,7 +174,8 @@ class MovesInLevelsTest {
 
             assertThat(ann.corrections()).containsOnly(Refusal.REFUSAL_HOVERING);
             assertThat(ann.position().z()).isCloseTo(0, within(0.02));
-            assertThat(ann.position().x()).isLessThan(4 + 8);
+            double longestJumpM = 0.4 + 6 * 2 * 5 / 9.81;
+            assertThat(ann.position().x() - 4).isLessThan(longestJumpM + 2.5);
         });
     }
 

@@ -2,6 +2,7 @@ package dev.plesio.game;
 
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.terrain.Vec3;
 import java.util.List;
 
 /**
@@ -57,4 +58,12 @@ public non-sealed interface Group extends Context, Stateful, Holder {
     void add(long player);
 
     void remove(long player);
+
+    /**
+     * Sends a message to the zone at a position of a map's shared world, for its {@link Rules#onZoneMessage} rule. A
+     * zone that sleeps is started first. This is how a schedule spawns a boss.
+     *
+     * @throws IllegalArgumentException if there is no such map or rule, or the position is outside the map
+     */
+    void sendToZone(String map, Vec3 position, Message message);
 }

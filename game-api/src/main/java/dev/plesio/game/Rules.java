@@ -15,6 +15,12 @@ public interface Rules extends Manifest {
         void run(Zone zone);
     }
 
+    /** Handles a message for a zone. */
+    @FunctionalInterface
+    interface ZoneHandler<M> {
+        void handle(Zone zone, M message);
+    }
+
     /** A rule that runs for one entity. */
     @FunctionalInterface
     interface EntityRule<E> {
@@ -133,6 +139,9 @@ public interface Rules extends Manifest {
      * persistent ones are back by then, unless the database takes most of a second.
      */
     void onZoneStart(ZoneRule rule);
+
+    /** Handles the messages of this type that groups {@linkplain Group#sendToZone send to zones}. Each type can have one rule. */
+    <M extends Message> void onZoneMessage(Class<M> type, ZoneHandler<M> rule);
 
     /**
      * Runs once in each zone's life, even across restarts, after the zone has loaded its save. Spawn persistent NPCs

@@ -53,6 +53,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
             @Nullable ReplyTo replyTo,
             String rule) implements ForRule, FromRule {}
 
+    /** A game's message for a zone's own rule. Its id is as in a {@link RuleMessage}. */
+    public record ZoneMessage(long id, EncodedMessage message, String rule) implements FromRule {}
+
     /** The answer to a question. */
     public record Reply(
             long entity,
@@ -256,6 +259,9 @@ public record ActorMessage(long number, Content content) implements Sequenced {
         }
         if (content instanceof NpcsAsleep asleep) {
             return ID_BYTES * asleep.ids.size();
+        }
+        if (content instanceof ZoneMessage zoneMessage) {
+            return zoneMessage.message.bytes();
         }
         if (content instanceof ReadRecords) {
             return RecordQuery.MAX_BYTES;

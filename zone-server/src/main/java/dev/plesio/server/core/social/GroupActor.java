@@ -100,7 +100,7 @@ public final class GroupActor implements StateMachine<ToAnyActor> {
         this.worldStates = new WorldStateGate(config.game(), bus);
         this.group = new GroupState(
                 state.group,
-                config.game(),
+                config,
                 key,
                 sandbox,
                 counters.quotas(),

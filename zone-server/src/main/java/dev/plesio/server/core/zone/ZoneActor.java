@@ -358,7 +358,9 @@ public final class ZoneActor implements StateMachine<ToZone> {
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
             persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common) {
-            endpoint.receive(common, nowMs, content -> handleActorMessage(content, nowMs));
+            if (isReadyFor(common, nowMs)) {
+                endpoint.receive(common, nowMs, content -> handleActorMessage(content, nowMs));
+            }
         } else if (message instanceof ToZone.Forward forward) {
             trackerRequests.deliver(forward, nowMs);
         } else if (message instanceof ToZone.NpcReport npcReport) {
@@ -451,6 +453,18 @@ public final class ZoneActor implements StateMachine<ToZone> {
         }
     }
 
+    /** A message for the zone's own rule starts it. Until it has started, that goes unacknowledged, and is repeated. */
+    private boolean isReadyFor(ToAnyActor message, long nowMs) {
+        if (message instanceof ToAnyActor.Messages batch
+                && batch.from() instanceof ActorAddress.OfGroup
+                && batch.actorMessages().stream()
+                        .anyMatch(each -> each.content() instanceof ActorMessage.ZoneMessage)) {
+            start(nowMs);
+            return activation.hasRunStartRules();
+        }
+        return true;
+    }
+
     private void handleActorMessage(ActorMessage.Content content, long nowMs) {
         if (content instanceof ActorMessage.InventoryUpdate update) {
             persistence.receive(update, nowMs);
@@ -462,6 +476,10 @@ public final class ZoneActor implements StateMachine<ToZone> {
             placements.receive(forSpots, nowMs);
         } else if (content instanceof ActorMessage.TerrainChange terrainChange) {
             changeDoor(terrainChange, nowMs);
+        } else if (content instanceof ActorMessage.ZoneMessage zoneMessage) {
+            ruleRunner.runZoneMessage(zoneMessage, nowMs);
+        } else if (content instanceof ActorMessage.ReadRecords read) {
+            persistence.read(read, nowMs);
         } else if (content instanceof ActorMessage.Transact transact) {
             persistence.transact(transact, nowMs);
         }

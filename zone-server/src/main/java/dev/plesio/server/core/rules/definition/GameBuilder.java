@@ -19,6 +19,7 @@ import dev.plesio.protocol.message.MessageRegistry;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.records.QueryAction;
 import dev.plesio.server.core.rules.runtime.RuleLog;
@@ -49,6 +50,7 @@ final class GameBuilder implements Rules {
     private final Map<String, Work<Message>> work = new HashMap<>();
     private final Map<String, CommandType> commands = new TreeMap<>();
     private final List<ZoneRule> zoneRules = new ArrayList<>();
+    private final Map<String, ZoneHandler<EncodedMessage>> zoneHandlers = new HashMap<>();
     private final List<EntityRule<Player>> joinRules = new ArrayList<>();
     private final List<EntityRule<Player>> leaveRules = new ArrayList<>();
     private final List<EntityRule<Player>> tamperingRules = new ArrayList<>();
@@ -187,6 +189,14 @@ final class GameBuilder implements Rules {
     }
 
     @Override
+    public <M extends Message> void onZoneMessage(Class<M> type, ZoneHandler<M> rule) {
+        declareOnce("the zones' rule for " + Prototypes.nameOf(type));
+        zoneHandlers.put(
+                Prototypes.nameOf(type),
+                (zone, message) -> rule.handle(zone, message.as(type).orElseThrow()));
+    }
+
+    @Override
     public void lasting(Class<? extends Message> type) {
         persistentTypes.add(Prototypes.nameOf(type));
     }
@@ -285,6 +295,7 @@ final class GameBuilder implements Rules {
                 byRoute.values().stream().map(MessageType::route).toList();
         EventRules events = new EventRules(
                 List.copyOf(zoneRules),
+                Map.copyOf(zoneHandlers),
                 loginRule,
                 List.copyOf(joinRules),
                 List.copyOf(resumeRules),

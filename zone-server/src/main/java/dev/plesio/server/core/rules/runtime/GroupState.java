@@ -9,7 +9,11 @@ import dev.plesio.game.Verdict;
 import dev.plesio.game.WorldKind;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.Prototypes;
+import dev.plesio.protocol.terrain.Vec3;
+import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.v1.Wire;
+import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.entity.EncodedState;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.entity.PendingTimers;
@@ -25,6 +29,7 @@ import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.GroupRules;
 import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.runtime.ActorAddress;
+import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.worldstate.WorldStateGate;
 import dev.plesio.server.saves.v1.Saves;
 import java.time.Duration;
@@ -65,6 +70,7 @@ public final class GroupState {
             EncodedState fields, List<Long> members, PendingTimers timers, int edition, List<Long> attempts) {}
 
     private final State state;
+    private final WorldConfig config;
     private final GameDefinition game;
     private final ActorAddress.OfGroup key;
     private final RuleSandbox sandbox;
@@ -77,14 +83,15 @@ public final class GroupState {
 
     public GroupState(
             State state,
-            GameDefinition game,
+            WorldConfig config,
             ActorAddress.OfGroup key,
             RuleSandbox sandbox,
             Quotas quotas,
             WorldStateGate worldStates,
             RandomGenerator random) {
         this.state = state;
-        this.game = game;
+        this.config = config;
+        this.game = config.game();
         this.key = key;
         this.sandbox = sandbox;
         this.quotas = quotas;
@@ -378,6 +385,19 @@ public final class GroupState {
         public void remove(long player) {
             requireUnderWay();
             newMembers.remove(player);
+        }
+
+        @Override
+        public void sendToZone(String map, Vec3 position, Message message) {
+            EncodedMessage encoded = EncodedMessage.of(message);
+            if (!game.events().onZoneMessage().containsKey(encoded.type())) {
+                throw new IllegalArgumentException(encoded.type() + " was not declared with Rules.onZoneMessage");
+            } else if (!config.maps().gameMap(map).terrain().contains(position)) {
+                throw new IllegalArgumentException(position + " is outside the map " + map);
+            }
+            ZoneKey zone = config.info().grid().zoneAt(position).in(new WorldKey(map, ""));
+            long id = cause().derive(encoded, Cause.hash(zone.toString()));
+            addEnvelope(new ActorAddress.OfZone(zone), new ActorMessage.ZoneMessage(id, encoded, rule));
         }
 
         @Override

@@ -23,6 +23,7 @@ import dev.plesio.server.core.entity.PersistentRefs;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientAction;
+import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.PaidTimers;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.store.Area;
@@ -85,6 +86,18 @@ public final class RuleRunner {
     /** Returns false if the rule throws. */
     public boolean perform(String name, Rules.ZoneRule rule, long nowMs) {
         return executor.runForZone(name, rule, executor.context(0, nowMs));
+    }
+
+    /** The message is dropped if only another node's version of the game has a rule for it. */
+    public void runZoneMessage(ActorMessage.ZoneMessage sent, long nowMs) {
+        String type = sent.message().type();
+        Rules.ZoneHandler<EncodedMessage> rule = game.events().onZoneMessage().get(type);
+        if (rule != null) {
+            executor.runForZone(
+                    "onZoneMessage " + type,
+                    zone -> rule.handle(zone, sent.message()),
+                    executor.context(sent.id(), nowMs));
+        }
     }
 
     public RuleEntity perform(String name, RuleEntity entity, Rules.EntityRule<Subject> rule, long nowMs) {

@@ -5,6 +5,7 @@ modules:
   - path: examples/arena/src/main/protobuf
   - path: examples/herd/src/main/protobuf
   - path: examples/market/src/main/protobuf
+  - path: examples/sandbox/src/main/protobuf
   - path: examples/starter/src/main/protobuf
   - path: examples/tutorial/src/main/protobuf
   - path: conformance/protobuf

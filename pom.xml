@@ -28,6 +28,7 @@
     <module>examples/arena</module>
     <module>examples/herd</module>
     <module>examples/market</module>
+    <module>examples/sandbox</module>
     <module>examples</module>
     <module>cli</module>
     <module>microbench</module>

@@ -40,6 +40,12 @@
     </dependency>
     <dependency>
       <groupId>dev.plesio</groupId>
+      <artifactId>plesio-sandbox</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.plesio</groupId>
       <artifactId>plesio-market</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>

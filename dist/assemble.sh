@@ -16,7 +16,7 @@ cp -R dist/bin config docs "$out/maven" README.md CHANGELOG.md CONTRIBUTING.md L
 {
   grep -oh ']([.][.]/[^)#]*' docs/*.md | cut -c 6-
   grep -oh ']([.][.]/[.][.]/[^)#]*' docs/reference/*.md | cut -c 9-
-  printf '%s\n' conformance examples/arena examples/starter examples/tutorial game-api/src/main \
+  printf '%s\n' conformance examples/arena examples/sandbox examples/starter examples/tutorial game-api/src/main \
     protocol/src/main/protobuf web/client/test/buf.gen.yaml
 } | sort -u | while read -r source; do tar -cf - --exclude target "$source" | tar -xf - -C "$home"; done
 cp cli/target/launcher/lib/*.jar cli/src/main/resources/dev/plesio/cli/*.options dist/start-java.sh "$home/lib"

@@ -298,6 +298,19 @@ class SavedByPositionTest {
         });
     }
 
+    @Test
+    void npcJustBeyondTheBorderOfItsZoneReturnsWhenThatZoneFails() {
+        building.run(2, sim -> {
+            long id = game.spawn(sim, sim.join("ann", Vec3.of(120, 60)), LASTING, Vec3.of(130, 60), npc -> {});
+            sim.run(ofSeconds(2));
+
+            sim.crashZone(new ZoneKey(0, 0));
+            sim.run(ofSeconds(5));
+
+            assertThat(npcs(sim)).map(EntityState::id).containsExactly(id);
+        });
+    }
+
     /** Runs a script, and returns the rows that have been written since the first. */
     private static List<String> sql(Simulation sim, String script) {
         try {

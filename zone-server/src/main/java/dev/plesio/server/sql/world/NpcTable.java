@@ -1,6 +1,7 @@
 package dev.plesio.server.sql.world;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.server.core.entity.Cause;
 import dev.plesio.server.core.persistence.PaidTimers;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +49,7 @@ public final class NpcTable {
             ON CONFLICT (owner) DO UPDATE SET strip = excluded.strip, x = excluded.x, y = excluded.y,
               data = excluded.data, removed = excluded.removed, expiry_ms = excluded.expiry_ms""";
     private static final String FIND = """
-            SELECT owner FROM npcs
+            SELECT owner, x, y FROM npcs
             WHERE expiry_ms IS NULL AND world = ? AND strip = ? AND y >= ? AND y < ? AND x >= ? AND x < ?""";
 
     /** @param saved null for a tombstone, and for an NPC that a transaction has spawned but that does not last */
@@ -125,12 +127,12 @@ public final class NpcTable {
     }
 
     /** In the order of their ids. */
-    List<Long> idsIn(WorldKey world, Area area) throws SQLException {
-        List<Long> ids = new ArrayList<>();
+    Map<Long, Vec3> positionsIn(WorldKey world, Area area) throws SQLException {
+        Map<Long, Vec3> found = new TreeMap<>();
         for (long strip = stripOf(area.minX()); strip <= stripOf(Math.nextDown(area.maxX())); strip++) {
             session.visit(
                     FIND,
-                    row -> ids.add(new Owner(row.getString(1)).id()),
+                    row -> found.put(new Owner(row.getString(1)).id(), Vec3.of(row.getDouble(2), row.getDouble(3))),
                     world.toString(),
                     strip,
                     area.minY(),
@@ -138,8 +140,7 @@ public final class NpcTable {
                     area.minX(),
                     area.maxX());
         }
-        ids.sort(null);
-        return ids;
+        return found;
     }
 
     /** Writes the changes so far. */

@@ -2,6 +2,7 @@ package dev.plesio.server.sql.world;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.plesio.protocol.terrain.WorldKey;
+import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.NpcIds;
 import dev.plesio.server.core.persistence.store.Owner;
@@ -76,7 +77,7 @@ public final class WorldTables {
         npcs.write();
         GroundTables ground = new GroundTables(session, read.world());
         return new Result.AreaContents(
-                npcs.idsIn(read.world(), read.area()),
+                npcs.positionsIn(read.world(), read.area().grownBy(ZoneGrid.HANDOFF_MARGIN_M)),
                 ground.doorsAround(read.area(), read.tileSizeM()),
                 ground.firstStartsIn(read.area()),
                 !ground.pinsIn(read.area()).isEmpty());

@@ -3,6 +3,7 @@ package dev.plesio.server.sql.world;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.persistence.StatePatches;
@@ -22,6 +23,7 @@ import dev.plesio.server.sql.inventory.LedgerHistory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,10 +40,10 @@ class WorldTablesTest extends OnBothStores {
     void npcsAreFoundByWhereTheyStandWhoeverHasSavedThem() {
         save(Saves.Zone.newBuilder()
                 .addAllNpcs(
-                        List.of(npc(1, 5, 5), npc(2, 128, 5), npc(3, -0.01, 5), npc(4, 300, 127.99), npc(5, 5, 128))));
+                        List.of(npc(1, 5, 5), npc(2, 132, 5), npc(3, -4.01, 5), npc(4, 300, 131.99), npc(5, 5, 132))));
 
-        assertThat(read(SQUARE).npcs()).containsExactly(1L);
-        assertThat(read(new Area(-512, 0, 512, 128)).npcs()).containsExactly(1L, 2L, 3L, 4L);
+        assertThat(read(SQUARE).npcs()).containsOnlyKeys(1L);
+        assertThat(read(new Area(-512, 0, 512, 128)).npcs()).containsOnlyKeys(1L, 2L, 3L, 4L);
     }
 
     @Test
@@ -129,7 +131,7 @@ class WorldTablesTest extends OnBothStores {
 
         assertThat(store.execute(new Request.ReadArea(crypt, new Area(-500, -500, 500, 500), 1)))
                 .isEqualTo(new Result.AreaContents(
-                        List.of(9L),
+                        Map.of(9L, Vec3.of(1.5, -2)),
                         List.of(new Patch(-3, 4, 1, 2, true)),
                         List.of(new Result.FirstStart("dens", new Area(-100, 200, 0, 300))),
                         false));

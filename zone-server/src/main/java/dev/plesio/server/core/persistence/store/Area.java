@@ -34,6 +34,10 @@ public record Area(double minX, double minY, double maxX, double maxY) {
         return minX <= position.x() && position.x() < maxX && minY <= position.y() && position.y() < maxY;
     }
 
+    public Area grownBy(double metres) {
+        return new Area(minX - metres, minY - metres, maxX + metres, maxY + metres);
+    }
+
     public boolean overlaps(Area other) {
         return !within(other).isEmpty();
     }

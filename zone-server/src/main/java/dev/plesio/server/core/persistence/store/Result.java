@@ -1,10 +1,12 @@
 package dev.plesio.server.core.persistence.store;
 
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.server.records.v1.Records;
 import dev.plesio.server.saves.v1.Saves;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the store answers to a {@link Request}. */
@@ -52,11 +54,11 @@ public sealed interface Result {
     /**
      * What lasts in an area.
      *
-     * @param npcs the ids of those that stand in it
+     * @param npcs by id, the positions of those that stand in it, or within the hand-off margin of it
      * @param doors those in it and some around it, oldest first
      * @param firstStarts those whose areas overlap it
      */
-    record AreaContents(List<Long> npcs, List<Patch> doors, List<FirstStart> firstStarts, boolean pinned)
+    record AreaContents(Map<Long, Vec3> npcs, List<Patch> doors, List<FirstStart> firstStarts, boolean pinned)
             implements Result {}
 
     /** The first-start rule of this name has run in the area. */

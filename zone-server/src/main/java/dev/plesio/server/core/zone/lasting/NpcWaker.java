@@ -14,6 +14,7 @@ import dev.plesio.server.core.runtime.StateMachine;
 import dev.plesio.server.core.zone.OwnedEntities;
 import dev.plesio.server.core.zone.ZonePart;
 import dev.plesio.server.core.zone.ZoneServices;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -72,7 +73,7 @@ final class NpcWaker extends ZonePart {
     }
 
     void compare(Result.AreaContents contents, long nowMs) {
-        Set<Long> differing = new LinkedHashSet<>(contents.npcs());
+        Set<Long> differing = new LinkedHashSet<>(contents.npcs().keySet());
         for (EntityState npc : lasting()) {
             if (!differing.remove(npc.id())) {
                 differing.add(npc.id());
@@ -80,12 +81,28 @@ final class NpcWaker extends ZonePart {
                 state.newcomers.add(npc.id());
             }
         }
+        // This zone may have owned those just beyond its border until it crashed, and the neighbour would not know.
+        Map<ZoneKey, List<Long>> beyond = new LinkedHashMap<>();
+        contents.npcs().forEach((id, position) -> {
+            if (!store.area().contains(position) && differing.remove(id)) {
+                beyond.computeIfAbsent(world().grid().zoneAt(position).in(key.world()), zone -> new ArrayList<>())
+                        .add(id);
+            }
+        });
+        beyond.forEach((zone, ids) -> ActorMessage.ForSaves.batchesOf(ids)
+                .forEach(batch -> endpoint.send(
+                        new Envelope(new ActorAddress.OfZone(zone), new ActorMessage.NpcsAsleep(batch)), nowMs)));
         state.awaited.clear();
         wake(differing, nowMs);
     }
 
+    /** Wakes those of these NPCs that the zone does not have. */
+    void wakeMissing(List<Long> ids, long nowMs) {
+        wake(ids.stream().filter(id -> !entities.owns(id)).toList(), nowMs);
+    }
+
     /** Has the trackers of these NPCs read their rows. */
-    void wake(Collection<Long> ids, long nowMs) {
+    private void wake(Collection<Long> ids, long nowMs) {
         Map<ZoneKey, List<Long>> byTracker = ids.stream()
                 .collect(Collectors.groupingBy(environment::trackerOf, LinkedHashMap::new, Collectors.toList()));
         byTracker.forEach((tracker, tracked) -> {

@@ -166,7 +166,7 @@ public final class ZonePersistence extends ZonePart {
         } else if (content instanceof ActorMessage.NpcsWoken woken) {
             waker.onWoken(woken.tracker());
         } else if (content instanceof ActorMessage.NpcsAsleep asleep && state.stage != Stage.ASLEEP) {
-            waker.wake(asleep.ids(), nowMs);
+            waker.wakeMissing(asleep.ids(), nowMs);
         } else if (content instanceof ActorMessage.WatchNpc watch) {
             npcs.watch(watch.id(), nowMs);
         } else if (content instanceof ActorMessage.NpcCommitted committed) {

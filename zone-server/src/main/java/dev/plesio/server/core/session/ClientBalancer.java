@@ -44,9 +44,9 @@ public final class ClientBalancer {
 
     /**
      * A request may be in vain, as when a load balancer sends the client back. So a node is shed this many clients, and
-     * two more for each that it has.
+     * two more for each that it has. While it has none they go one at a time, which gives the balancer a minute to find it.
      */
-    static final int SHED_ON_TRIAL = 10;
+    static final int SHED_ON_TRIAL = 60;
 
     /**
      * A node's gateway, as it describes itself.
@@ -155,7 +155,8 @@ public final class ClientBalancer {
         }
         int wanted = Math.floorDiv(shortfall(node) + 2, 3);
         int ownPart = Math.floorDiv(wanted + givers.size() - 1 - givers.indexOf(self), givers.size());
-        return Math.min(ownPart, SHED_ON_TRIAL + 2 * gateway(node).players - shedSoFar.getOrDefault(node, 0));
+        int has = gateway(node).players;
+        return Math.min(Math.min(ownPart, 1 + has), SHED_ON_TRIAL + 2 * has - shedSoFar.getOrDefault(node, 0));
     }
 
     /** A node that has too many itself fills the others up to their share. */

@@ -14,6 +14,9 @@ final class LoadMeter {
     /** The average follows a change with about this delay. */
     static final long SMOOTHING_MS = 6_000;
 
+    /** A zone's first seconds are shown, but not kept in the average: its code may be running for the first time. */
+    private static final long WARM_UP_MS = 3_000;
+
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     private static final boolean HAS_CPU_CLOCK =
             THREADS.isCurrentThreadCpuTimeSupported() && THREADS.isThreadCpuTimeEnabled();
@@ -41,7 +44,8 @@ final class LoadMeter {
         } else if (nowMs > lastSampleMs) {
             double spanMs = (double) (nowMs - lastSampleMs);
             double latest = Math.min(1, busyNs.getAndSet(0) / 1e6 / spanMs);
-            double weight = Math.min(1, spanMs / Math.min(nowMs - firstSampleMs, SMOOTHING_MS));
+            double averagedMs = (double) Math.min(nowMs - firstSampleMs - WARM_UP_MS, SMOOTHING_MS);
+            double weight = spanMs / Math.max(spanMs, averagedMs);
             share = OptionalDouble.of(weight * latest + (1 - weight) * share.orElse(0));
             lastSampleMs = nowMs;
         }

@@ -86,7 +86,7 @@ public final class LoadReporter {
     }
 
     private void learn(LoadReport report) {
-        loads.learn(report.shards(), clock.getAsLong());
+        loads.learn(report.node(), report.shards(), clock.getAsLong());
         gateways.put(report.node(), report.gateway());
         if (report.haveTheirShare().contains(members.selfUid())) {
             hasItsShare = true;

@@ -3,7 +3,6 @@ package dev.plesio.server.cluster.placement;
 import dev.plesio.server.cluster.placement.ShardMove.Reason;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -72,15 +71,17 @@ final class LoadPlanner<N> {
     }
 
     private void search() {
-        Set<N> relieving = new HashSet<>();
         boolean stepped;
         do {
-            layout.nodes().stream().filter(this::isTooBusy).forEach(relieving::add);
-            List<N> nodes = layout.nodesByLoad();
             stepped = false;
-            for (int i = nodes.size() - 1; i >= 0 && !stepped; i--) {
+            List<N> nodes = layout.nodesByLoad();
+            for (int i = nodes.size() - 1; i >= 0; i--) {
                 N node = nodes.get(i);
-                stepped = relieving.contains(node) && !isRelieved(node) && relieve(node);
+                if (isTooBusy(node)) {
+                    while (!isRelieved(node) && relieve(node)) {
+                        stepped = true;
+                    }
+                }
             }
         } while (stepped);
     }
@@ -143,7 +144,16 @@ final class LoadPlanner<N> {
                 .limit(EXCHANGE_CHOICES)
                 .toList();
         for (String shard : shards.subList(0, Math.min(shards.size(), EXCHANGE_CHOICES))) {
+            // Whatever leaves the other node must fit on the idlest, which may be this one by then.
+            double fits = ceiling - Math.min(layout.load(idlest.get(0)), layout.load(from) - layout.shardLoad(shard));
             for (N to : idlest) {
+                double stays = layout.shards(to).stream()
+                        .mapToDouble(layout::shardLoad)
+                        .filter(load -> load > fits)
+                        .sum();
+                if (stays + layout.shardLoad(shard) > ceiling) {
+                    continue;
+                }
                 Layout<N> trial = layout.copy();
                 trial.apply(new ShardMove<>(shard, from, to, Reason.LOAD));
                 if (makeRoom(trial, to, new ArrayList<>(movable(to, true).toList()), ceiling)) {

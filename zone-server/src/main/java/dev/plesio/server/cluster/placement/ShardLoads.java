@@ -18,7 +18,18 @@ public final class ShardLoads {
     /** As many as fit in one message. The idlest shards beyond that count as having no load. */
     private static final int MAX_REPORTED = 1_000;
 
-    private record Known(ShardLoad load, long untilMs) {}
+    /** A shard keeps its load for this long after a move. Its new node may first have to load and compile its code. */
+    static final long WARM_UP_MS = 10_000;
+
+    private record Known(ShardLoad load, long node, long trustedFromMs, long untilMs) {
+        Known then(Known next, long nowMs) {
+            if (untilMs <= nowMs) {
+                return next;
+            }
+            long fromMs = node == next.node ? trustedFromMs : nowMs + WARM_UP_MS;
+            return new Known(nowMs < fromMs ? load : next.load, next.node, fromMs, next.untilMs);
+        }
+    }
 
     private final Map<String, Known> byShard = new ConcurrentHashMap<>();
 
@@ -38,8 +49,11 @@ public final class ShardLoads {
                 .toList();
     }
 
-    public void learn(List<ShardLoad> report, long nowMs) {
-        report.forEach(load -> byShard.put(shardOf(load), new Known(load, nowMs + VALID_MS)));
+    public void learn(long node, List<ShardLoad> report, long nowMs) {
+        report.forEach(load -> byShard.merge(
+                shardOf(load),
+                new Known(load, node, nowMs, nowMs + VALID_MS),
+                (known, next) -> known.then(next, nowMs)));
     }
 
     /** In cores, for the shards that have a load. */

@@ -14,6 +14,8 @@ class LoadMeterTest {
         useEachSecond(900, 1);
         assertThat(meter.read()).isEmpty();
 
+        useEachSecond(500, 3);
+        assertThat(meter.read()).hasValue(0.5);
         useEachSecond(100, 1);
         assertThat(meter.read()).hasValue(0.1);
     }

@@ -5,7 +5,7 @@ import { Chips, Fact, Facts, Value } from "./widgets.js";
 
 /** Where an entity is, and all that the game keeps on it. */
 export function EntityFacts({ entity, names }: { entity: Entity; names: CharacterName[] }) {
-  const { visibility, timers } = entity;
+  const { visibility, timers, rides } = entity;
   return (
     <>
       <Facts>
@@ -16,6 +16,12 @@ export function EntityFacts({ entity, names }: { entity: Entity; names: Characte
         <Fact name="Speed">
           {Math.hypot(entity.vx, entity.vy).toFixed(1)} of {number(entity.max_speed)} m/s
         </Fact>
+        <Fact name="Seen from">{number(entity.view_radius)} m</Fact>
+        {rides.length > 0 && (
+          <Fact name="Rides">
+            <Chips of={rides.map((ride) => describeRide(ride, entity.id))} />
+          </Fact>
+        )}
         {(visibility.exclusive || visibility.players.length > 0) && (
           <Fact name={visibility.exclusive ? "Seen only by" : "Hidden from"}>
             <CharacterLinks ids={visibility.players} names={names} />
@@ -33,7 +39,12 @@ export function EntityFacts({ entity, names }: { entity: Entity; names: Characte
   );
 }
 
-export function State({ of }: { of: Json }) {
+export function describeRide({ rider, carrier, seat, driving }: Entity["rides"][number], id: string): string {
+  if (rider === id) return `${driving ? "drives" : "rides"} ${carrier} in ${seat}`;
+  return `${driving ? "driven by" : "carries"} ${rider} in ${seat}`;
+}
+
+function State({ of }: { of: Json }) {
   if (typeof of !== "object" || of === null) return <Value of={of} />;
   return (
     <Facts>

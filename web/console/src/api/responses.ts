@@ -106,6 +106,8 @@ export interface CharacterName {
 export interface Entity extends EntitySummary, Cell {
   world: string;
   max_speed: number;
+  view_radius: number;
+  rides: { rider: string; carrier: string; seat: string; driving: boolean }[];
   state: Json;
   visibility: { exclusive: boolean; players: string[] };
   timers: { type: string; due_ms: number }[];

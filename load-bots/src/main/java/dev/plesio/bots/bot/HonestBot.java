@@ -194,6 +194,11 @@ final class HonestBot implements Role, Listener {
     }
 
     @Override
+    public void onOwnSeatChanged(Avatar avatar) {
+        truth.setPassenger(avatar.seat().filter(seat -> !seat.inControl()).isPresent());
+    }
+
+    @Override
     public void onFootingChanged(Avatar avatar) {
         driver().onFootingChanged(avatar);
     }

@@ -23,6 +23,7 @@ public final class GroundTruth {
     private volatile @Nullable TimedPath walk;
     private volatile WorldKey world = WorldKey.MAIN;
     private volatile double extraViewRadiusM;
+    private volatile boolean passenger;
     private volatile boolean hidden;
     private volatile boolean interrupted;
     private volatile @Nullable Teleport teleport;
@@ -63,6 +64,15 @@ public final class GroundTruth {
         }
     }
 
+    /** Says whether it is a passenger, whose path is then only as true as its own client draws it. */
+    public void setPassenger(boolean nowPassenger) {
+        passenger = nowPassenger;
+    }
+
+    boolean isPassenger() {
+        return passenger;
+    }
+
     double extraViewRadiusM() {
         return extraViewRadiusM;
     }
@@ -76,6 +86,7 @@ public final class GroundTruth {
         goneNs = Long.MAX_VALUE;
         world = WorldKey.MAIN;
         hidden = false;
+        passenger = false;
     }
 
     public void leave(long nowNs) {

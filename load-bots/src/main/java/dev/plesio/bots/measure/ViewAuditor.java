@@ -200,6 +200,7 @@ public final class ViewAuditor {
         ObservedBot observedBot = observedBots.get(other.entityId);
         if (walk != null
                 && observedBot != null
+                && !other.isPassenger()
                 && !observedBot.isPassenger()
                 && !observedBot.straddlesTeleport(nowNs - GRACE_NS)) {
             stats.addError(observedBot.drawnRootPosition().distanceTo(walk.at(nowNs)));

@@ -135,15 +135,18 @@ public final class SimPlayer {
         if (recorder.corrections().size() + recorder.displacements() > interruptions) {
             walker.clearPath();
         }
-        client.avatar().filter(avatar -> movesLocally && !avatar.isPushed()).ifPresent(this::step);
+        client.avatar()
+                .filter(avatar -> movesLocally && !avatar.isPushed() && !avatar.isHeld())
+                .ifPresent(this::step);
         return client.disconnectCause().isEmpty();
     }
 
-    /** Advances one frame. The walk ends if a door has closed on its path. */
+    /** Advances one frame. The walk ends if a door or a solid has closed on its path. */
     private void step(Avatar avatar) {
         Vec3 from = avatar.position();
         Vec3 to = walker.step(from, speed.orElse(avatar.maxSpeed()) * client.frameSeconds());
-        if (terrain().isOpen(to) || !terrain().with(List.of()).isOpen(to)) {
+        boolean meetsSolid = !terrain().isLevel() && terrain().solids().firstHit(from, to) <= 1;
+        if (!meetsSolid && (terrain().isOpen(to) || !terrain().with(List.of()).isOpen(to))) {
             avatar.moveTo(to);
         } else {
             walker.clearPath();

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Checks owners and views once the simulation has settled, against a brute-force computation from the zones' owned
@@ -26,6 +27,9 @@ import java.util.function.Supplier;
 public final class FinalStateCheck {
     /** Rules may keep moving entities, so one that they moved within this time is not checked. */
     private static final long RECENT_MS = 1_000;
+
+    /** Solids leave a view with their cell: its diagonal, and twice the distance between two scans. */
+    private static final double SOLID_MARGIN_M = 23 + 4;
 
     private final WorldConfig config;
     private final WorldInfo world;
@@ -75,7 +79,8 @@ public final class FinalStateCheck {
         require(
                 seatOf(own).distanceTo(drawn) <= predictionErrorM(own, own),
                 () -> player + " stands at " + drawn + ", but its zone has it at " + seatOf(own));
-        for (Replica replica : player.client().replicas()) {
+        for (Replica replica : Stream.concat(player.client().replicas().stream(), player.client().solids().stream())
+                .toList()) {
             require(
                     (owned.containsKey(replica.id()) || justLeft.test(replica.id())) && replica.id() != player.id(),
                     () -> player + " still sees " + replica.id() + ", which is not another entity of the world");
@@ -99,7 +104,12 @@ public final class FinalStateCheck {
             if (seen.isEmpty()) {
                 require(!visible || other.id() == player.id() || distanceM > radiusM, pair);
             } else {
-                require(visible && distanceM <= radiusM + world.viewMarginM() && isAt(seen.get(), other, own), pair);
+                boolean isSolid = config.game().kinds().shapeOf(other.gameplay()) != null;
+                double beyondM =
+                        isSolid ? SOLID_MARGIN_M + config.game().kinds().solidReachM() : 0;
+                require(
+                        visible && distanceM <= radiusM + world.viewMarginM() + beyondM && isAt(seen.get(), other, own),
+                        pair);
             }
         }
     }

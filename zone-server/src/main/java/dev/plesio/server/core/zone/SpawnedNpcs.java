@@ -64,7 +64,7 @@ public final class SpawnedNpcs extends ZonePart {
             counters.count(Counters.Event.SPAWNS_REFUSED);
             return false;
         }
-        EntityState entity = EntityState.ofNpc(spawned, nowMs, key, world());
+        EntityState entity = environment.newNpc(spawned, nowMs);
         // Its zone has yet to give a solid one its spot.
         restore(
                 isSolid(entity) ? entity.with(entity.gameplay().in(GameplayState.Phase.JOINING)) : entity,

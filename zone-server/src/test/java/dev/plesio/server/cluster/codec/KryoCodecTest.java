@@ -10,7 +10,9 @@ import dev.plesio.game.Visibility;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MovementConstraints;
 import dev.plesio.protocol.motion.VerifierState;
+import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Patch;
+import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.terrain.ZoneKey;
@@ -42,6 +44,7 @@ import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.messages.LocalEvent;
 import dev.plesio.server.core.messages.LoginGrant;
 import dev.plesio.server.core.messages.PendingClientMessage;
+import dev.plesio.server.core.messages.SolidEntry;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.messages.ToConnection;
@@ -190,6 +193,14 @@ class KryoCodecTest {
                         new ActorMessage.Rejected(),
                         new ActorMessage.Leave(1),
                         new ActorMessage.RequestGroupUpdate(1),
+                        new ActorMessage.Claim(
+                                List.of(new Solid(1, new Box(1, 2, 3, 4, 5, 6), false, 0)),
+                                List.of(new ZoneKey(1, 2)),
+                                3,
+                                new ActorAddress.OfPlayer(4),
+                                null),
+                        new ActorMessage.Claimed(1, true),
+                        new ActorMessage.Unclaim(1),
                         new ActorMessage.Supersede(1))
                 .map(content -> new ActorMessage(1, content))
                 .toList();
@@ -272,6 +283,10 @@ class KryoCodecTest {
                 new ToAnyActor.CallResult(
                         new Envelope(group, actorMessages.get(1).content())),
                 new ToZone.Subscribe(1, 2, true),
+                new ToZone.SubscribeSolids(1, 2, true),
+                new ToLoop.SolidUpdate(
+                        new ZoneKey(1, 2),
+                        Update.delta(1, 2, List.of(new SolidEntry(3, 4, 5, new byte[] {6}, 7, List.of())), List.of())),
                 new ToZone.Unsubscribe(1, 2),
                 new ToPlayer.Attach(SESSION, PASS, LINE, 5, Vec3.of(1, 2), AVATAR),
                 new ToPlayer.Attach(SESSION, PASS, ConnectionInfo.PLAIN, 0, null, null),

@@ -4,7 +4,6 @@ import dev.plesio.protocol.message.TokenBucket;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.WorldKey;
-import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.v1.Wire.ServerFrame;
 import dev.plesio.protocol.wire.FrameWriter;
@@ -241,7 +240,7 @@ public final class SolidView {
 
     /** The zones that may own a solid within a distance. */
     private ZoneRange zonesWithin(double distanceM) {
-        double sideM = Math.min(distanceM, radiusM()) + ZoneGrid.HANDOFF_MARGIN_M;
+        double sideM = Math.min(distanceM, radiusM());
         Vec3 half = Vec3.of(sideM, sideM);
         return new ZoneRange(
                 world.grid().zoneAt(centre.minus(half)).in(key),

@@ -96,7 +96,7 @@ final class WorldSteps implements TransactionMapper.World {
             throw new IllegalStateException("the zone or its node has its limit of NPCs, so none can be paid for");
         }
         draft.seal();
-        EntityState entity = EntityState.ofNpc(npc, context.nowMs(), environment.key(), environment.world());
+        EntityState entity = environment.newNpc(npc, context.nowMs());
         byte[] saved = isLasting(draft)
                 ? NpcSaves.of(entity, environment.config, context.nowMs()).toByteArray()
                 : null;

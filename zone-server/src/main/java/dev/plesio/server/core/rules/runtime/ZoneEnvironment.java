@@ -10,6 +10,7 @@ import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.NpcIds;
+import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.rules.definition.KindRules;
 import dev.plesio.server.core.rules.query.Bounds;
 import dev.plesio.server.core.rules.query.EntityIndex;
@@ -161,6 +162,14 @@ public final class ZoneEnvironment {
 
     List<Patch> doorsOf(ZoneKey zone) {
         return doors.apply(zone);
+    }
+
+    /** An NPC that a rule has spawned here. A solid one belongs to the zone that it stands in, without any margin. */
+    public EntityState newNpc(RuleEntity npc, long nowMs) {
+        boolean isSolid = config.game().kinds().shapeOf(npc.gameplay()) != null;
+        ZoneKey near =
+                isSolid ? world.grid().zoneAt(npc.track().motion().position()).in(key.world()) : key;
+        return EntityState.ofNpc(npc, nowMs, near, world);
     }
 
     public SolidIndex solids() {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets solid entities into one zone. One that a rule has spawned is not admitted until it has its spot, and a
- * transaction that spawns one waits before it goes to the store. {@link Claims} has the protocol.
+ * transaction that spawns one waits before it goes to the store. {@link SpotClaims} has the protocol.
  */
 public final class Placements extends ZonePart {
     /** How far the zone has got with loading. */
@@ -40,16 +40,16 @@ public final class Placements extends ZonePart {
     }
 
     public static final class State {
-        private final Claims.State claims = new Claims.State();
+        private final SpotClaims.State claims = new SpotClaims.State();
     }
 
     private final OwnedEntities entities;
     private final IncomingEntities incoming;
     private final Loading loading;
-    private final Claims claims;
+    private final SpotClaims claims;
 
     /** The entities whose claims are under way. Their trackers repeat the requests, so these need not migrate. */
-    private final transient ExpiringMap<Long, EntityState> waiting = new ExpiringMap<>(Claims.MAX_WAIT_MS + 2_000);
+    private final transient ExpiringMap<Long, EntityState> waiting = new ExpiringMap<>(SpotClaims.MAX_WAIT_MS + 2_000);
 
     public Placements(
             State state, ZoneServices services, OwnedEntities entities, IncomingEntities incoming, Loading loading) {
@@ -57,7 +57,7 @@ public final class Placements extends ZonePart {
         this.entities = entities;
         this.incoming = incoming;
         this.loading = loading;
-        this.claims = new Claims(state.claims, services, entities, loading::hasAllSolids, this::onClaimed);
+        this.claims = new SpotClaims(state.claims, services, entities, loading::hasAllSolids, this::onClaimed);
     }
 
     /** The message that a rule has sent or, for a transaction that spawns solids, a claim that ends in sending it. */

@@ -3,7 +3,6 @@ package dev.plesio.server.core.zone.solids;
 import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Solid;
 import dev.plesio.protocol.terrain.Vec3;
-import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.Envelope;
@@ -31,7 +30,7 @@ import java.util.function.ObjLongConsumer;
  * <p>A claim that meets a reservation waits for its outcome, since that builder may turn out unable to pay. All claims
  * visit zones in the same order, so no two wait for each other, and of two that overlap exactly one wins.
  */
-final class Claims extends ZonePart {
+final class SpotClaims extends ZonePart {
     /** A claim that has waited this long, for another or for a zone to load, is refused. */
     static final long MAX_WAIT_MS = 10_000;
 
@@ -58,7 +57,7 @@ final class Claims extends ZonePart {
      * @param hasAllSolids whether none of the zone's solids is only in the store
      * @param onClaimed is given the outcome of the zone's own claims that have no transaction, and the time
      */
-    Claims(
+    SpotClaims(
             State state,
             ZoneServices services,
             OwnedEntities entities,
@@ -75,7 +74,7 @@ final class Claims extends ZonePart {
     /** The zones that could own a solid that overlaps any of these, row by row. */
     List<ZoneKey> zonesNear(List<Solid> spots) {
         Set<ZoneKey> zones = new TreeSet<>(Comparator.comparingInt(ZoneKey::row).thenComparingInt(ZoneKey::column));
-        double reachM = config.game().kinds().solidReachM() + ZoneGrid.HANDOFF_MARGIN_M;
+        double reachM = config.game().kinds().solidReachM();
         Vec3 reach = Vec3.of(reachM, reachM);
         for (Solid spot : spots) {
             new ZoneRange(

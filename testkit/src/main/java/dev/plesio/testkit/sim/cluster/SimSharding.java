@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +31,9 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
 
         /** Whether it follows a migration, and has yet to start. */
         boolean expectsState;
+
+        /** Whether an action waits for it to start, so that it must not stop for want of work. */
+        boolean awaited;
 
         Host(SimNode home, Migration<M, T> migration) {
             this.home = home;
@@ -153,13 +155,13 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
     /** Runs an action on an actor, at its node's time. */
     public void step(K key, ObjLongConsumer<T> action) {
         Host host = hostOf(key);
-        while (!host.migration.isRunning()) {
-            Host starting = host;
-            BooleanSupplier hasStarted = () -> starting.migration.isRunning() || hosts.get(key) != starting;
-            if (!scheduler.runUntil(hasStarted, scheduler.nowMs() + START_TIMEOUT_MS)) {
+        if (!host.migration.isRunning()) {
+            host.awaited = true;
+            afterStep(key, host);
+            if (!scheduler.runUntil(host.migration::isRunning, scheduler.nowMs() + START_TIMEOUT_MS)) {
                 throw new AssertionError(key + " has not started");
             }
-            host = hostOf(key);
+            host.awaited = false;
         }
         action.accept(host.migration.actor(), host.home.nowMs());
         afterStep(key, host);
@@ -213,7 +215,7 @@ public final class SimSharding<K, M, T extends StateMachine<M>> {
         }
         observer.saw(key, host.migration.actor());
         long wakeMs = host.migration.nextWakeMs();
-        if (host.migration.isFinished()) {
+        if (host.migration.isFinished() && !host.awaited) {
             lose(key);
             host.migration.stop(nowMs);
             if (host.held != null) {

@@ -25,6 +25,7 @@ import dev.plesio.server.core.messages.ToZone;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
+import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.saves.v1.Saves;
@@ -36,6 +37,7 @@ import dev.plesio.testkit.sim.Setup;
 import dev.plesio.testkit.sim.Simulation;
 import dev.plesio.testkit.sim.TestRules;
 import dev.plesio.testkit.sim.client.SimPlayer;
+import dev.plesio.testkit.sim.fixtures.LootScenario;
 import dev.plesio.testkit.sim.fixtures.ScriptedGame;
 import dev.plesio.testkit.sim.fixtures.TradingScenario;
 import java.time.Duration;
@@ -43,6 +45,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +54,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Nodes stop, start, crash and are partitioned while players keep playing. */
 class ClusterScenariosTest {
     private final TradingScenario trading = new TradingScenario();
+    private final LootScenario loot = new LootScenario();
     private final ScriptedGame game = new ScriptedGame();
 
     @Test
@@ -69,6 +73,7 @@ class ClusterScenariosTest {
         sim.setFaults(sim.random().nextBoolean() ? NetworkFaults.HARSH : NetworkFaults.NONE);
         for (int round = 0; round < 3; round++) {
             sim.run(ofMillis(sim.random().nextInt(100, 3_000)));
+            moveSomeActors(sim, trading.traders, TradingScenario.PARTY_ADDRESS);
             injectFault(sim, sim.random().nextInt(3));
         }
         trading.stop();
@@ -82,6 +87,47 @@ class ClusterScenariosTest {
                 .allSatisfy(
                         trader -> assertThat(trader.client().disconnectCause()).isEmpty());
         trading.checkBooks(sim);
+    }
+
+    /** Faults come at least a second apart, so that the last one's checkpoints have found their new holders. */
+    @Test
+    void anyRunOfFaultsAndMovesKeepsEveryNpcDoorAndGroupOnce() {
+        loot.setup.run(10, sim -> {
+            loot.start(sim);
+            sim.setFaults(sim.random().nextBoolean() ? NetworkFaults.HARSH : NetworkFaults.NONE);
+
+            for (int round = 0; round < 3; round++) {
+                sim.run(ofMillis(sim.random().nextInt(1_500, 3_000)));
+                moveSomeActors(sim, loot.looters, LootScenario.PARTY_ADDRESS);
+                injectFault(sim, sim.random().nextInt(3));
+            }
+            loot.stop();
+            sim.settle();
+
+            loot.check(sim);
+        });
+    }
+
+    @Test
+    void shardsMoveOneByOneAndNobodyNotices() {
+        trading.setup.run(5, sim -> {
+            trading.start(sim);
+            sim.run(ofSeconds(3));
+            List<Long> before = idsIn(sim);
+
+            for (int round = 0; round < 20; round++) {
+                sim.setStoreUnavailable(round % 5 == 1);
+                moveSomeActors(sim, trading.traders, TradingScenario.PARTY_ADDRESS);
+                sim.run(ofMillis(sim.random().nextInt(500)));
+            }
+            trading.stop();
+            sim.settle();
+
+            assertThat(sim.count(Counters.Event.WHOLE_MOVES)).isGreaterThan(5);
+            assertNothingWasLost(sim, before);
+            assertThat(trading.traders)
+                    .allMatch(trader -> trader.recorder().corrections().isEmpty());
+        });
     }
 
     @Test
@@ -100,16 +146,10 @@ class ClusterScenariosTest {
             sim.settle();
 
             assertThat(sim.count(Counters.Event.WHOLE_MOVES)).isGreaterThan(20);
-            assertThat(sim.count(Counters.Event.BROKEN_MOVES) + sim.count(Counters.Event.RESTORES))
-                    .isZero();
-            assertThat(idsIn(sim)).containsAll(before);
-            assertThat(trading.game.hits).containsExactlyInAnyOrderElementsOf(trading.numbers());
-            assertThat(trading.groupMessages).containsExactlyInAnyOrderElementsOf(trading.numbers());
-            assertThat(trading.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
+            assertNothingWasLost(sim, before);
             assertThat(trading.traders)
                     .allMatch(trader -> trader.isPlaying()
                             && trader.recorder().corrections().isEmpty());
-            trading.checkBooks(sim);
         });
     }
 
@@ -162,13 +202,7 @@ class ClusterScenariosTest {
             sim.settle();
 
             assertThat(sim.count(Counters.Event.WHOLE_MOVES)).isGreaterThan(3);
-            assertThat(sim.count(Counters.Event.BROKEN_MOVES) + sim.count(Counters.Event.RESTORES))
-                    .isZero();
-            assertThat(idsIn(sim)).containsAll(before);
-            assertThat(trading.game.hits).containsExactlyInAnyOrderElementsOf(trading.numbers());
-            assertThat(trading.groupMessages).containsExactlyInAnyOrderElementsOf(trading.numbers());
-            assertThat(trading.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
-            trading.checkBooks(sim);
+            assertNothingWasLost(sim, before);
         });
     }
 
@@ -335,6 +369,35 @@ class ClusterScenariosTest {
                     .isCloseTo(300, within(0.1));
             assertThat(ann.recorder().corrections()).isEmpty();
         });
+    }
+
+    private void assertNothingWasLost(Simulation sim, List<Long> idsBefore) {
+        assertThat(sim.count(Counters.Event.BROKEN_MOVES) + sim.count(Counters.Event.RESTORES))
+                .isZero();
+        assertThat(idsIn(sim)).containsAll(idsBefore);
+        assertThat(trading.game.hits).containsExactlyInAnyOrderElementsOf(trading.numbers());
+        assertThat(trading.groupMessages).containsExactlyInAnyOrderElementsOf(trading.numbers());
+        assertThat(trading.statuses()).containsOnly(Action.Status.ACCEPTED, Action.Status.REFUSED);
+        trading.checkBooks(sim);
+    }
+
+    /** Starts to move single shards, as placement by load does. Some of the moves are still under way on return. */
+    private static void moveSomeActors(Simulation sim, List<SimPlayer> players, ActorAddress.OfGroup group) {
+        RandomGenerator random = sim.random();
+        SimCluster cluster = sim.cluster;
+        for (int moves = random.nextInt(6); moves > 0; moves--) {
+            SimNode to = cluster.node(random.nextInt(3));
+            switch (random.nextInt(5)) {
+                case 0 ->
+                    cluster.move(
+                            cluster.players,
+                            players.get(random.nextInt(players.size())).id(),
+                            to);
+                case 1 -> cluster.move(cluster.groups, group, to);
+                default -> cluster.move(cluster.zones, new ZoneKey(random.nextInt(3), random.nextInt(3)), to);
+            }
+            sim.run(ofMillis(random.nextInt(random.nextBoolean() ? 4 : 100)));
+        }
     }
 
     private static void injectFault(Simulation sim, int node) {

@@ -105,7 +105,6 @@ public final class CheckpointExchange {
 
     /** Begins a run of an actor. It must wait while it is {@linkplain OwnCheckpoint#claiming claiming}. */
     synchronized void open(OwnCheckpoint own, boolean streamed, boolean mayHaveCheckpoint, Runnable alert) {
-        own.alert = alert;
         if (streamed) {
             outgoing.add(own);
         }
@@ -115,6 +114,8 @@ public final class CheckpointExchange {
             nodes.forEach(node -> send(node, claim));
             advance();
         }
+        // Not earlier: an actor that took a step before its first message would have nothing to do, and stop.
+        own.alert = alert;
     }
 
     /** @param required whether the actor's output is to wait until the holder has these records, and all before */

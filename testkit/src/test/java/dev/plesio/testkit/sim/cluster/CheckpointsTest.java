@@ -20,6 +20,7 @@ import dev.plesio.server.core.recovery.CheckpointPacket;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.testkit.scripted.Beast;
+import dev.plesio.testkit.scripted.Boss;
 import dev.plesio.testkit.scripted.Guild;
 import dev.plesio.testkit.scripted.Hit;
 import dev.plesio.testkit.scripted.Party;
@@ -120,6 +121,60 @@ class CheckpointsTest {
 
             assertThat(sim.owned(coin)).isEmpty();
             assertThat(new EntityLookup(sim).holdings(owner).count("gold")).isEqualTo(1);
+        });
+    }
+
+    @Test
+    void lastingNpcAndDoorKeepWhatTheStoreLacks() {
+        Place gate = new Place("gate", "", Vec3.of(70.5, 60.5), 1, 1, Map.of());
+        Boss angry = Boss.newBuilder().setDead(true).setRage(9).build();
+        Setup setup = game.setup(kinds -> {
+            kinds.rules().npcs(Boss.class);
+            kinds.rules().lasting(Boss.class);
+            kinds.rules().lastingDoors("gate");
+        });
+        setup.run(3, sim -> {
+            sim.join("ann", Vec3.of(120, 120)).link().setReconnectAllowed(true);
+            new TestRules(sim).runAt(DEN, zone -> zone.spawn(Boss.getDefaultInstance(), DEN));
+            sim.run(ofMillis(6_000 + sim.random().nextInt(5_000)));
+            long boss = ScriptedGame.npcs(sim).get(0).id();
+            new TestRules(sim).runFor(boss, (zone, npc) -> {
+                npc.setState(angry);
+                zone.block(gate);
+            });
+            sim.run(ofMillis(1_100));
+
+            sim.killNode(0);
+            sim.settle();
+
+            assertThat(ScriptedGame.npcs(sim)).hasSize(1);
+            assertThat(ScriptedGame.stateOf(sim, boss, Boss.class)).isEqualTo(angry);
+            new TestRules(sim).runAt(DEN, zone -> game.log.add("open: " + zone.isOpen(gate.centre())));
+            assertThat(game.log).containsExactly("open: false");
+        });
+    }
+
+    /** The crash comes between the commit and its answer, so the checkpoint still has the NPC. */
+    @Test
+    void lastingNpcThatATransactionHasRemovedStaysAway() {
+        Setup setup = game.setup(kinds -> kinds.rules().lasting(Beast.class));
+        setup.run(3, sim -> {
+            sim.join("ann", Vec3.of(120, 120)).link().setReconnectAllowed(true);
+            long wolf = spawn(sim, npc -> {});
+            sim.run(ofSeconds(2));
+            Holder owls = Group.named(Party.class, OWLS.name());
+            new TestRules(sim)
+                    .runFor(
+                            wolf,
+                            (zone, npc) ->
+                                    zone.transact(because("hunt").remove(npc).mint(owls, "pelt", 1)));
+            sim.runUntil(() -> new EntityLookup(sim).holdings(OWLS.owner()).count("pelt") == 1);
+            assertThat(sim.owned(wolf)).isPresent();
+
+            sim.killNode(0);
+            sim.run(ofMillis(500));
+
+            assertThat(ScriptedGame.npcs(sim)).isEmpty();
         });
     }
 

@@ -147,6 +147,8 @@ public final class CheckpointExchange {
                 unclaimed.run();
             }
         };
+        // The last checkpoint takes the place of any older one here.
+        own.outdatedAt.remove(self);
         held.keepLast(own, state, departure, clock.getAsLong());
         advance();
     }

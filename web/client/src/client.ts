@@ -6,7 +6,7 @@ import { SMOOTHERS, type Smoother } from "./motion/smoothers.js";
 import { Addresses } from "./net/addresses.js";
 import type { Disconnect } from "./net/disconnect.js";
 import type { Action } from "./session/action.js";
-import type { Contact, Group } from "./session/lists.js";
+import type { Contact, Group, OpenedHoldings } from "./session/lists.js";
 import type { Delivery, SendOptions } from "./session/messages.js";
 import { SYNCS, type Effect, type Sync } from "./session/state-prediction.js";
 import type { Replica } from "./session/replicas.js";
@@ -76,6 +76,11 @@ export class Client {
   /** The visible fields of a state that the whole world shares. It is undefined until the event `worldState`. */
   worldState<D extends DescMessage>(schema: D): MessageShape<D> | undefined {
     return this.#session.lists.worldStates.get(schema.typeName)?.state.as(schema);
+  }
+
+  /** The inventory of the chest, or other NPC, that the game has opened for the player. */
+  get opened(): OpenedHoldings | undefined {
+    return this.#session.lists.opened;
   }
 
   /** The character's inventory. It is empty until the event `holdings`. */

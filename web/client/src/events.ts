@@ -2,7 +2,7 @@ import type { Avatar } from "./avatar/avatar.js";
 import type { Motion } from "./motion/motion.js";
 import type { Disconnect } from "./net/disconnect.js";
 import type { Action } from "./session/action.js";
-import type { Contact, Group } from "./session/lists.js";
+import type { Contact, Group, OpenedHoldings } from "./session/lists.js";
 import type { Delivery } from "./session/messages.js";
 import type { Replica } from "./session/replicas.js";
 import type { Holdings, State } from "./session/state.js";
@@ -62,6 +62,8 @@ export interface ClientEvents {
   worldState: State;
   /** The character's inventory: after entering, and on each change. */
   holdings: Holdings;
+  /** The game has opened an NPC's inventory for the player, or that has changed. Undefined when it has closed. */
+  opened: OpenedHoldings | undefined;
   /** Plain text from the server's operator to everyone. */
   announcement: string;
   /** The connection is lost. `resumed` or `disconnected` follows. */

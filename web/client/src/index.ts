@@ -17,7 +17,7 @@ export type { Motion } from "./motion/motion.js";
 export type { Model, Movement } from "./motion/movement.js";
 export type { Disconnect } from "./net/disconnect.js";
 export type { Action } from "./session/action.js";
-export type { Contact, Group } from "./session/lists.js";
+export type { Contact, Group, OpenedHoldings } from "./session/lists.js";
 export type { Delivery, SendOptions } from "./session/messages.js";
 export type { Playback } from "./session/playback.js";
 export type { Replica } from "./session/replicas.js";

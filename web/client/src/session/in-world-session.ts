@@ -132,6 +132,7 @@ export class InWorldSession {
     else if (kind.case === "channels") lists.channels = kind.value.names;
     else if (kind.case === "group") lists.applyGroup(kind.value);
     else if (kind.case === "worldState") lists.applyWorldState(kind.value);
+    else if (kind.case === "opened") lists.applyOpened(kind.value);
     else if (kind.case === "holdings") lists.applyHoldings(kind.value);
     else if (kind.case === "announcement") this.parts.events.emit("announcement", kind.value.text);
     else if (kind.case === "gap") this.applyGap(kind.value);

@@ -25,12 +25,21 @@ export interface Group {
   readonly holdings: Holdings;
 }
 
+/** The inventory of an NPC, such as a chest, that the game has opened for this player. */
+export interface OpenedHoldings {
+  /** The NPC's id. */
+  readonly entity: bigint;
+  readonly holdings: Holdings;
+}
+
 /** The client's copy of its remote and global broadcast lists, its groups, its inventory and the world-wide states. */
 export class Lists {
   readonly contacts = new Map<bigint, Contact>();
   channels: readonly string[] = [];
   holdings = readHoldings();
   readonly worldStates = new Map<string, { received: wire.WorldState; state: State }>();
+  opened: OpenedHoldings | undefined;
+  private lastOpened: wire.Opened | undefined;
   private lastHoldings?: wire.Holdings;
   private readonly memberships = new Map<string, { received: wire.Group; group: Group }>();
 
@@ -40,12 +49,13 @@ export class Lists {
     return Array.from(this.memberships.values(), ({ group }) => group);
   }
 
-  /** Empties the remote list and the groups. */
+  /** Empties the remote list, the groups and what is open. */
   clear(): void {
     for (const contact of this.contacts.values()) this.events.emit("contactRemoved", contact);
     for (const group of this.groups) this.events.emit("groupRemoved", group);
     this.contacts.clear();
     this.memberships.clear();
+    this.applyOpened(undefined);
   }
 
   applyPresence({ id, removed, online, position, state }: wire.Presence, registry: MessageRegistry): void {
@@ -85,6 +95,14 @@ export class Lists {
     const state = new State(received.kind, received.fields);
     this.worldStates.set(received.kind, { received, state });
     this.events.emit("worldState", state);
+  }
+
+  applyOpened(received: wire.Opened | undefined): void {
+    const open = received?.entity ? received : undefined;
+    if (open && this.lastOpened ? equals(wire.OpenedSchema, open, this.lastOpened) : open === this.lastOpened) return;
+    this.lastOpened = open;
+    this.opened = open && { entity: open.entity, holdings: readHoldings(open.holdings) };
+    this.events.emit("opened", this.opened);
   }
 
   applyHoldings(received: wire.Holdings): void {

@@ -17,10 +17,9 @@ public final class NodeBatcher {
 
     /**
      * The gap after a batch of {@link #MANY} or more. With only the short gap, Artery takes a fifth of a busy node's
-     * time. A move may wait for it twice, on its way to the zone and from there, so a longer one misses the latency
-     * target.
+     * time. A move may wait for it twice, on its way to the zone and from there, so it cannot be longer.
      */
-    private static final Duration BUSY_GAP = Duration.ofMillis(20);
+    private static final Duration BUSY_GAP = Duration.ofMillis(25);
 
     private static final int MANY = 4;
 

@@ -89,10 +89,11 @@ public final class NodeLinks {
         return last.bytes;
     }
 
-    /** Gaps end at multiples of their length, so the batches to all nodes leave together and wake the threads once. */
+    /** A gap ends at the nearest multiple of its length, so the batches to all nodes leave together and wake the threads once. */
     private void afterGap(Duration gap, Runnable task) {
         long nowMs = (System.nanoTime() - startNs) / 1_000_000;
-        gapEnds.set(task, nowMs - nowMs % gap.toMillis() + gap.toMillis(), nowMs);
+        long gapMs = gap.toMillis();
+        gapEnds.set(task, (nowMs + gapMs + gapMs / 2) / gapMs * gapMs, nowMs);
     }
 
     private @Nullable Link open(long node) {

@@ -27,7 +27,7 @@ class NodeBatcherTest {
         batcher.add(new byte[1]);
         timers.remove().run();
 
-        assertThat(gapsMs).containsExactly(10L, 20L, 10L);
+        assertThat(gapsMs).containsExactly(10L, 25L, 10L);
     }
 
     @Test

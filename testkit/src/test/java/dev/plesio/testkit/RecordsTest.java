@@ -138,7 +138,7 @@ class RecordsTest {
             world.transact(gold(bob, 1));
 
             Action anns = ann.client().messages().send(register("Straße"));
-            Action bobs = bob.client().messages().send(register(" STRASSE"));
+            Action bobs = bob.client().messages().send(register(" STRA\u200BSSE"));
 
             assertThat(Stream.of(ann.await(anns), bob.await(bobs)).map(Action::reason))
                     .containsExactlyInAnyOrder("", "already taken");

@@ -1,5 +1,7 @@
 package dev.plesio.server.sql;
 
+import java.util.List;
+import java.util.ArrayList;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.records.RecordConnections;
@@ -33,12 +35,24 @@ final class RecordReadQueue {
         }
     }
 
+    /** Once a read has failed, so do the rest. Each would wait for the same timeout, and a node could not stop meanwhile. */
+    private List<Result> readAll(List<Request> reads) {
+        List<Result> results = new ArrayList<>();
+        Result failure = null;
+        for (Request read : reads) {
+            Result result = failure == null ? database.execute(read) : failure;
+            failure = result instanceof Result.RecordsRead records && records.page() == null ? result : null;
+            results.add(result);
+        }
+        return results;
+    }
+
     private synchronized @Nullable WriterQueue start() {
         if (queue == null && !closed) {
             queue = new WriterQueue(
                     "store-read-",
                     Math.min(database.writers(), RecordConnections.CONNECTIONS),
-                    reads -> reads.stream().map(database::execute).toList());
+                    this::readAll);
         }
         return queue;
     }

@@ -55,6 +55,10 @@ public record Query<R extends Message>(
         }
     }
 
+    Query(Table<R> table, boolean highestFirst, int rows) {
+        this(table, highestFirst, rows, null, null, false);
+    }
+
     /** Continues at the {@link Page#next} of an earlier page. The empty text is the start of the table. */
     public Query<R> from(String cursor) {
         return new Query<>(

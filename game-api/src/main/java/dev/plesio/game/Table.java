@@ -73,11 +73,11 @@ public record Table<R extends Message>(Class<R> type, String name, long player) 
 
     /** A page of up to 100 rows, from the highest score down. Equal scores come in descending order of their keys. */
     public Query<R> highest(int rows) {
-        return new Query<>(this, true, rows, null, null, false);
+        return new Query<>(this, true, rows);
     }
 
     /** A page of up to 100 rows, from the lowest score up. Equal scores come in ascending order of their keys. */
     public Query<R> lowest(int rows) {
-        return new Query<>(this, false, rows, null, null, false);
+        return new Query<>(this, false, rows);
     }
 }

@@ -1,10 +1,10 @@
 package dev.plesio.server.sql;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.sql.records.RecordConnections;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +50,7 @@ final class RecordReadQueue {
     private synchronized @Nullable WriterQueue start() {
         if (queue == null && !closed) {
             queue = new WriterQueue(
-                    "store-read-",
-                    Math.min(database.writers(), RecordConnections.CONNECTIONS),
-                    this::readAll);
+                    "store-read-", Math.min(database.writers(), RecordConnections.CONNECTIONS), this::readAll);
         }
         return queue;
     }

@@ -27,11 +27,10 @@ class GameDataTest {
 
     private final Game game = rules -> {
         rules.records(StringValue.class);
-        rules.worldState(UInt32Value.class)
-                .schedule("count", Schedule.every(Duration.ofSeconds(1)), world -> {
-                    runs.incrementAndGet();
-                    world.setState(UInt32Value.of(world.state(UInt32Value.class).getValue() + 1));
-                });
+        rules.worldState(UInt32Value.class).schedule("count", Schedule.every(Duration.ofSeconds(1)), world -> {
+            runs.incrementAndGet();
+            world.setState(UInt32Value.of(world.state(UInt32Value.class).getValue() + 1));
+        });
         rules.onJoin((zone, player) -> zone.transact(Transaction.because("arrival")
                 .put(Table.named(StringValue.class, "a b").rowOf(player.id()), StringValue.of("<b>"), Long.MAX_VALUE)));
     };

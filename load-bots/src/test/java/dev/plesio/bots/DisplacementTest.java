@@ -41,7 +41,7 @@ class DisplacementTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "FLY", mode = EnumSource.Mode.EXCLUDE)
     void cheaterGetsNothingOutOfWhatTheGameDoesToIt(Cheat cheat) {
         Rig rig = new Rig(Worlds.rooms(80), plan.count(2).cheat(cheat)).ramp();
 

@@ -11,6 +11,7 @@ record LevelOracle(LevelGeometry level, double maxSpeed, long clockErrorNs) {
     /** Anything this near may have held the cheater up. */
     private static final double SUPPORT_M = 0.6;
 
+    private static final double MAX_LAUNCH_SLOPE = 2.5;
     private static final double HEIGHT_ALLOWANCE_M = 0.5;
     private static final double TIME_ALLOWANCE_S = 0.25;
 
@@ -28,13 +29,18 @@ record LevelOracle(LevelGeometry level, double maxSpeed, long clockErrorNs) {
         // The cheater may have had that floor until its next move.
         long leftNs = claims.get(Math.min(last, stood + 1)).sentNs();
         double heightM = claim.position().z() - claims.get(stood).position().z();
-        return heightM > highestAfter((claim.latestNs() - leftNs - clockErrorNs) / 1e9);
+        double slope = claims.stream()
+                .map(each -> level.supportAt(each.position(), SUPPORT_M, null))
+                .mapToDouble(support -> support == null ? 0 : support.slope())
+                .max()
+                .orElse(0);
+        return heightM > highestAfter((claim.latestNs() - leftNs - clockErrorNs) / 1e9, slope);
     }
 
-    /** For a jump from the ramp that launches best. */
-    private double highestAfter(double seconds) {
+    /** For the highest jump from this slope. */
+    private double highestAfter(double seconds, double slope) {
         Physics physics = level.physics();
-        double launch = Math.max(physics.jumpSpeed() + maxSpeed / 2, 1.5 * maxSpeed);
+        double launch = Math.max(physics.jumpSpeed() + maxSpeed / 2, Math.min(slope, MAX_LAUNCH_SLOPE) * maxSpeed);
         double fallingS = Math.max(0, seconds - launch / physics.gravity() - TIME_ALLOWANCE_S);
         return physics.stepM()
                 + HEIGHT_ALLOWANCE_M

@@ -25,8 +25,8 @@ final class GravityCheck {
     /** How late a fall may begin. It covers clock error, and engines that allow a jump just after a ledge. */
     static final int FALL_TOLERANCE_MS = 250;
 
-    /** No ramp launches a mover faster than this many times its speed over the ground. */
-    private static final double MAX_LAUNCH_SLOPE = 1.5;
+    /** No slope launches a mover faster than this many times its speed over the ground. Godot's cliffs come close. */
+    static final double MAX_LAUNCH_SLOPE = 2.5;
 
     private static final int CHECK_STEP_MS = 100;
     private static final int SEARCH_STEP_MS = 40;

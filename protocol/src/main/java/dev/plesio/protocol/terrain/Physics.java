@@ -11,7 +11,7 @@ package dev.plesio.protocol.terrain;
 public record Physics(
         double gravity, double jumpSpeed, double bodyRadiusM, double bodyHeightM, double stepM, int maxSlopeDegrees) {
     /** What the settings give by default. */
-    public static final Physics USUAL = new Physics(9.81, 5, 0.4, 1.8, 0.5, 70);
+    public static final Physics USUAL = new Physics(9.81, 5, 0.4, 1.8, 0.5, 85);
 
     /** The point of a body that may pass through nothing. */
     public Vec3 centreOf(Vec3 feet) {

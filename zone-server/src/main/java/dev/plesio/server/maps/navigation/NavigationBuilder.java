@@ -36,8 +36,8 @@ public final class NavigationBuilder {
     public static NavigationMesh build(
             Triangles triangles, long checksum, Physics physics, @Nullable Path cache, Consumer<String> warn) {
         long key = Checksums.add(checksum, VERSION);
-        for (double value : List.of(
-                physics.bodyRadiusM(), physics.bodyHeightM(), physics.stepM(), (double) physics.maxSlopeDegrees())) {
+        for (double value : List.of(physics.bodyRadiusM(), physics.bodyHeightM(), physics.stepM(), (double)
+                TileBuilder.slopeDegrees(physics))) {
             key = Checksums.add(key, Double.doubleToLongBits(value));
         }
         NavigationCache file = cache == null ? null : new NavigationCache(cache, key);

@@ -67,11 +67,15 @@ final class TileBuilder {
         this.triangles = triangles;
         this.physics = physics;
         this.bounds = triangles.bounds();
-        this.slopeDegrees = Math.min(MAX_SLOPE_DEGREES, physics.maxSlopeDegrees());
+        this.slopeDegrees = slopeDegrees(physics);
         this.fine =
                 config(Math.min(MAX_FINE_CELLS, (int) Math.ceil(2 * TILE_M / physics.bodyRadiusM())), physics.stepM());
         // A voxel's neighbours on the steepest slope must not count as ledges.
         this.coarse = config(TILE_M, Math.max(physics.stepM(), 2.2 * Math.tan(Math.toRadians(slopeDegrees))));
+    }
+
+    static int slopeDegrees(Physics physics) {
+        return Math.min(MAX_SLOPE_DEGREES, physics.maxSlopeDegrees());
     }
 
     int columns() {

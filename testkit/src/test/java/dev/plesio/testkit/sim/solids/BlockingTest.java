@@ -275,6 +275,19 @@ class BlockingTest {
         });
     }
 
+    @Test
+    void clientOfAZoneWithFewDoorsIsToldOfTheOpenOnesToo() {
+        TestWorld.of(rules -> rules.players(Wall.class)).onFlatGround().run(world -> {
+            TestPlayer ann = world.join("ann", Vec3.of(30, 30));
+            ann.arrange((zone, me) -> zone.block(door(0)));
+            ann.arrange((zone, me) -> zone.open(door(0)));
+
+            assertThat(ann.client().world().orElseThrow().terrain().patches())
+                    .map(Patch::blocked)
+                    .containsExactly(false);
+        });
+    }
+
     private static Place door(int number) {
         int row = number / 30;
         return Place.around(Vec3.of(40.5 + number % 30, 20.5 + row), 1, 1);

@@ -18,10 +18,13 @@ public final class Doors {
     /** How many a zone may have that differ from its map. */
     public static final int MAX_PER_ZONE = 256;
 
+    /** Up to this length the list keeps the doors that open nothing, so that clients can draw them as open. */
+    private static final int SHORT_LIST = 64;
+
     private Doors() {}
 
     /**
-     * A zone's patches with a new one, in place of any on the same tiles, and without those that open nothing.
+     * A zone's patches with a new one, in place of any on the same tiles. A long list loses those that open nothing.
      *
      * @param terrain the map, with the patches in and near the zone
      * @return null if that would be too many
@@ -30,7 +33,7 @@ public final class Doors {
         List<Patch> changed = new ArrayList<>(own);
         changed.removeIf(old -> old.opened().equals(patch.opened()));
         changed.add(patch);
-        if (!patch.blocked()) {
+        if (changed.size() > SHORT_LIST) {
             Terrain map = terrain.with(List.of());
             Set<Patch> replaced = new HashSet<>(own);
             List<Patch> closed = Stream.concat(
@@ -38,7 +41,6 @@ public final class Doors {
                     .filter(Patch::blocked)
                     .toList();
             changed.removeIf(each -> !each.blocked()
-                    && overlap(each, patch)
                     && !coversWall(each, map)
                     && closed.stream().noneMatch(other -> overlap(each, other)));
         }

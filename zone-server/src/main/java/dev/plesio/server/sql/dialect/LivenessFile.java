@@ -40,7 +40,12 @@ final class LivenessFile {
             SharedChannel known = OPEN.get(file);
             shared = known == null ? new SharedChannel(file) : known;
             OPEN.put(file, shared);
-            lock = shared.channel.lock(positionOf(uid), 1, false);
+            // An interrupt during a blocking lock() would close the channel of the other nodes too.
+            FileLock taken = shared.channel.tryLock(positionOf(uid), 1, false);
+            if (taken == null) {
+                throw new IOException("another process holds this node's lock in " + file);
+            }
+            lock = taken;
             shared.locks++;
         }
     }

@@ -16,7 +16,7 @@ import java.util.function.LongSupplier;
  *   <li>{@link OutgoingCheckpoints} streams the records of this node's zones and groups to one other node, the
  *       <em>holder</em>, whose {@link HeldCheckpoints} only keeps the bytes.
  *   <li>An actor that migrates leaves its whole state here, as one last checkpoint.
- *   <li>A successor asks every node, and its {@link Claims} takes the newest answer. That is the last checkpoint after a
+ *   <li>A successor asks every node, and its {@link CheckpointClaims} takes the newest answer. That is the last checkpoint after a
  *       planned move, and the holder's after a crash.
  *   <li>The older checkpoints are dropped once the successor's own holder has a newer one. So a crash in the middle of
  *       a move or a recovery loses no more than any other.
@@ -41,7 +41,7 @@ public final class CheckpointExchange {
     private final PeerStreams streams;
     private final OutgoingCheckpoints outgoing;
     private final HeldCheckpoints held;
-    private final Claims claims;
+    private final CheckpointClaims claims;
     private final Queue<CheckpointMessage> toSelf = new ArrayDeque<>();
     private CheckpointLink.Peers peers = CheckpointLink.Peers.NONE;
 
@@ -60,7 +60,7 @@ public final class CheckpointExchange {
         this.streams = new PeerStreams(self, codec, counters, link::send);
         this.outgoing = new OutgoingCheckpoints(self, streams, this::send);
         this.held = new HeldCheckpoints(counters);
-        this.claims = new Claims(outgoing, counters);
+        this.claims = new CheckpointClaims(outgoing, counters);
         this.nodes = Set.of(self);
     }
 

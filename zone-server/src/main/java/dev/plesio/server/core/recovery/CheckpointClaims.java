@@ -13,7 +13,7 @@ import java.util.Set;
  * The actors of this node that are starting, and wait to hear which node has their newest checkpoint. The wait ends
  * with a predecessor's last checkpoint, or once every node has answered or gone, or at a timeout.
  */
-final class Claims {
+final class CheckpointClaims {
 
     /** Only a node that is silent, and not yet removed, lets this pass. Pekko waits two seconds for an actor to stop. */
     static final long TIMEOUT_MS = 1_800;
@@ -30,7 +30,7 @@ final class Claims {
 
     private long lastNumber;
 
-    Claims(OutgoingCheckpoints outgoing, Counters counters) {
+    CheckpointClaims(OutgoingCheckpoints outgoing, Counters counters) {
         this.outgoing = outgoing;
         this.counters = counters;
     }

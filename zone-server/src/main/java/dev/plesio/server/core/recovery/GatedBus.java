@@ -37,7 +37,9 @@ public record GatedBus(MessageBus bus, Checkpointer checkpointer, LongSupplier c
 
     @Override
     public void toStore(ActorAddress resultTo, long number, Request request) {
-        boolean isRead = request instanceof Request.Open || request instanceof Request.ReadInventory;
+        boolean isRead = request instanceof Request.Open
+                || request instanceof Request.ReadInventory
+                || request instanceof Request.ReadRecords;
         if (checkpointer.isGating() && !isRead) {
             checkpointer.collect(() -> bus.toStore(resultTo, number, request), true);
         } else {

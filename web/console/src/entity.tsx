@@ -39,12 +39,12 @@ export function EntityFacts({ entity, names }: { entity: Entity; names: Characte
   );
 }
 
-export function describeRide({ rider, carrier, seat, driving }: Entity["rides"][number], id: string): string {
+function describeRide({ rider, carrier, seat, driving }: Entity["rides"][number], id: string): string {
   if (rider === id) return `${driving ? "drives" : "rides"} ${carrier} in ${seat}`;
   return `${driving ? "driven by" : "carries"} ${rider} in ${seat}`;
 }
 
-function State({ of }: { of: Json }) {
+export function State({ of }: { of: Json }) {
   if (typeof of !== "object" || of === null) return <Value of={of} />;
   return (
     <Facts>

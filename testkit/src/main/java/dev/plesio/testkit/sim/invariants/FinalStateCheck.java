@@ -99,8 +99,8 @@ public final class FinalStateCheck {
                     .name();
             double radiusM = config.game().registry().viewRadiusM(kind, world.viewRadiusM());
             Optional<Vec3> seen = player.sees(other.id());
-            Supplier<String> pair = () -> player + " has " + seen + " for " + other.id() + ", which is at " + truth
-                    + ", " + distanceM + " m away";
+            Supplier<String> pair = () -> player + " has " + seen + " for " + other.id() + ", which is at "
+                    + seatOf(other) + ", " + distanceM + " m away";
             if (seen.isEmpty()) {
                 require(!visible || other.id() == player.id() || distanceM > radiusM, pair);
             } else {

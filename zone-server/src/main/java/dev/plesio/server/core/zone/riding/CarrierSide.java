@@ -1,6 +1,7 @@
 package dev.plesio.server.core.zone.riding;
 
 import dev.plesio.game.Ride;
+import dev.plesio.protocol.motion.Centimetres;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.GameplayState;
@@ -84,7 +85,9 @@ record CarrierSide(KindRegistry kinds, RideMotions motions) {
         Placement.Control control = ride.driving() && riding.seat() == null
                 ? new Placement.Control(riding.control(), kind.number(), kinds.speedOf(carrier))
                 : null;
-        return new Placement(carriers, riding.placement().offset().plus(seat), control);
+        // Rounded as on the wire, so that clients draw the rider exactly where rules find it.
+        return new Placement(
+                carriers, Centimetres.roundPosition(riding.placement().offset().plus(seat)), control);
     }
 
     private @Nullable String refusalOf(Ride ride, RuleEntity carrier) {

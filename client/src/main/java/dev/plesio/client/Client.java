@@ -70,13 +70,7 @@ public final class Client implements AutoCloseable {
         this.replicas = new ReplicaTable<>(time, peers, replicaUpdater);
         this.solids = new SolidTable<>(replicaUpdater);
         this.parts = new InWorldSession.Parts(
-                time,
-                listener,
-                new Messages(login.sync, time, listener),
-                new Lists(listener),
-                new WorldStates(listener),
-                poses,
-                replicas);
+                time, listener, new Messages(login.sync, time, listener), new Lists(listener), poses, replicas);
         this.peerToPeer = login.datagrams == null ? null : new PeerToPeer(login.datagrams, time, peers, replicas);
     }
 
@@ -203,7 +197,7 @@ public final class Client implements AutoCloseable {
      * {@link Listener#onWorldState} has been called for it.
      */
     public <S extends Message> Optional<S> worldState(Class<S> kind) {
-        return parts.worldStates().find(kind);
+        return parts.lists().worldState(kind);
     }
 
     /** The inventory of the player's character. Empty until {@link Listener#onHoldings} has been called. */

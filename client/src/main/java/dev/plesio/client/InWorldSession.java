@@ -35,7 +35,6 @@ final class InWorldSession {
             Listener listener,
             Messages messages,
             Lists lists,
-            WorldStates worldStates,
             RidePoses poses,
             ReplicaTable<Replica> replicas) {}
 
@@ -249,7 +248,7 @@ final class InWorldSession {
         } else if (notice.hasOpened()) {
             parts.lists.apply(notice.getOpened());
         } else if (notice.hasWorldState()) {
-            parts.worldStates.apply(notice.getWorldState());
+            parts.lists.apply(notice.getWorldState());
         } else if (notice.hasHoldings()) {
             setHoldings(Holdings.of(notice.getHoldings()));
         } else if (notice.hasAnnouncement()) {

@@ -1,7 +1,9 @@
 package dev.plesio.client;
 
+import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.MessageRegistry;
+import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.MotionCodec;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ public final class Lists {
     private final Listener listener;
     private final Map<Long, Contact> contacts = new LinkedHashMap<>();
     private final Map<GroupKey, Group> groups = new LinkedHashMap<>();
+    private final Map<String, State> worldStates = new LinkedHashMap<>();
     private List<String> channels = List.of();
     private Optional<OpenedHoldings> opened = Optional.empty();
 
@@ -104,6 +107,18 @@ public final class Lists {
                 : Optional.of(new OpenedHoldings(update.getEntity(), Holdings.of(update.getHoldings())));
         if (!opened.equals(before)) {
             listener.onOpened(opened);
+        }
+    }
+
+    <S extends Message> Optional<S> worldState(Class<S> kind) {
+        return Optional.ofNullable(worldStates.get(Prototypes.nameOf(kind))).flatMap(state -> state.as(kind));
+    }
+
+    /** The server sends each world-wide state again after a resume, changed or not. */
+    void apply(Wire.WorldState update) {
+        State state = State.of(update);
+        if (!state.equals(worldStates.put(state.kind(), state))) {
+            listener.onWorldState(state);
         }
     }
 

@@ -301,7 +301,7 @@ class SavedByPositionTest {
     @Test
     void npcJustBeyondTheBorderOfItsZoneReturnsWhenThatZoneFails() {
         building.run(2, sim -> {
-            long id = game.spawn(sim, sim.join("ann", Vec3.of(120, 60)), LASTING, Vec3.of(130, 60), npc -> {});
+            long id = game.spawn(sim, sim.join("ann", Vec3.of(120, 60)), LASTING, Vec3.of(132, 60), npc -> {});
             sim.run(ofSeconds(2));
 
             sim.crashZone(new ZoneKey(0, 0));

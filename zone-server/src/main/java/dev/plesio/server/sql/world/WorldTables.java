@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One batch's work on the tables of a world. It is made before the batch takes its locks, since it names some. */
 public final class WorldTables {
+    /** A zone owns an entity that is exactly on its margin, while an area leaves out its high edges. */
+    private static final double MARGIN_M = ZoneGrid.HANDOFF_MARGIN_M + 0.01;
+
     private final SqlSession session;
     private final NpcTable npcs;
     private final Set<String> locks = new HashSet<>();
@@ -77,7 +80,7 @@ public final class WorldTables {
         npcs.write();
         GroundTables ground = new GroundTables(session, read.world());
         return new Result.AreaContents(
-                npcs.positionsIn(read.world(), read.area().grownBy(ZoneGrid.HANDOFF_MARGIN_M)),
+                npcs.positionsIn(read.world(), read.area().grownBy(MARGIN_M)),
                 ground.doorsAround(read.area(), read.tileSizeM()),
                 ground.firstStartsIn(read.area()),
                 !ground.pinsIn(read.area()).isEmpty());

@@ -39,8 +39,7 @@ class WorldTablesTest extends OnBothStores {
     @Test
     void npcsAreFoundByWhereTheyStandWhoeverHasSavedThem() {
         save(Saves.Zone.newBuilder()
-                .addAllNpcs(
-                        List.of(npc(1, 5, 5), npc(2, 132, 5), npc(3, -4.01, 5), npc(4, 300, 131.99), npc(5, 5, 132))));
+                .addAllNpcs(List.of(npc(1, 5, 5), npc(2, 133, 5), npc(3, -5, 5), npc(4, 300, 132), npc(5, 5, 133))));
 
         assertThat(read(SQUARE).npcs()).containsOnlyKeys(1L);
         assertThat(read(new Area(-512, 0, 512, 128)).npcs()).containsOnlyKeys(1L, 2L, 3L, 4L);

@@ -93,6 +93,10 @@ final class PlesioServer implements BenchServer {
         List<String> command = new ArrayList<>(launch.command());
         command.addAll(1, HeapStats.jvmOptions(launch.scratch()));
         List<String> settings = new ArrayList<>(launch.settings());
+        if (nodes > 1) {
+            // The nodes take turns on one core, and measuring a heap stops one. The user's own setting comes later.
+            settings.add(0, "cluster.allowed-pause=10s");
+        }
         if (launch.scripts().isEmpty()) {
             settings.addAll(List.of("game=none", "world.size=" + worldM));
         }

@@ -4,7 +4,6 @@ import dev.plesio.bots.PlanException;
 import dev.plesio.bots.bench.load.Load;
 import dev.plesio.bots.bench.load.LoadSpec;
 import dev.plesio.bots.bench.load.Observed;
-import dev.plesio.bots.bench.load.Rendezvous;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.Phaser;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 
@@ -53,9 +53,18 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
     private static final double COMPARED_IDLE_COMPILER_CORES = 0.01;
 
     /** The servers that share the core during a trial, and where their loads wait for each other. */
-    private record Company(List<BenchServer> servers, Rendezvous rendezvous) {
+    private record Company(List<BenchServer> servers, Phaser phaser) {
+        /** Every stage of a trial has a time limit of its own, so this one only has to be longer. */
+        private static final Duration MAX_WAIT = Duration.ofDays(1);
+
         Company(List<BenchServer> servers) {
-            this(servers, new Rendezvous(servers.size()));
+            this(servers, new Phaser(servers.size()));
+        }
+
+        /** Runs the load until every other has come as far, or has ended. */
+        void awaitOthers(Load load) {
+            int phase = phaser.arrive();
+            load.runUntil(() -> phaser.getPhase() != phase, MAX_WAIT);
         }
 
         List<Long> pids() {
@@ -120,7 +129,7 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
         try {
             return workload == Workload.JOIN ? join(company, server, load, spec) : play(company, server, load, spec);
         } finally {
-            company.rendezvous.leave();
+            company.phaser.arriveAndDeregister();
         }
     }
 
@@ -164,7 +173,7 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
 
     private LoadResult measure(Company company, BenchServer server, Load load, LoadSpec spec, Runnable play)
             throws BenchException {
-        company.rendezvous.await(load);
+        company.awaitOthers(load);
         Optional<HeapStats> heapStats = server.heapStats();
         if (heapStats.isPresent()) {
             heapStats.get().forgetPauses();
@@ -187,9 +196,9 @@ record LoadTrial(Workload workload, int serverCore, Duration warmUp, Duration du
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(heapStats.get().longestPauseMs());
         // Measuring a heap takes the core for a full collection.
-        company.rendezvous.await(load);
+        company.awaitOthers(load);
         OptionalDouble grownBytes = heapStats.isEmpty() ? OptionalDouble.empty() : measureHeap(heapStats.get(), load);
-        company.rendezvous.await(load);
+        company.awaitOthers(load);
         return new LoadResult(
                 workload,
                 spec.players(),

@@ -65,6 +65,7 @@ class ReferencePagesTest {
                 .toList();
 
         check("limits.md", new LimitValues(sources)::update);
+        check("levels.md", new LimitValues(sources)::update);
     }
 
     @Test

@@ -27,6 +27,7 @@ import dev.plesio.examples.sandbox.v1.ShowBoard;
 import dev.plesio.examples.sandbox.v1.Summon;
 import dev.plesio.examples.sandbox.v1.TakeLetter;
 import dev.plesio.examples.sandbox.v1.Wall;
+import dev.plesio.examples.sandbox.v1.Weather;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.testkit.TestNpc;
 import dev.plesio.testkit.TestPlayer;
@@ -182,7 +183,9 @@ class SandboxTest {
             world.run(Duration.ofSeconds(2));
             assertThat(far.sees(world.npcs(Giant.class).get(0))).isPresent();
 
+            int day = weatherOf(far).getDay();
             world.run(Skies.DAY);
+            assertThat(weatherOf(far).getDay()).isEqualTo(day + 1);
             assertThat(far.act(Summon.getDefaultInstance()).reason()).isEqualTo("giants come only in the rain");
         });
     }
@@ -264,6 +267,10 @@ class SandboxTest {
         Action action = player.act(message);
         assertThat(action.status()).as("%s: %s", action, action.reason()).isEqualTo(Action.Status.ACCEPTED);
         return action;
+    }
+
+    private static Weather weatherOf(TestPlayer player) {
+        return player.client().worldState(Weather.class).orElseThrow();
     }
 
     private static long stoneOf(TestPlayer player) {

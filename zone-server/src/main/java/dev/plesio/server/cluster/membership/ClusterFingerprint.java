@@ -29,7 +29,7 @@ import java.util.zip.CRC32;
  */
 public record ClusterFingerprint(String game, int version, int oldestCompatible, List<String> lines, long checksum) {
     /** The version of the messages between nodes. Raise it in a release that cannot run beside the previous one. */
-    private static final int PROTOCOL = 3;
+    private static final int PROTOCOL = 4;
 
     /** A store is identified by its secret. */
     public static ClusterFingerprint of(WorldConfig config, byte[] storeSecret) {

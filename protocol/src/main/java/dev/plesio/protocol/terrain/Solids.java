@@ -49,10 +49,11 @@ public final class Solids {
 
     /** These without one of them. */
     public Solids minus(Solid solid) {
-        CellTrie changed = change(
-                solid.box(),
-                cell -> List.of(
-                        cell.stream().filter(other -> other.id() != solid.id()).toArray(Solid[]::new)));
+        CellTrie changed = change(solid.box(), cell -> {
+            List<Solid> fewer = new ArrayList<>(cell);
+            fewer.removeIf(other -> other.id() == solid.id());
+            return List.copyOf(fewer);
+        });
         return new Solids(changed, size - 1, bounds, untilMs);
     }
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.plesio.server.cluster.TestMember;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.messages.ToAnyActor;
+import dev.plesio.server.core.messages.ToChannel;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -65,11 +66,14 @@ class ShardedActorsTest {
         assertThat(awaitStart(channel).self()).isNotEqualTo(first.self());
     }
 
+    /** A channel without a subscriber would stop at once. */
     private ActorAdapter awaitStart(ActorAddress address) {
+        Object first =
+                address instanceof ActorAddress.OfChannel ? new ToChannel.Subscribe(1, 0, 0) : new ToAnyActor.Start();
         return await().atMost(PATIENCE)
                 .until(
                         () -> {
-                            actors.tell(address, new ToAnyActor.Start());
+                            actors.tell(address, first);
                             return actors.find(address);
                         },
                         Optional::isPresent)

@@ -1,11 +1,11 @@
 package dev.plesio.server.core.recovery;
 
+import com.google.protobuf.ByteString;
 import dev.plesio.server.core.recovery.CheckpointPacket.Chunk;
 import dev.plesio.server.core.reliable.ReliableReceiver;
 import dev.plesio.server.core.reliable.ReliableSender;
 import dev.plesio.server.core.reliable.RetryTimer;
 import dev.plesio.server.core.runtime.Counters;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,7 +33,7 @@ final class PeerStreams {
         final ReliableSender<Chunk> sender = new ReliableSender<>(STREAM);
         final Queue<Awaited> awaited = new ArrayDeque<>();
         final ReliableReceiver receiver = new ReliableReceiver();
-        ByteArrayOutputStream incomplete = new ByteArrayOutputStream(0);
+        ByteString incomplete = ByteString.EMPTY;
         long lastNumber;
     }
 
@@ -95,10 +95,10 @@ final class PeerStreams {
             List<Chunk> fresh = peer.receiver.accept(batch.chunks());
             transmit.accept(packet.node(), new CheckpointPacket.Ack(self, peer.receiver.last()));
             for (Chunk chunk : fresh) {
-                peer.incomplete.writeBytes(chunk.data());
+                peer.incomplete = peer.incomplete.concat(ByteString.copyFrom(chunk.data()));
                 if (chunk.last()) {
                     byte[] whole = peer.incomplete.toByteArray();
-                    peer.incomplete = new ByteArrayOutputStream(0);
+                    peer.incomplete = ByteString.EMPTY;
                     messages.add((CheckpointMessage) codec.decode(whole));
                 }
             }

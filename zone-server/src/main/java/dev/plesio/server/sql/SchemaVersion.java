@@ -12,8 +12,7 @@ import org.apache.commons.io.IOUtils;
 /** The version of the tables, which is the number of migrations that a store has had. */
 public final class SchemaVersion {
     /** Each migration exists twice: for SQLite and for PostgreSQL. */
-    private static final List<String> MIGRATIONS =
-            List.of("V1__store.sql", "V2__identity.sql", "V3__records.sql", "V4__world.sql", "V5__checkpoints.sql");
+    private static final List<String> MIGRATIONS = List.of("V1__store.sql", "V2__identity.sql", "V3__world.sql");
 
     public static final int CURRENT = MIGRATIONS.size();
 

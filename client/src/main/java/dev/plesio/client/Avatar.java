@@ -1,7 +1,9 @@
 package dev.plesio.client;
 
 import dev.plesio.client.internal.avatar.AvatarMover;
+import dev.plesio.client.internal.session.RidePoses;
 import dev.plesio.client.internal.session.StatePrediction;
+import dev.plesio.protocol.message.Seat;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;

@@ -1,6 +1,7 @@
 package dev.plesio.client;
 
 import dev.plesio.protocol.message.Holdings;
+import dev.plesio.protocol.message.OpenedHoldings;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.terrain.WorldKey;
 import dev.plesio.protocol.v1.Wire.Refusal;

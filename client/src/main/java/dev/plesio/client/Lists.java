@@ -3,6 +3,7 @@ package dev.plesio.client;
 import com.google.protobuf.Message;
 import dev.plesio.protocol.message.Holdings;
 import dev.plesio.protocol.message.MessageRegistry;
+import dev.plesio.protocol.message.OpenedHoldings;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.MotionCodec;

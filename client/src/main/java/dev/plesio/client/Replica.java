@@ -2,9 +2,11 @@ package dev.plesio.client;
 
 import dev.plesio.client.internal.clock.FrameClock;
 import dev.plesio.client.internal.session.ReplicaTable;
+import dev.plesio.client.internal.session.RidePoses;
 import dev.plesio.client.smoothing.DrawnPath;
 import dev.plesio.client.smoothing.Smoother;
 import dev.plesio.protocol.message.MessageRegistry;
+import dev.plesio.protocol.message.Seat;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Solid;

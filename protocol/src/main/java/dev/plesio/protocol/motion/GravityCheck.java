@@ -1,8 +1,9 @@
 package dev.plesio.protocol.motion;
 
+import dev.plesio.protocol.gravity.Flight.Ceiling;
+import dev.plesio.protocol.gravity.Lift;
 import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.level.Support;
-import dev.plesio.protocol.motion.Flight.Ceiling;
 import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Physics;
 import dev.plesio.protocol.terrain.Vec3;

@@ -1,8 +1,10 @@
 package dev.plesio.protocol.motion;
 
+import dev.plesio.protocol.gravity.Flight;
+import dev.plesio.protocol.gravity.Flight.Ceiling;
+import dev.plesio.protocol.gravity.Lift;
 import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.level.Support;
-import dev.plesio.protocol.motion.Flight.Ceiling;
 import dev.plesio.protocol.motion.Verifier.Verdict;
 import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Physics;

@@ -1,5 +1,7 @@
 package dev.plesio.protocol.motion;
 
+import dev.plesio.protocol.gravity.Flight;
+import dev.plesio.protocol.gravity.Lift;
 import dev.plesio.protocol.terrain.Patch;
 import dev.plesio.protocol.terrain.Physics;
 import dev.plesio.protocol.terrain.Terrain;

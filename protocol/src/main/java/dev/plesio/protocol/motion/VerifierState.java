@@ -1,5 +1,6 @@
 package dev.plesio.protocol.motion;
 
+import dev.plesio.protocol.gravity.Flight;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package dev.plesio.protocol.terrain;
 
+import dev.plesio.protocol.terrain.search.OpenSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

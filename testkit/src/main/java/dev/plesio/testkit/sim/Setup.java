@@ -5,7 +5,7 @@ import dev.plesio.game.Place;
 import dev.plesio.game.World;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.server.core.rules.definition.MapRegistry;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.logs.FaultLog;
 import dev.plesio.server.node.Hooks;

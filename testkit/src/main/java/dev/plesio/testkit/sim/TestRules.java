@@ -29,7 +29,7 @@ import java.util.Optional;
 
 /** Runs rules, transactions and commands that a test supplies, in the same way as the game's own. */
 public final class TestRules {
-    /** The name under which such a rule appears in the {@link dev.plesio.server.core.rules.runtime.RuleLog}. */
+    /** The name under which such a rule appears in the {@link dev.plesio.server.core.rules.supervision.RuleLog}. */
     public static final String RULE = "the test";
 
     private static final ActorAddress SENDER = new ActorAddress.OfChannel(RULE);

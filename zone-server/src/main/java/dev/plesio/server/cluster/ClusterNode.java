@@ -25,7 +25,7 @@ import dev.plesio.server.cluster.transport.SaveRelay;
 import dev.plesio.server.cluster.transport.TlsEngines;
 import dev.plesio.server.core.ActorFactory;
 import dev.plesio.server.core.persistence.PinnedZones;
-import dev.plesio.server.core.rules.runtime.Supervisor;
+import dev.plesio.server.core.rules.supervision.Supervisor;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.WorldConfig;

@@ -1,7 +1,7 @@
 package dev.plesio.server.logs;
 
-import dev.plesio.server.core.rules.runtime.RuleLog;
-import dev.plesio.server.core.rules.runtime.Supervisor;
+import dev.plesio.server.core.rules.supervision.RuleLog;
+import dev.plesio.server.core.rules.supervision.Supervisor;
 import dev.plesio.server.watchdog.RuleSupervisor;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -2,7 +2,7 @@ package dev.plesio.server.settings;
 
 import dev.plesio.game.Game;
 import dev.plesio.server.core.rules.definition.MapRegistry;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

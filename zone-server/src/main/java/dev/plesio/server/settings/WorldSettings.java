@@ -8,7 +8,7 @@ import dev.plesio.protocol.terrain.ZoneGrid;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.rules.definition.DefinitionException;
 import dev.plesio.server.core.rules.definition.GameDefinition;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.core.runtime.SyncConfig;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.logs.FaultLog;

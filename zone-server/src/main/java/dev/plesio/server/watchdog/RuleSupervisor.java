@@ -1,7 +1,7 @@
 package dev.plesio.server.watchdog;
 
-import dev.plesio.server.core.rules.runtime.RuleLog;
-import dev.plesio.server.core.rules.runtime.Supervisor;
+import dev.plesio.server.core.rules.supervision.RuleLog;
+import dev.plesio.server.core.rules.supervision.Supervisor;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.plesio.server.watchdog;
 
 import dev.plesio.protocol.message.TokenBucket;
-import dev.plesio.server.core.rules.runtime.Supervisor.Suspension;
+import dev.plesio.server.core.rules.supervision.Supervisor.Suspension;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;

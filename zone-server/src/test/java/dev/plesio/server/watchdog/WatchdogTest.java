@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-import dev.plesio.server.core.rules.runtime.RuleLog;
 import dev.plesio.server.core.rules.runtime.RuleSandbox;
-import dev.plesio.server.core.rules.runtime.Supervisor;
+import dev.plesio.server.core.rules.supervision.RuleLog;
+import dev.plesio.server.core.rules.supervision.Supervisor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

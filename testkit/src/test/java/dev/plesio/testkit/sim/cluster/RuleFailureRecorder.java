@@ -1,6 +1,6 @@
 package dev.plesio.testkit.sim.cluster;
 
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -12,7 +12,7 @@ import dev.plesio.game.Transaction;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.rules.runtime.Quotas;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters.Event;
 import dev.plesio.testkit.scripted.ChannelText;

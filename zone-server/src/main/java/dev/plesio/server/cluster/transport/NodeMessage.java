@@ -5,7 +5,7 @@ import dev.plesio.server.cluster.membership.ClusterFingerprint;
 import dev.plesio.server.core.messages.ToConnection;
 import dev.plesio.server.core.messages.ToLoop;
 import dev.plesio.server.core.recovery.CheckpointPacket;
-import dev.plesio.server.core.rules.runtime.Supervisor;
+import dev.plesio.server.core.rules.supervision.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.session.ClientBalancer;

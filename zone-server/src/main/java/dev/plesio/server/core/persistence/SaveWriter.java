@@ -12,7 +12,7 @@ import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.persistence.store.Result;
 import dev.plesio.server.core.records.ReadResults;
 import dev.plesio.server.core.reliable.SequenceNumbers;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.core.runtime.ActorPart;
 import dev.plesio.server.core.runtime.ActorServices;
 import dev.plesio.server.core.runtime.Counters;

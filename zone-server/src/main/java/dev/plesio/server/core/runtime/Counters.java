@@ -4,7 +4,7 @@ import dev.plesio.protocol.v1.Wire.Farewell;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.server.core.rules.definition.HistogramBuckets;
 import dev.plesio.server.core.rules.runtime.Quotas;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

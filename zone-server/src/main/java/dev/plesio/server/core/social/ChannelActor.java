@@ -10,7 +10,7 @@ import dev.plesio.server.core.reliable.ReplayBuffer;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.replication.LoopSubscribers;
 import dev.plesio.server.core.rules.runtime.Quotas;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;

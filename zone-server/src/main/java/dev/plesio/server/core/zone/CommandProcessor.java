@@ -2,8 +2,8 @@ package dev.plesio.server.core.zone;
 
 import dev.plesio.game.Landing;
 import dev.plesio.game.Move;
+import dev.plesio.protocol.gravity.Lift;
 import dev.plesio.protocol.motion.Centimetres;
-import dev.plesio.protocol.motion.Lift;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.protocol.motion.MovementConstraints;

@@ -5,7 +5,7 @@ import dev.plesio.protocol.motion.MotionRules;
 import dev.plesio.server.core.rules.definition.DefinitionException;
 import dev.plesio.server.core.rules.definition.GameDefinition;
 import dev.plesio.server.core.rules.definition.ProbeRules;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.settings.SettingsException;
 import dev.plesio.server.settings.source.SettingValues;
 import java.io.IOException;

@@ -59,7 +59,7 @@ import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.recovery.CheckpointPacket;
 import dev.plesio.server.core.replication.Departure;
 import dev.plesio.server.core.replication.Update;
-import dev.plesio.server.core.rules.runtime.Supervisor;
+import dev.plesio.server.core.rules.supervision.Supervisor;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Batches;
 import dev.plesio.server.core.runtime.Counters;
@@ -67,6 +67,7 @@ import dev.plesio.server.core.runtime.MessageBus;
 import dev.plesio.server.core.runtime.Session;
 import dev.plesio.server.core.runtime.WorldConfig;
 import dev.plesio.server.core.runtime.ZoneRange;
+import dev.plesio.server.core.session.ClientBalancer;
 import dev.plesio.server.core.worldstate.WorldStateReplica;
 import dev.plesio.server.core.zone.ZoneActor;
 import dev.plesio.server.settings.Settings;
@@ -257,6 +258,13 @@ class KryoCodecTest {
                 new ToConnection.RunLoginRule(),
                 new NodeMessage.SaveChunk(1, 2, BYTES),
                 new NodeMessage.SaveAck(1, 2),
+                new NodeMessage.LoadReport(
+                        1,
+                        List.of(new NodeMessage.ShardLoad(ZONE, 0.5)),
+                        new ClientBalancer.Gateway("ws://a", 2, 3, true),
+                        List.of(4L)),
+                new ToZone.SubscribeFar(1, 2, true),
+                new ToLoop.FarUpdate(ZONE, HEARTBEAT.update()),
                 new NodeMessage.ForCheckpoints(new CheckpointPacket.Ack(1, 2)),
                 new NodeMessage.ForCheckpoints(
                         new CheckpointPacket.Chunks(1, List.of(new CheckpointPacket.Chunk(2, new byte[] {3}, true)))),

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientMessage;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import java.util.ArrayList;

@@ -22,7 +22,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.PersistenceSchema;
 import dev.plesio.server.core.records.QueryAction;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import dev.plesio.server.core.runtime.Migration;
 import dev.plesio.server.core.worldstate.WorldRules;
 import java.util.ArrayList;

@@ -10,7 +10,7 @@ import dev.plesio.protocol.v1.Wire;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.Locomotion;
 import dev.plesio.server.core.persistence.PersistenceSchema;
-import dev.plesio.server.core.rules.runtime.RuleLog;
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

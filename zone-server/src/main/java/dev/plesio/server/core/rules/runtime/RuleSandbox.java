@@ -2,7 +2,9 @@ package dev.plesio.server.core.rules.runtime;
 
 import dev.plesio.game.Player;
 import dev.plesio.game.Subject;
-import dev.plesio.server.core.rules.runtime.Supervisor.Budget;
+import dev.plesio.server.core.rules.supervision.RuleLog;
+import dev.plesio.server.core.rules.supervision.Supervisor;
+import dev.plesio.server.core.rules.supervision.Supervisor.Budget;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -1,8 +1,8 @@
 package dev.plesio.server.core.zone.level;
 
 import dev.plesio.game.Place;
+import dev.plesio.protocol.gravity.Lift;
 import dev.plesio.protocol.motion.LevelVerifier;
-import dev.plesio.protocol.motion.Lift;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Track;
 import dev.plesio.protocol.motion.VerifierState;

@@ -2,6 +2,7 @@ package dev.plesio.server.core.rules.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.plesio.server.core.rules.supervision.RuleLog;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

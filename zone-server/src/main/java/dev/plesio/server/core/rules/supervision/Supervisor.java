@@ -1,4 +1,4 @@
-package dev.plesio.server.core.rules.runtime;
+package dev.plesio.server.core.rules.supervision;
 
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,4 +1,4 @@
-package dev.plesio.protocol.terrain;
+package dev.plesio.protocol.terrain.search;
 
 import java.util.Arrays;
 
@@ -6,8 +6,8 @@ import java.util.Arrays;
  * The nodes of one A* search: a hash table of the tiles reached, and a binary heap of those still to visit. Its memory
  * depends on the largest search so far, not on the map, and clearing it takes constant time.
  */
-final class OpenSet {
-    static final int NONE = -1;
+public final class OpenSet {
+    public static final int NONE = -1;
 
     private static final int FIRST_CAPACITY = 64;
     /** In place of a position in the heap, for a node to which no cheaper path can be found. */
@@ -32,34 +32,34 @@ final class OpenSet {
 
     private int nextCount;
 
-    void clear() {
+    public void clear() {
         nodes = 0;
         waiting = 0;
         nextCount = 0;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return waiting == 0 && nextCount == 0;
     }
 
-    int x(int node) {
+    public int x(int node) {
         return (int) (keys[node] >> 32);
     }
 
-    int y(int node) {
+    public int y(int node) {
         return (int) keys[node];
     }
 
-    long cost(int node) {
+    public long cost(int node) {
         return costs[node];
     }
 
-    int parent(int node) {
+    public int parent(int node) {
         return parents[node];
     }
 
     /** Records a path to a tile, unless one as cheap is known. {@code remaining} is the heuristic. */
-    void offer(int x, int y, int parent, long cost, long remaining) {
+    public void offer(int x, int y, int parent, long cost, long remaining) {
         if (nodes == keys.length) {
             grow();
         }
@@ -86,7 +86,7 @@ final class OpenSet {
     }
 
     /** Removes and returns the unvisited node with the lowest estimated total cost. */
-    int visitNext() {
+    public int visitNext() {
         if (nextCount > 0) {
             return next[--nextCount];
         }

@@ -1,4 +1,4 @@
-package dev.plesio.protocol.motion;
+package dev.plesio.protocol.gravity;
 
 import dev.plesio.protocol.terrain.Box;
 import dev.plesio.protocol.terrain.Vec3;
@@ -25,12 +25,12 @@ public record Flight(
      * then falls freely.
      */
     public record Ceiling(double peakM, long fallFromMs) {
-        static final Ceiling NONE = new Ceiling(Double.POSITIVE_INFINITY, 0);
+        public static final Ceiling NONE = new Ceiling(Double.POSITIVE_INFINITY, 0);
 
         /** Engines limit the speed of a fall, so a fall need be no faster than this, in metres a second. */
         public static final double TERMINAL_SPEED = 30;
 
-        double at(long timeMs, double gravity) {
+        public double at(long timeMs, double gravity) {
             double seconds = Math.max(0, timeMs - fallFromMs) / 1000.0;
             double acceleratingS = Math.min(seconds, TERMINAL_SPEED / gravity);
             return peakM - gravity * acceleratingS * (seconds - acceleratingS / 2);
@@ -38,7 +38,7 @@ public record Flight(
     }
 
     /** The speed of a free fall from the top to a height. */
-    double speedAt(double z, double gravity) {
+    public double speedAt(double z, double gravity) {
         return Math.sqrt(2 * gravity * Math.max(0, topM - z));
     }
 }

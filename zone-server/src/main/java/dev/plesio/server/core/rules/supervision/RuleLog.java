@@ -1,4 +1,4 @@
-package dev.plesio.server.core.rules.runtime;
+package dev.plesio.server.core.rules.supervision;
 
 /** Receives reports of rules that fail or run too long. Thread-safe. */
 public interface RuleLog {

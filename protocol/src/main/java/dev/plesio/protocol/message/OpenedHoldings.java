@@ -1,6 +1,4 @@
-package dev.plesio.client;
-
-import dev.plesio.protocol.message.Holdings;
+package dev.plesio.protocol.message;
 
 /**
  * The inventory of an NPC, such as a chest, that the game has opened for this player.

@@ -1,5 +1,6 @@
-package dev.plesio.client;
+package dev.plesio.client.internal.session;
 
+import dev.plesio.protocol.message.Seat;
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
 import java.util.function.LongFunction;
@@ -9,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * Decides whose movement each entity is drawn by. A rider takes that of its root, so the two never part, however late or
  * smoothed their motions are. A root that this client controls takes the avatar's predicted movement.
  */
-final class RidePoses {
+public final class RidePoses {
     /** An entity's own movement on this frame, without any seat. */
-    interface Pose {
+    public interface Pose {
         Vec3 position();
 
         Vec3 velocity();
@@ -29,17 +30,17 @@ final class RidePoses {
     /** The entity whose movement this client predicts: its avatar, or the root that it controls. */
     private long predicted;
 
-    RidePoses(LongFunction<@Nullable Pose> inView) {
+    public RidePoses(LongFunction<@Nullable Pose> inView) {
         this.inView = inView;
     }
 
-    void setAvatar(long id, Pose pose, @Nullable Seat seat) {
+    public void setAvatar(long id, Pose pose, @Nullable Seat seat) {
         avatar = pose;
         predicted = seat != null && seat.inControl() ? seat.root() : id;
     }
 
     /** A rider whose root is not in view keeps its own movement, which is a copy of the root's. */
-    Pose of(long id, Pose own, @Nullable Seat seat) {
+    public Pose of(long id, Pose own, @Nullable Seat seat) {
         long root = seat == null ? id : seat.root();
         Pose pose = root == predicted ? avatar : seat == null ? own : inView.apply(root);
         return pose == null ? own : pose;

@@ -1,4 +1,4 @@
-package dev.plesio.client;
+package dev.plesio.protocol.message;
 
 import dev.plesio.protocol.motion.Orientation;
 import dev.plesio.protocol.terrain.Vec3;
@@ -19,7 +19,7 @@ public record Seat(long carrier, String name, long root, Vec3 offset, boolean in
         return drawnPosition.minus(orientation.toWorld(offset));
     }
 
-    static Seat of(Wire.Seat seat) {
+    public static Seat of(Wire.Seat seat) {
         return new Seat(
                 seat.getCarrier(),
                 seat.getName(),

@@ -1,4 +1,4 @@
-package dev.plesio.protocol.motion;
+package dev.plesio.protocol.gravity;
 
 import dev.plesio.protocol.terrain.Vec3;
 

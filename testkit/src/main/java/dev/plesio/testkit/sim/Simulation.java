@@ -5,6 +5,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.protocol.wire.WorldInfo;
 import dev.plesio.server.core.entity.EntityState;
+import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.core.runtime.Counters;
 import dev.plesio.server.core.runtime.MessageBus;
@@ -149,6 +150,11 @@ public final class Simulation {
     /** Makes the database unavailable, or available again. */
     public void setStoreUnavailable(boolean unavailable) {
         store.setUnavailable(unavailable);
+    }
+
+    /** From now on, the matching requests find the database unavailable. */
+    public void failStoreRequests(Predicate<Request> requests) {
+        store.fail(requests);
     }
 
     /** The database, for synchronous queries by the test. */

@@ -6,6 +6,7 @@ import dev.plesio.server.core.persistence.store.Store;
 import dev.plesio.server.sql.Database;
 import dev.plesio.testkit.sim.SimScheduler;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 
 /** The real store on an in-memory database, with a few milliseconds of latency. It outlives the cluster. */
@@ -18,6 +19,7 @@ public final class SimStore implements Store, AutoCloseable {
     private final RandomGenerator random;
     private boolean unavailable;
     private double replyLossRate;
+    private Predicate<Request> failing = request -> false;
 
     public SimStore(SimScheduler scheduler, RandomGenerator random) {
         this.scheduler = scheduler;
@@ -32,6 +34,11 @@ public final class SimStore implements Store, AutoCloseable {
         unavailable = isUnavailable;
     }
 
+    /** From now on, the matching requests find the store unavailable. */
+    public void fail(Predicate<Request> requests) {
+        failing = requests;
+    }
+
     /** This share of the actors' requests take effect, but are answered with {@link Result.Unavailable}. */
     public void setReplyLossRate(double rate) {
         replyLossRate = rate;
@@ -41,7 +48,7 @@ public final class SimStore implements Store, AutoCloseable {
     public void submit(Request request, Consumer<Result> then) {
         boolean ofLogin = request instanceof Request.Identify || request instanceof Request.ListCharacters;
         scheduler.at(scheduler.nowMs() + random.nextInt(1, MAX_DELAY_MS), () -> {
-            Result result = unavailable ? new Result.Unavailable() : database.execute(request);
+            Result result = unavailable || failing.test(request) ? new Result.Unavailable() : database.execute(request);
             Result reply = !ofLogin && random.nextDouble() < replyLossRate ? new Result.Unavailable() : result;
             scheduler.at(scheduler.nowMs() + random.nextInt(1, MAX_DELAY_MS), () -> then.accept(reply));
         });

@@ -19,6 +19,7 @@ import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.messages.ToAnyActor;
 import dev.plesio.server.core.messages.ToPlayer;
 import dev.plesio.server.core.messages.ToZone;
+import dev.plesio.server.core.persistence.store.Request;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.testkit.scripted.Alarm;
 import dev.plesio.testkit.scripted.Boss;
@@ -177,18 +178,38 @@ class IdempotencyKeysTest {
 
     @Test
     void zonesFirstStartCommitsOnce() {
+        withWell().run(2, sim -> {
+            sim.failStoreRequests(request -> request instanceof Request.Save);
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.runUntil(() -> gold(sim) == 1);
+
+            crashZoneOf(sim, ann.id());
+            sim.failStoreRequests(request -> false);
+
+            assertPaidOnceInTwoRuns(sim, 1);
+        });
+    }
+
+    @Test
+    void zonesFirstStartRunsAgainIfACrashLosesItsTransaction() {
+        withWell().run(2, sim -> {
+            sim.failStoreRequests(request -> request instanceof Request.Transact);
+            SimPlayer ann = sim.join("ann", HOME);
+            sim.run(ofSeconds(1));
+
+            crashZoneOf(sim, ann.id());
+            sim.run(ofSeconds(1));
+            sim.failStoreRequests(request -> false);
+
+            assertPaidOnceInTwoRuns(sim, 1);
+        });
+    }
+
+    private Setup withWell() {
         Place well = new Place("well", "", HOME, 1, 1, Map.of());
-        game.setup(kinds -> kinds.rules()
+        return game.setup(kinds -> kinds.rules()
                         .onFirstStart("wells", zone -> zone.places("well").forEach(place -> pay(zone))))
-                .on(Terrain.flat(256, 100), well)
-                .run(2, sim -> {
-                    SimPlayer ann = sim.join("ann", HOME);
-                    sim.runUntil(() -> gold(sim) == 1);
-
-                    crashZoneOf(sim, ann.id());
-
-                    assertPaidOnceInTwoRuns(sim, 1);
-                });
+                .on(Terrain.flat(256, 100), well);
     }
 
     @Test

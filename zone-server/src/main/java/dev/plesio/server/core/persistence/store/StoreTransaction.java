@@ -143,6 +143,14 @@ public record StoreTransaction(String key, long attempt, String reason, long tim
                         .after(new Reserved(reserved.zones, 0));
     }
 
+    /** Whether it refers to an NPC that it does not create. */
+    public boolean needsNpcRows() {
+        Set<Owner> named = new LinkedHashSet<>(owners());
+        steps.stream().filter(OfNpc.class::isInstance).forEach(step -> named.add(((OfNpc) step).npc()));
+        steps.stream().filter(NewNpc.class::isInstance).forEach(step -> named.remove(((NewNpc) step).npc()));
+        return named.stream().anyMatch(Owner::isNpc);
+    }
+
     public boolean removes(long npc) {
         return steps.stream().anyMatch(step -> step instanceof NpcRemoval removal && removal.npc.id() == npc);
     }

@@ -117,6 +117,10 @@ final class SavedGround extends ZonePart {
         return succeeded;
     }
 
+    boolean hasUnsavedFirstStarts() {
+        return !state.unsavedFirstStarts.isEmpty();
+    }
+
     List<String> firstStarts() {
         return List.copyOf(state.firstStarts);
     }

@@ -175,8 +175,14 @@ public final class ZonePersistence extends ZonePart {
     }
 
     /** The NPCs that a rule has just spawned are written first, so that its transaction may give them something. */
+    /**
+     * A first start is saved after its transactions, so that a crash between them runs the rule again. Only a
+     * transaction that needs an NPC's row waits for that save.
+     */
     public void transact(ActorMessage.Transact transact, long nowMs) {
-        flushIfUrgent(nowMs);
+        if (!ground.hasUnsavedFirstStarts() || transact.transaction().needsNpcRows()) {
+            flushIfUrgent(nowMs);
+        }
         store.transact(transact, nowMs);
     }
 

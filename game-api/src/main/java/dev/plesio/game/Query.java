@@ -23,7 +23,10 @@ public record Query<R extends Message>(
     /** A place in a table's order. No row need be there. Its text is a {@linkplain Page#next cursor}. */
     public record Position(long score, String key) {
         public Position {
-            Texts.checked("a row's key", key, Row.Key.MAX_CHARACTERS);
+            // The empty text sorts before every key.
+            if (!key.isEmpty()) {
+                Texts.checked("a row's key", key, Row.Key.MAX_CHARACTERS);
+            }
         }
 
         /** Reads a cursor, and throws {@link IllegalArgumentException} if the text is not one. */

@@ -147,7 +147,7 @@ class BotsCommandTest {
         "--jitter,99s,--jitter 99000 is out of range",
         "--behaviour,dance,--behaviour",
         "--name-prefix,' ',--name-prefix must have",
-        "--cheat,fly,--cheat",
+        "--cheat,burrow,--cheat",
         "--churn,0s,--churn must be more than 0",
         "--sync,psychic,--sync",
         "--block-udp,--json,--block-udp needs --sync mesh",

@@ -193,7 +193,7 @@ class AdminCompatibilityTest {
     }
 
     private static List<String> routesInTheSource() throws IOException {
-        String table = Files.readString(SERVER.resolve("java/dev/plesio/server/admin/Api.java"));
+        String table = Files.readString(SERVER.resolve("java/dev/plesio/server/admin/RouteTable.java"));
         return Pattern.compile("\\b(get|post)\\(\\s*\"(/[^\"]+)\"")
                 .matcher(table)
                 .results()

@@ -132,7 +132,7 @@ public record ActorMessage(long number, Content content) implements Sequenced {
     /** Tells a zone that these NPCs, which stand in it, have left the world and are in the store. */
     public record NpcsAsleep(List<Long> ids) implements ForSaves {}
 
-    /** Tells an NPC's tracker that a transaction which names the NPC has started. */
+    /** Tells an NPC's tracker, and the zone that a new one is to stand in, that a transaction which names it has started. */
     public record WatchNpc(long id) implements ForSaves {}
 
     /** Tells an NPC's tracker that a transaction has changed its row. */

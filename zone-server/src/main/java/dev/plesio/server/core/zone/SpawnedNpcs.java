@@ -116,9 +116,21 @@ public final class SpawnedNpcs extends ZonePart {
         update(id, tracker -> tracker.remove(nowMs));
     }
 
-    /** Finds out whether the NPC's zone has lost it, and puts it back if so. */
-    public void probe(long id) {
-        update(id, EntityTracker::probe);
+    /**
+     * Finds out whether the NPC's zone has lost it, and puts it back if so. The question is a marker, since that is
+     * repeated until a report shows that it has arrived. Returns its sequence number.
+     */
+    public long verify(long id, long nowMs) {
+        Npc npc = Objects.requireNonNull(state.byId.get(id));
+        long marker = trackerOf(npc).sendMarker(nowMs);
+        update(npc, tracker -> {});
+        return marker;
+    }
+
+    /** Whether the NPC is in the world, and its zone has yet to report that it has it, and has had this marker. */
+    public boolean awaitsZone(long id, long marker) {
+        Npc npc = state.byId.get(id);
+        return npc != null && !(trackerOf(npc).isPlaced() && trackerOf(npc).hasPassed(marker));
     }
 
     /**

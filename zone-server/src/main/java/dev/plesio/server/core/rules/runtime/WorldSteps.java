@@ -2,6 +2,7 @@ package dev.plesio.server.core.rules.runtime;
 
 import dev.plesio.game.Entity;
 import dev.plesio.game.Transaction;
+import dev.plesio.protocol.terrain.ZoneKey;
 import dev.plesio.server.core.entity.EntityState;
 import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
@@ -80,10 +81,25 @@ final class WorldSteps implements TransactionMapper.World {
         if (touched.values().stream().mapToInt(ActorMessage.TouchedNpc::bytes).sum() > MAX_NPC_BYTES) {
             throw new IllegalArgumentException("one transaction spawns at most " + MAX_NPC_BYTES + " bytes of NPCs");
         }
-        touched.values()
-                .forEach(npc -> context.addEnvelope(
-                        new ActorAddress.OfZone(npc.tracker()), new ActorMessage.WatchNpc(npc.id())));
+        touched.values().forEach(this::watch);
         return List.copyOf(touched.values());
+    }
+
+    /** A tracker that crashes forgets a new NPC, and reads only the rows on its own ground. So its zone watches too. */
+    private void watch(ActorMessage.TouchedNpc npc) {
+        ActorMessage.WatchNpc watch = new ActorMessage.WatchNpc(npc.id());
+        context.addEnvelope(new ActorAddress.OfZone(npc.tracker()), watch);
+        EntityState spawned = npc.spawned();
+        if (spawned != null && zone().environment.lasts(spawned)) {
+            ZoneKey ground = zone().environment
+                    .world()
+                    .grid()
+                    .zoneAt(spawned.motion().position())
+                    .in(zone().worldKey());
+            if (!ground.equals(npc.tracker())) {
+                context.addEnvelope(new ActorAddress.OfZone(ground), watch);
+            }
+        }
     }
 
     private List<StoreTransaction.Step> spawn(NpcDraft draft) {

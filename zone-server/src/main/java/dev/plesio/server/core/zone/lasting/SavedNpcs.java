@@ -27,7 +27,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ final class SavedNpcs extends ZonePart {
 
     static final class State {
         private final NpcChanges.State changes = new NpcChanges.State();
+        private final WakeAnswers.State answers = new WakeAnswers.State();
 
         /** What to ask the store next. */
         private Round next = new Round();
@@ -68,7 +71,10 @@ final class SavedNpcs extends ZonePart {
         /** The states that some of these NPCs are to have, unless their rows have newer ones. */
         final Map<Long, EntityState> copies = new LinkedHashMap<>();
 
-        /** The zones that have asked for them. */
+        /** Those that a zone has asked for, since it lacks them or should not have them. */
+        final Set<Long> asked = new LinkedHashSet<>();
+
+        /** The zones that have asked. */
         final Set<ZoneKey> waking = new LinkedHashSet<>();
 
         /** Messages for NPCs that may be about to be found. */
@@ -84,6 +90,7 @@ final class SavedNpcs extends ZonePart {
     private final InventoryViewers viewers;
     private final LongConsumer onSpawned;
     private final NpcChanges rows;
+    private final WakeAnswers answers;
     private final SaveCodec saveCodec;
 
     SavedNpcs(
@@ -100,6 +107,7 @@ final class SavedNpcs extends ZonePart {
         this.viewers = viewers;
         this.onSpawned = onSpawned;
         this.rows = new NpcChanges(state.changes, services, spawnedNpcs);
+        this.answers = new WakeAnswers(state.answers, services, spawnedNpcs);
         this.saveCodec = new SaveCodec(config, config.game().log(), counters);
     }
 
@@ -154,6 +162,7 @@ final class SavedNpcs extends ZonePart {
 
     void wake(ActorMessage.WakeNpcs request) {
         state.next.ids.addAll(request.ids());
+        state.next.asked.addAll(request.ids());
         if (request.replyTo() != null) {
             state.next.waking.add(request.replyTo());
         }
@@ -217,8 +226,9 @@ final class SavedNpcs extends ZonePart {
         rows.takeChanges(save, knowsDoors, nowMs);
     }
 
-    /** Starts the next round, unless one is under way. */
+    /** Sends the answers that are due, and starts the next round unless one is under way. */
     void sendRequests(long nowMs) {
+        answers.send(nowMs);
         if (state.current == null && !(state.next.ids.isEmpty() && state.next.asleep.isEmpty())) {
             state.current = state.next;
             state.next = new Round();
@@ -238,21 +248,24 @@ final class SavedNpcs extends ZonePart {
         for (List<Long> ids : ActorMessage.ForSaves.batchesOf(round.ids)) {
             store.request(
                     new Request.ReadNpcs(key.world(), ids),
-                    (result, thenMs) -> ((Result.Npcs) result)
-                            .npcs()
-                            .forEach(row -> reconcile(row, round.copies.get(row.id()), thenMs)),
+                    (result, thenMs) -> ((Result.Npcs) result).npcs().forEach(row -> reconcile(row, round, thenMs)),
                     nowMs);
         }
         store.afterRequests(thenMs -> finish(round, thenMs), nowMs);
     }
 
-    void wake(long nowMs) {
+    /** @param lookFor is given the watched NPCs that are to stand in this zone, and that another one tracks */
+    void wake(Consumer<List<Long>> lookFor, long nowMs) {
         if (state.watchMs > nowMs) {
             return;
         }
         // While the store is unavailable, reads would only pile up, and the transactions are waiting too.
         if (state.current == null) {
-            state.next.ids.addAll(state.watched.keySet());
+            Map<Boolean, List<Long>> byTrackedHere = state.watched.keySet().stream()
+                    .collect(Collectors.partitioningBy(
+                            id -> environment.trackerOf(id).equals(key)));
+            state.next.ids.addAll(byTrackedHere.get(true));
+            lookFor.accept(byTrackedHere.get(false));
             state.watched.values().removeIf(untilMs -> untilMs <= nowMs);
         }
         state.watchMs = state.watched.isEmpty() ? StateMachine.NEVER : nowMs + WATCH_EVERY_MS;
@@ -266,10 +279,12 @@ final class SavedNpcs extends ZonePart {
         return state.watchMs == StateMachine.NEVER && state.current == null;
     }
 
-    private void reconcile(Result.StoredNpc row, @Nullable EntityState copy, long nowMs) {
+    private void reconcile(Result.StoredNpc row, Round round, long nowMs) {
         long id = row.id();
         Saves.Zone.Npc saved = row.saved();
-        if (spawnedNpcs.find(id) == null && row.exists() && !rows.isLeaving(id)) {
+        EntityState copy = round.copies.get(id);
+        boolean wasTracked = spawnedNpcs.find(id) != null;
+        if (!wasTracked && row.exists() && !rows.isLeaving(id)) {
             restore(row, copy, nowMs);
         }
         EntityState npc = spawnedNpcs.find(id);
@@ -287,8 +302,9 @@ final class SavedNpcs extends ZonePart {
                             nowMs);
                 }
             }
-            // Its zone may have lost it.
-            spawnedNpcs.probe(id);
+            if (round.asked.contains(id)) {
+                answers.await(npc, wasTracked ? spawnedNpcs.verify(id, nowMs) : 0);
+            }
         }
     }
 
@@ -350,7 +366,8 @@ final class SavedNpcs extends ZonePart {
             }
             return isChecked;
         });
-        round.waking.forEach(zone -> tell(zone, new ActorMessage.NpcsWoken(key), nowMs));
+        answers.owe(round.waking);
+        answers.send(nowMs);
         // Such a zone may have started again before the rows were written, or may only border on the one that slept.
         round.asleep.forEach((zone, asleep) -> ActorMessage.ForSaves.batchesOf(asleep)
                 .forEach(ids -> tell(zone, new ActorMessage.NpcsAsleep(ids), nowMs)));

@@ -165,8 +165,8 @@ public final class ZonePersistence extends ZonePart {
             npcs.wake(wake);
         } else if (content instanceof ActorMessage.NpcsWoken woken) {
             waker.onWoken(woken.tracker());
-        } else if (content instanceof ActorMessage.NpcsAsleep asleep && state.stage != Stage.ASLEEP) {
-            waker.wakeMissing(asleep.ids(), nowMs);
+        } else if (content instanceof ActorMessage.NpcsAsleep asleep) {
+            wakeMissing(asleep.ids(), nowMs);
         } else if (content instanceof ActorMessage.WatchNpc watch) {
             npcs.watch(watch.id(), nowMs);
         } else if (content instanceof ActorMessage.NpcCommitted committed) {
@@ -174,7 +174,6 @@ public final class ZonePersistence extends ZonePart {
         }
     }
 
-    /** The NPCs that a rule has just spawned are written first, so that its transaction may give them something. */
     /**
      * A first start is saved after its transactions, so that a crash between them runs the rule again. Only a
      * transaction that needs an NPC's row waits for that save.
@@ -228,7 +227,7 @@ public final class ZonePersistence extends ZonePart {
 
     public void wake(long nowMs) {
         store.wake(nowMs);
-        npcs.wake(nowMs);
+        npcs.wake(ids -> wakeMissing(ids, nowMs), nowMs);
         waker.wake(nowMs);
         viewers.expire(nowMs);
     }
@@ -271,6 +270,13 @@ public final class ZonePersistence extends ZonePart {
     /** Whether another actor has claimed the zone's save. This one must then stop. */
     public boolean isLost() {
         return store.isLost();
+    }
+
+    /** A zone that sleeps finds them when it starts. */
+    private void wakeMissing(List<Long> ids, long nowMs) {
+        if (state.stage != Stage.ASLEEP && !ids.isEmpty()) {
+            waker.wakeMissing(ids, nowMs);
+        }
     }
 
     private void flushIfUrgent(long nowMs) {

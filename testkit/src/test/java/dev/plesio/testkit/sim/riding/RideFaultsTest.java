@@ -73,6 +73,37 @@ class RideFaultsTest {
     }
 
     @Test
+    void horseWhoseCheckpointHasItMovingStaysWithADriverWhoDismountsAsSoonAsItIsBack() {
+        setup.run(3, sim -> {
+            SimPlayer ann = sim.join("ann", CORNER);
+            long horse = driveAndStopJustAfterACheckpoint(sim, ann);
+
+            sim.killNode(sim.cluster.addressOf(new ZoneKey(0, 0)));
+            sim.runUntil(() -> sim.owned(ann.id()).isPresent());
+            new TestRules(sim).runFor(ann.id(), (zone, me) -> me.dismount());
+            sim.settle();
+
+            assertThat(positionOf(sim, horse)).isEqualTo(positionOf(sim, ann.id()));
+        });
+    }
+
+    @Test
+    void horseWhoseDismountACrashHasLostStandsWhereItHasBeen() {
+        setup.run(3, sim -> {
+            SimPlayer ann = sim.join("ann", CORNER);
+            long horse = driveAndStopJustAfterACheckpoint(sim, ann);
+            new TestRules(sim).runFor(ann.id(), (zone, me) -> me.dismount());
+            sim.run(Duration.ofMillis(50));
+
+            sim.killNode(sim.cluster.addressOf(new ZoneKey(0, 0)));
+            sim.settle();
+
+            assertThat(positionOf(sim, horse).x())
+                    .isBetween(positionOf(sim, ann.id()).x(), CORNER.x());
+        });
+    }
+
+    @Test
     void driverIsNeverCorrectedWhileNodesStopAndItsZonesMigrate() {
         setup.run(2, sim -> {
             SimPlayer ann = sim.join("ann", CORNER);
@@ -145,6 +176,23 @@ class RideFaultsTest {
                         1,
                         sim -> assertThat(sim.cluster.config.requiredCapabilities())
                                 .isEmpty());
+    }
+
+    private static long driveAndStopJustAfterACheckpoint(Simulation sim, SimPlayer driver) {
+        driver.link().setReconnectAllowed(true);
+        long horse = spawn(sim, Horse.getDefaultInstance());
+        driver.client().messages().send(drive(horse, "saddle"));
+        sim.run(Duration.ofMillis(1_700 - sim.nowMs() % 1_000));
+        driver.setSpeed(10);
+        driver.walk(CORNER.minus(Vec3.of(50, 0)));
+        sim.run(Duration.ofMillis(400));
+        driver.stop();
+        sim.run(Duration.ofMillis(400));
+        return horse;
+    }
+
+    private static Vec3 positionOf(Simulation sim, long id) {
+        return sim.owned(id).orElseThrow().track(sim.world()).positionAt(sim.nowMs());
     }
 
     private static void mount(Simulation sim, RawClient client, Mount mount) {

@@ -58,6 +58,20 @@ record CarrierSide(KindRegistry kinds, RideMotions motions) {
                         : carrier.with(riding.updated(known.heardAt(known.heard()))));
     }
 
+    /**
+     * A driver stops its carrier before it releases it. If the carrier has a moving motion all the same, a crash has
+     * lost the end of the ride, and that motion leads to where nobody has driven.
+     */
+    RuleEntity beforeRelease(RuleEntity carrier, SeatLink link, long nowMs) {
+        Riding riding = carrier.gameplay().riding();
+        boolean missedStop = link.ride().driving()
+                && riding.isDriven()
+                && link.isAmong(riding.riders())
+                && carrier.gameplay().locomotion().pushedUntilMs() == 0
+                && !carrier.track().motion().velocity().equals(Vec3.ZERO);
+        return missedStop ? motions.rewind(carrier, nowMs) : carrier;
+    }
+
     /** The carrier's side of a ride. A change of its kind may have taken the seat away. */
     RideMessage messageTo(EntityState carrier, SeatLink link) {
         Placement placement = placementOf(carrier.id(), carrier.gameplay(), link.ride());

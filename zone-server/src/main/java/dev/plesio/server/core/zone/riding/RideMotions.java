@@ -46,6 +46,22 @@ public record RideMotions(ZoneEnvironment environment, KindRegistry kinds) {
                 : stand(carrier, carrier.track(), nowMs);
     }
 
+    /** The motion that stands where a track is now. */
+    static Motion stopOf(Track track, long nowMs) {
+        long timeMs = Math.max(nowMs, track.motion().timeMs());
+        return Motion.standing(timeMs, track.positionAt(timeMs))
+                .withOrientation(track.orientationAt(timeMs))
+                .rounded();
+    }
+
+    /** Takes a carrier back to where its motion began, the last place at which it is known to have been. */
+    RuleEntity rewind(RuleEntity carrier, long nowMs) {
+        Motion last = carrier.track().motion();
+        Motion standing =
+                Motion.standing(Math.max(nowMs, last.timeMs()), last.position()).withOrientation(last.orientation());
+        return follow(carrier, standing, false);
+    }
+
     /** Stands an entity where a track is now. */
     private RuleEntity stand(RuleEntity entity, Track on, long nowMs) {
         long timeMs = Math.max(

@@ -67,7 +67,7 @@ public final class Rides extends ZonePart {
         List<SeatLink> links = is.links();
         for (SeatLink link : oldLinks) {
             if (!link.isAmong(links)) {
-                queue(after.id(), new RideMessage.Release(link, ENDED));
+                release(before, link, nowMs);
             }
         }
         boolean moved = !after.motion().equals(before.motion());
@@ -86,7 +86,7 @@ public final class Rides extends ZonePart {
     public void left(EntityState entity, long nowMs) {
         for (SeatLink link : entity.riding().links()) {
             if (!entity.isNpc() || !NpcIds.isNpc(link.otherThan(entity.id()))) {
-                queue(entity.id(), new RideMessage.Release(link, ENDED));
+                release(entity, link, nowMs);
             }
         }
         send(nowMs, nowMs);
@@ -123,7 +123,8 @@ public final class Rides extends ZonePart {
         } else if (message instanceof RideMessage.Grant grant) {
             outcome = riderSide.onGrant(entity, grant, nowMs);
         } else {
-            outcome = Outcome.accept(entity.with(entity.gameplay()
+            RuleEntity halted = carrierSide.beforeRelease(entity, message.link(), nowMs);
+            outcome = Outcome.accept(halted.with(halted.gameplay()
                     .riding()
                     .released(message.link(), ((RideMessage.Release) message).reason(), nowMs)));
         }
@@ -152,6 +153,22 @@ public final class Rides extends ZonePart {
         sending = false;
     }
 
+    /** A driver first says where the ride ends, since a crash may have left its carrier with an older motion. */
+    private void release(EntityState entity, SeatLink link, long nowMs) {
+        Riding riding = entity.riding();
+        if (riding.placement().control() != null
+                && riding.seat() != null
+                && riding.seat().matches(link)) {
+            queue(
+                    entity.id(),
+                    new RideMessage.Renewal(
+                            versioned(entity, link),
+                            riding.placement().controlNumber(),
+                            RideMotions.stopOf(entity.track(world()), nowMs)));
+        }
+        queue(entity.id(), new RideMessage.Release(link, ENDED));
+    }
+
     /** Whether the other end of a link must hear of this change. Motions go away from the one who makes them. */
     private boolean hasNews(SeatLink link, EntityState before, EntityState after, boolean moved) {
         if (link.ride().rider() == after.id()) {
@@ -164,11 +181,15 @@ public final class Rides extends ZonePart {
     }
 
     private @Nullable RideMessage sideOf(EntityState entity, SeatLink link) {
-        SeatLink versioned = link.heardAt(new SeatLink.Version(
-                entity.epoch(), entity.lastCommand() + entity.gameplay().revision()));
+        SeatLink versioned = versioned(entity, link);
         return link.ride().carrier() == entity.id()
                 ? carrierSide.messageTo(entity, versioned)
                 : riderSide.messageTo(entity, versioned);
+    }
+
+    private static SeatLink versioned(EntityState entity, SeatLink link) {
+        return link.heardAt(new SeatLink.Version(
+                entity.epoch(), entity.lastCommand() + entity.gameplay().revision()));
     }
 
     private void queue(long from, @Nullable RideMessage message) {

@@ -1,6 +1,7 @@
 package dev.plesio.game;
 
 import com.google.protobuf.Message;
+import dev.plesio.protocol.text.Invisibles;
 import java.text.Normalizer;
 import java.util.Locale;
 
@@ -48,13 +49,13 @@ public record Table<R extends Message>(Class<R> type, String name, long player) 
     }
 
     /**
-     * The one row for every spelling of a text that differs in letter case, Unicode form, zero-width characters or outer spaces. Use it for
+     * The one row for every spelling of a text that differs in letter case, Unicode form, invisible characters or outer spaces. Use it for
      * unique names. Letters of different scripts that look alike stay different.
      */
     public Row.Key<R> rowIgnoringCase(String text) {
         // Checked first, because normalising a long text can take quadratic time.
         Texts.checked("a row's key", text, Row.Key.MAX_CHARACTERS);
-        String folded = Normalizer.normalize(text.replaceAll("\\p{Cf}", ""), Normalizer.Form.NFKC)
+        String folded = Normalizer.normalize(Invisibles.PATTERN.matcher(text).replaceAll(""), Normalizer.Form.NFKC)
                 .toLowerCase(Locale.ROOT)
                 .toUpperCase(Locale.ROOT)
                 .toLowerCase(Locale.ROOT);

@@ -24,6 +24,7 @@ import dev.plesio.testkit.realm.ShowBoard;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -127,6 +128,13 @@ class RecordsTest {
                     .containsExactly(3L, 7L);
             assertThat(world.read(inbox(bob.id()).highest(9)).total()).isZero();
         });
+    }
+
+    @Test
+    void nameWithADefaultIgnorableCodePointIsTheSameName() {
+        IntStream.of(0xAD, 0x34F, 0x115F, 0x17B4, 0x180B, 0x2065, 0x3164, 0xFE0F, 0xFFA0, 0xFFF0, 0x1D173, 0xE0100)
+                .forEach(point -> assertThat(NAMES.rowIgnoringCase("Tom" + Character.toString(point)))
+                        .isEqualTo(NAMES.rowIgnoringCase("tom")));
     }
 
     @Test

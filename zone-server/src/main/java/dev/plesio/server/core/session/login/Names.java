@@ -1,5 +1,6 @@
 package dev.plesio.server.core.session.login;
 
+import dev.plesio.protocol.text.Invisibles;
 import dev.plesio.server.core.session.Limits;
 import java.text.Normalizer;
 import java.util.List;
@@ -11,14 +12,6 @@ import java.util.regex.Pattern;
 public final class Names {
     /** No code point decomposes into more than this many. */
     private static final int MAX_DECOMPOSITION = 4;
-
-    /**
-     * Matches Unicode's format characters (including the bidirectional and zero-width ones), its other default
-     * ignorable code points, the line and paragraph separators, and the Braille blank.
-     */
-    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cf}\\p{Zl}\\p{Zp}\\x{34F}\\x{115F}\\x{1160}\\x{17B4}"
-            + "\\x{17B5}\\x{180B}-\\x{180F}\\x{2065}\\x{2800}\\x{3164}\\x{FE00}-\\x{FE0F}\\x{FFA0}\\x{FFF0}-\\x{FFF8}"
-            + "\\x{E0000}-\\x{E0FFF}]");
 
     private static final Pattern OUTER_SPACE = Pattern.compile("\\A\\p{Zs}|\\p{Zs}\\z");
 
@@ -62,7 +55,7 @@ public final class Names {
         if (!isName(name, maxCharacters)) {
             return Optional.of(what + " has " + rule(maxCharacters));
         }
-        Matcher invisible = INVISIBLE.matcher(name);
+        Matcher invisible = Invisibles.PATTERN.matcher(name);
         if (invisible.find()) {
             return Optional.of("%s may have no invisible or bidirectional character, and this has U+%04X"
                     .formatted(what, name.codePointAt(invisible.start())));

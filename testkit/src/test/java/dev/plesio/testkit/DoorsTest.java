@@ -160,6 +160,26 @@ class DoorsTest {
     }
 
     @Test
+    void doorPastTheLimitOfADistantZoneCountsAsAFailedRule() {
+        TestWorld.of(rules -> rules.players(Farmer.class)
+                        .onEnter("lever", (zone, me, lever) -> zone.block(place("last", 400, 400))))
+                .onFlatGround(place("lever", 15, 10))
+                .onRuleFailure((rule, cause) -> log.add(rule + ": " + cause.getMessage()))
+                .run(world -> {
+                    world.join("bob", Vec3.of(410, 400)).arrange((zone, me) -> {
+                        for (int i = 0; i < 256; i++) {
+                            zone.block(place("door", 420 + i % 16 * 3, 420 + i / 16 * 3));
+                        }
+                    });
+
+                    world.join("ann", Vec3.of(10, 10)).walkTo(Vec3.of(15, 10));
+                    world.run(ofSeconds(1));
+
+                    assertThat(log).singleElement().asString().contains("lever", "has 256 doors");
+                });
+    }
+
+    @Test
     void portalsThatFaceEachOtherMakeOneTripForEachEntry() {
         Game portals = rules -> rules.players(Farmer.class).onEnter("portal", (zone, me, portal) -> {
             World other = zone.world(zone.world().map().equals("main") ? "cave" : "main");

@@ -219,11 +219,16 @@ class QuotasTest implements RuleLog {
             new TestRules(sim)
                     .runAt(
                             CAMP,
-                            zone -> IntStream.range(0, 65)
-                                    .forEach(x -> zone.block(Place.around(Vec3.of(x + 0.5, 0.5), 1, 1))));
+                            zone -> IntStream.range(0, 257)
+                                    .forEach(x -> zone.block(
+                                            Place.around(Vec3.of(x % 16 + 0.5, Math.floorDiv(x, 16) + 0.5), 1, 1))));
             sim.run(Duration.ofSeconds(1));
 
-            assertThat(logged).singleElement().asString().startsWith("The rule for the test: its door");
+            assertThat(logged)
+                    .singleElement()
+                    .asString()
+                    .startsWith("the test: cannot block")
+                    .contains("256 doors");
         });
     }
 

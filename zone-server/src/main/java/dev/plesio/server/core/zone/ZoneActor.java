@@ -448,8 +448,11 @@ public final class ZoneActor implements StateMachine<ToZone> {
             persistence.onPatched(change);
             checkpoint.onDoorChanged(change);
         } else {
-            String outcome = "its door does not change, since the zone has " + TerrainPatches.MAX_PATCHES;
-            log.overLimit(ReliableEndpoint.senderOf(change), outcome);
+            // The rule could not see the limit from its zone. Its other effects stand, and it is logged as failed.
+            counters.count(RuleSandbox.Fault.RULES_FAILED);
+            String problem =
+                    "cannot change the door " + change.patch() + ", since its zone has " + TerrainPatches.MAX_PATCHES;
+            log.failed(change.rule(), new IllegalStateException(problem + " doors. A solid kind has no such limit."));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.plesio.server.core.zone.lasting;
 
+import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Tile;
 import dev.plesio.protocol.terrain.Vec3;
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a lasting NPC from coming back inside a wall that is newer than its save. One that was in a wall or a door when
- * it was saved, such as a torch or the door's own leaf, stays there.
+ * it was saved, such as a torch or the door's own leaf, stays there. None stays inside a solid entity, since any
+ * player may have built that over it.
  */
 final class Footings {
     /** An NPC with no open ground within this many tiles stays where it is. */
@@ -38,6 +40,11 @@ final class Footings {
         }
         // It has moved, which it does on open ground.
         return Saves.Zone.Footing.FOOTING_OPEN;
+    }
+
+    /** Whether a solid entity, and nothing else, blocks a position. */
+    static boolean isInSolid(Terrain terrain, Vec3 position) {
+        return !terrain.isOpen(position) && terrain.with(Solids.NONE).isOpen(position);
     }
 
     /** The position itself if it is open, or else the centre of the nearest open tile. */

@@ -185,12 +185,13 @@ final class NpcWaker extends ZonePart {
     }
 
     private RuleEntity stepOut(RuleEntity npc, long nowMs) {
-        if (npc.gameplay().refs().placedMs() == 0) {
+        Vec3 position = npc.track().positionAt(nowMs);
+        boolean isSolid = config.game().kinds().shapeOf(npc.gameplay()) != null;
+        if (npc.gameplay().refs().placedMs() == 0 && (isSolid || !Footings.isInSolid(world().terrain(), position))) {
             return npc;
         }
         RuleEntity placed =
                 npc.with(npc.gameplay().refs().placedAt(0)).with(npc.gameplay().timers());
-        Vec3 position = npc.track().positionAt(nowMs);
         Vec3 open = Footings.nearestOpen(world().terrain(), position);
         return open.equals(position)
                 ? placed

@@ -49,6 +49,9 @@ public interface Answer<Q extends Message> {
      */
     <R extends Message> Optional<Page<R>> page(Class<R> type);
 
-    /** Why a request was refused or a transaction did not commit, such as {@code not enough gold}. Otherwise empty. */
+    /**
+     * Why a request was refused or a transaction did not commit, such as {@code not enough gold}, or which kind has no
+     * rule for the question. Otherwise empty.
+     */
     String reason();
 }

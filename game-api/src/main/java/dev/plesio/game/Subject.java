@@ -48,7 +48,8 @@ public interface Subject extends Entity, Stateful {
     /**
      * Asks for one of a carrier's {@linkplain Kind#seat seats}. The carrier decides just after this rule, and then
      * {@link Kind#onMount} or {@link Kind#onMountRefused} runs. An action that this rule accepts waits for that, and is
-     * refused if the seat is. Until then the entity keeps any seat that it has.
+     * refused if the seat is. Until then the entity keeps any seat that it has. The action cannot also wait for a
+     * transaction: with {@link Verdict#ifCommitted}, the rule fails.
      *
      * <p>A passenger faces the carrier's way, and cannot move by itself. A teleport or a push takes it out of its seat.
      *

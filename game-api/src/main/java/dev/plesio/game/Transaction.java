@@ -46,6 +46,11 @@ public final class Transaction {
     /** Holds back an NPC that the rule has spawned. */
     public record HeldNpc(Npc npc) implements WorldStep {}
 
+    /** How the server's NPCs learn that they have become a {@link HeldNpc}. Games do not use it. */
+    public interface Holdable {
+        void holdBack();
+    }
+
     /** Removes an NPC. */
     public record Removal(Entity npc) implements WorldStep {}
 
@@ -207,8 +212,8 @@ public final class Transaction {
 
     /**
      * Like {@link #spawn(Message, Vec3)}, for an NPC that this rule has {@linkplain Zone#spawn spawned} in order to
-     * turn it, set its timers or give it something. It then appears only if the transaction commits. The rule cannot
-     * change it once the transaction has started.
+     * turn it, set its timers or give it something. It then appears only if the transaction commits, and so not if
+     * the rule never starts that. The rule cannot change it once the transaction has started.
      *
      * <pre>{@code
      * Npc grave = zone.spawn(Grave.getDefaultInstance(), player.position());
@@ -216,6 +221,9 @@ public final class Transaction {
      * }</pre>
      */
     public Transaction spawn(Npc spawned) {
+        if (spawned instanceof Holdable holdable) {
+            holdable.holdBack();
+        }
         return plus(new HeldNpc(spawned));
     }
 
@@ -229,7 +237,8 @@ public final class Transaction {
 
     /**
      * Sets a timer of the player, lasting group or lasting NPC that the rule runs for, and saves it in the same commit.
-     * The message's type must be {@linkplain Rules#lasting lasting}. The delay counts from now.
+     * The message's type must be {@linkplain Rules#lasting lasting}. The delay counts from now. The rule
+     * fails if the owner's kind has no rule for that type.
      */
     public Transaction after(Duration delay, Message message) {
         return plus(new Timer(null, delay, message));

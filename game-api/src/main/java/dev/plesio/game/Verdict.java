@@ -74,7 +74,8 @@ public final class Verdict {
     /**
      * Leaves the decision on an action to another entity's {@link Kind#onRequest} rule. That rule's verdict, with its
      * reply or its reason, becomes the action's. If the entity does not exist, the action is refused with the reason
-     * {@code gone}. Otherwise this works as {@link #defer} does.
+     * {@code gone}, and if its kind has no rule for the request, with a reason that says so.
+     * Otherwise this works as {@link #defer} does.
      */
     public static Verdict ask(long entity, Message request) {
         return new Verdict(null, null, null, MAX_DEFERRAL, null, new Request(entity, null, request));
@@ -99,7 +100,8 @@ public final class Verdict {
 
     /**
      * Starts a transaction, and accepts the action only once that has committed. Otherwise the action is refused with
-     * the transaction's {@linkplain Answer#reason reason}, or as {@code TIMED_OUT} if the outcome is unknown.
+     * the transaction's {@linkplain Answer#reason reason}, or as {@code TIMED_OUT} if the outcome is unknown. The
+     * rule fails if it has also asked for a {@linkplain Subject#ride seat}.
      */
     public Verdict ifCommitted(Transaction condition) {
         if (refusal != null || deferral != null || transaction != null) {

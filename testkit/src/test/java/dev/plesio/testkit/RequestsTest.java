@@ -12,8 +12,10 @@ import dev.plesio.game.Verdict;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.protocol.v1.Wire.Refusal;
 import dev.plesio.testkit.scripted.Alarm;
+import dev.plesio.testkit.scripted.Arrow;
 import dev.plesio.testkit.scripted.Beast;
 import dev.plesio.testkit.scripted.Grab;
+import dev.plesio.testkit.scripted.Guild;
 import dev.plesio.testkit.scripted.Hit;
 import dev.plesio.testkit.scripted.Party;
 import dev.plesio.testkit.scripted.PrivateText;
@@ -45,6 +47,9 @@ class RequestsTest {
                 .onReply(Grab.class, Alarm.class, (zone, player, grab, alarm) -> heard.add("alarm"))
                 .onAnswer(Grab.class, (zone, player, answer) -> heard.add(answer.outcome() + " " + answer.reason()));
         rules.npcs(Beast.class).onRequest(Grab.class, (zone, beast, grab) -> forRequest.get());
+        rules.npcs(Arrow.class);
+        rules.groups(Guild.class);
+        rules.lasting(Guild.class);
         rules.groups(Party.class).onRequest(Grab.class, (party, grab) -> forRequest.get());
     };
 
@@ -105,6 +110,20 @@ class RequestsTest {
                             "the verdict on a request cannot defer, ask or rewrite",
                             "scripted.v1.Grab has no route in a file that the game named");
             assertThat(gone.reason()).isEqualTo("gone");
+        });
+    }
+
+    @Test
+    void requestToAKindWithoutARuleForItIsRefusedWithTheNamesOfBoth() {
+        setup.run(world -> {
+            TestPlayer ann = world.join("ann", Vec3.of(127, 60));
+            TestNpc arrow = world.spawn(Arrow.getDefaultInstance(), Vec3.of(130, 60));
+
+            Action ofNpc = act(ann, Verdict.ask(arrow.id(), GRAB), Verdict.accept());
+            Action ofGroup = act(ann, Verdict.ask(Group.named(Guild.class, "red"), GRAB), Verdict.accept());
+
+            assertThat(ofNpc.reason()).isEqualTo("scripted.v1.Arrow has no rule for scripted.v1.Grab");
+            assertThat(ofGroup.reason()).isEqualTo("scripted.v1.Guild has no rule for scripted.v1.Grab");
         });
     }
 

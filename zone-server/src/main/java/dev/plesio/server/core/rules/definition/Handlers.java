@@ -3,12 +3,14 @@ package dev.plesio.server.core.rules.definition;
 import static dev.plesio.server.core.rules.definition.DefinitionException.require;
 
 import com.google.protobuf.Message;
+import com.google.protobuf.StringValue;
 import dev.plesio.game.Answer;
 import dev.plesio.game.Verdict;
 import dev.plesio.protocol.message.Prototypes;
 import dev.plesio.server.core.entity.PendingTimers;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.Envelope;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,7 @@ public final class Handlers<C> {
      * A rule that is ready to run.
      *
      * @param timers the pending timers without the one that triggered the rule. They apply even if the rule fails.
+     * @param name the rule's name, or if the kind has none for the message, a sentence that says so
      * @param rule returns the verdict for whoever asked; null if the kind has no rule for the message
      */
     public record Step<C>(
@@ -36,7 +39,13 @@ public final class Handlers<C> {
             long action,
             long cause,
             ActorMessage.@Nullable ReplyTo replyTo,
-            @Nullable Function<C, Verdict> rule) {}
+            @Nullable Function<C, Verdict> rule) {
+        /** The answer for whoever asked, if the rule is missing or has failed. Null if nobody did. */
+        public @Nullable Envelope failure() {
+            EncodedMessage reason = replyTo != null && rule == null ? EncodedMessage.of(StringValue.of(name)) : null;
+            return replyTo == null ? null : replyTo.answer(Answer.Outcome.FAILED, reason);
+        }
+    }
 
     /** A rule, and its name for the log. */
     private record Named<R>(String name, R rule) {}
@@ -109,6 +118,15 @@ public final class Handlers<C> {
         return forMessages.keySet();
     }
 
+    public boolean handles(String type) {
+        return forMessages.containsKey(type);
+    }
+
+    /** Says that it has no rule for a type. */
+    public String missingRule(String type) {
+        return kind + " has no rule for " + type;
+    }
+
     public boolean awaits(String type) {
         return forAnswers.containsKey(type);
     }
@@ -158,7 +176,7 @@ public final class Handlers<C> {
             ActorMessage.@Nullable ReplyTo replyTo) {
         var handler = forMessages.get(message.type());
         return handler == null
-                ? new Step<>(timers, kind, action, cause, replyTo, null)
+                ? new Step<>(timers, missingRule(message.type()), action, cause, replyTo, null)
                 : new Step<>(timers, handler.name, action, cause, replyTo, on -> handler.rule.apply(on, message));
     }
 

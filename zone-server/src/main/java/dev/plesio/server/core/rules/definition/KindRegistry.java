@@ -180,13 +180,16 @@ public final class KindRegistry {
         return gameplay.locomotion().speedOr(get(gameplay.encodedState().kind()).maxSpeed());
     }
 
+    /** Empty for a player in a game that has no kind for players. */
+    public Optional<KindRules> kindOf(Entity entity) {
+        return declared().stream()
+                .filter(kind -> entity.is(kind.prototype().getClass()))
+                .findFirst();
+    }
+
     /** Throws unless an entity's kind has this seat. */
     public void requireSeat(Entity carrier, String seat) {
-        Set<String> seats = declared().stream()
-                .filter(kind -> carrier.is(kind.prototype().getClass()))
-                .findFirst()
-                .map(kind -> kind.seating().names())
-                .orElse(Set.of());
+        Set<String> seats = kindOf(carrier).map(kind -> kind.seating().names()).orElse(Set.of());
         if (!seats.contains(seat)) {
             throw new IllegalArgumentException(
                     "the carrier has no seat \"" + seat + "\". Its seats are " + seats + ".");

@@ -2,7 +2,6 @@ package dev.plesio.server.core.rules.runtime;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
-import dev.plesio.game.Answer;
 import dev.plesio.game.Group;
 import dev.plesio.game.Transaction;
 import dev.plesio.game.Verdict;
@@ -276,9 +275,8 @@ public final class GroupState {
         if (effects != null) {
             return effects;
         }
-        return step.replyTo() == null
-                ? new Effects()
-                : Effects.of(step.replyTo().answer(Answer.Outcome.FAILED, null));
+        Envelope failure = step.failure();
+        return failure == null ? new Effects() : Effects.of(failure);
     }
 
     /** One run of a rule, on a draft of the group. */
@@ -328,6 +326,11 @@ public final class GroupState {
         @Override
         public Holdings holdings() {
             return Holdings.of(state.inventory.toWire());
+        }
+
+        @Override
+        Handlers<?> ownHandlers() {
+            return handlers;
         }
 
         @Override

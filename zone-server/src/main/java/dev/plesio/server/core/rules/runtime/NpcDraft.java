@@ -1,6 +1,7 @@
 package dev.plesio.server.core.rules.runtime;
 
 import dev.plesio.game.Npc;
+import dev.plesio.game.Transaction;
 import dev.plesio.protocol.level.LevelGeometry;
 import dev.plesio.protocol.motion.Motion;
 import dev.plesio.protocol.motion.Orientation;
@@ -18,8 +19,10 @@ import java.util.function.BiPredicate;
  * The draft of an NPC, with its path following. Each leg between two waypoints is one motion, which the server and all
  * clients extrapolate in the same way.
  */
-final class NpcDraft extends EntityDraft implements Npc {
+final class NpcDraft extends EntityDraft implements Npc, Transaction.Holdable {
     private static final double ARRIVED_M = 0.02;
+
+    private boolean heldBack;
 
     NpcDraft(ZoneRuleContext context, RuleEntity entity) {
         super(context, entity, 0, context.nowMs());
@@ -85,6 +88,16 @@ final class NpcDraft extends EntityDraft implements Npc {
         markChanged();
         phase = GameplayState.Phase.REMOVED;
         noteSpot();
+    }
+
+    @Override
+    public void holdBack() {
+        heldBack = true;
+    }
+
+    /** Whether it is to appear only through a transaction. */
+    boolean isHeldBack() {
+        return heldBack;
     }
 
     /** Keeps the spot of a solid entity that this rule has spawned. */

@@ -177,6 +177,10 @@ public final class PlayerDraft extends EntityDraft implements Player {
             addVerdict(answer.setRefusal(Refusal.REFUSAL_BY_RULE)
                     .setReason(reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARACTERS))));
         } else if (verdict.transaction().isPresent()) {
+            if (newSeatRequest() != null) {
+                throw new IllegalStateException("an action cannot wait for both a seat and a transaction, since either"
+                        + " could be refused alone. Charge the fare in onMount, and dismount if that is refused.");
+            }
             context.transact(verdict.transaction().get(), action.idempotencyKey(id(), command), answer.build());
             defer(
                     TRANSACTION_LIMIT,
@@ -220,13 +224,19 @@ public final class PlayerDraft extends EntityDraft implements Player {
 
     /** If this rule has asked for a seat, has the carrier's answer give this verdict, and returns true. */
     private boolean awaitSeat(Wire.Verdict.Builder verdict) {
-        Riding.Request request = locomotion.riding().request();
-        if (request == null || request.equals(before.riding().request())) {
+        Riding.Request request = newSeatRequest();
+        if (request == null) {
             return false;
         }
         long question = Objects.requireNonNull(context.await(EncodedMessage.of(verdict.build())))
                 .question();
         return setRiding(locomotion.riding().with(new Riding.Request(request.link(), question, false)));
+    }
+
+    /** The seat that this rule has asked for, if any. */
+    private Riding.@Nullable Request newSeatRequest() {
+        Riding.Request request = locomotion.riding().request();
+        return Objects.equals(request, before.riding().request()) ? null : request;
     }
 
     private Message messageOf(ClientAction action) {

@@ -25,6 +25,7 @@ import dev.plesio.server.core.persistence.store.StoreTransaction;
 import dev.plesio.server.core.records.RecordMapper;
 import dev.plesio.server.core.reliable.SequenceNumbers;
 import dev.plesio.server.core.rules.definition.GameDefinition;
+import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import java.time.Duration;
@@ -81,6 +82,9 @@ abstract class RuleContext implements Context {
      * Records that the rule's entity or group is waiting for an answer. Null if its kind has no rule for that answer.
      */
     abstract ActorMessage.@Nullable ReplyTo await(EncodedMessage question);
+
+    /** The rules of the entity or group that this rule runs for. Null if it runs for neither. */
+    abstract @Nullable Handlers<?> ownHandlers();
 
     /** The actor that sends this rule's transactions to the database. */
     abstract ActorAddress transactionSender();

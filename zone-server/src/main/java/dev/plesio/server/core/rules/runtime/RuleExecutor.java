@@ -36,7 +36,7 @@ record RuleExecutor(
     <D extends EntityDraft> @Nullable RuleEntity attempt(String name, D draft, Rules.EntityRule<? super D> rule) {
         RuleEntity after = execute(name, draft.context, () -> {
             rule.run(draft.context, draft);
-            draft.context.requireRoomForSpawns();
+            draft.context.finishSpawns();
             RuleEntity result = draft.finish();
 
             draft.chargeTo(counters.quotas(), name);
@@ -83,7 +83,7 @@ record RuleExecutor(
     boolean runForZone(String name, Rules.ZoneRule rule, ZoneRuleContext context) {
         return execute(name, context, () -> {
                     rule.run(context);
-                    context.requireRoomForSpawns();
+                    context.finishSpawns();
                     return true;
                 })
                 != null;

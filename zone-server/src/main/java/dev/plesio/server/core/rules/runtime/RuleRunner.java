@@ -2,7 +2,6 @@ package dev.plesio.server.core.rules.runtime;
 
 import com.google.protobuf.Message;
 import dev.plesio.game.Address;
-import dev.plesio.game.Answer;
 import dev.plesio.game.Entity;
 import dev.plesio.game.Kind;
 import dev.plesio.game.Landing;
@@ -24,6 +23,7 @@ import dev.plesio.server.core.entity.RuleEntity;
 import dev.plesio.server.core.messages.ActorMessage;
 import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.EncodedMessage;
+import dev.plesio.server.core.messages.Envelope;
 import dev.plesio.server.core.persistence.PaidTimers;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.store.Area;
@@ -297,8 +297,9 @@ public final class RuleRunner {
         if (after != null) {
             return after;
         }
-        if (step.replyTo() != null) {
-            executor.emit(Effects.of(step.replyTo().answer(Answer.Outcome.FAILED, null)), nowMs);
+        Envelope failure = step.failure();
+        if (failure != null) {
+            executor.emit(Effects.of(failure), nowMs);
         }
         return step.action() == 0
                 ? updated

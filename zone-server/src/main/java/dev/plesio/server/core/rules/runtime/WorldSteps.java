@@ -14,6 +14,7 @@ import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.TransactionMapper;
 import dev.plesio.server.core.persistence.store.Owner;
 import dev.plesio.server.core.persistence.store.StoreTransaction;
+import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.runtime.ActorAddress;
 import dev.plesio.server.saves.v1.Saves;
 import java.util.ArrayList;
@@ -140,6 +141,7 @@ final class WorldSteps implements TransactionMapper.World {
         EntityDraft subject = context instanceof ZoneRuleContext zone ? zone.subject : null;
         Entity owner = step.npc() != null ? step.npc() : subject;
         if (owner == null || (owner.isPlayer() && subject != null && owner.id() == subject.id())) {
+            requireRule(context.ownHandlers(), timer);
             ownTimers.add(timer);
             return List.of();
         }
@@ -147,10 +149,19 @@ final class WorldSteps implements TransactionMapper.World {
             throw new IllegalArgumentException("a transaction can set a player's timer only in that player's own rule");
         }
         requireLasting(owner, "get a transaction's timer");
+        context.game.kinds().kindOf(owner).ifPresent(kind -> requireRule(kind.handlers, timer));
         takers.add(owner);
         EncodedMessage statePatch =
                 StatePatches.pack(Saves.Amendment.newBuilder().addTimers(timer).build());
         return List.of(new StoreTransaction.NpcTimer(touch(owner.id(), true, null), statePatch));
+    }
+
+    /** A timer that nothing handles would be paid for, and do nothing. */
+    private static void requireRule(@Nullable Handlers<?> handlers, Saves.Timer timer) {
+        if (handlers != null && !handlers.handles(timer.getType())) {
+            throw new IllegalArgumentException(
+                    "a transaction cannot set this timer, since " + handlers.missingRule(timer.getType()));
+        }
     }
 
     private Owner touch(long id, boolean changesRow, @Nullable EntityState spawned) {

@@ -32,6 +32,7 @@ import dev.plesio.server.core.messages.ClientAction;
 import dev.plesio.server.core.messages.EncodedMessage;
 import dev.plesio.server.core.persistence.StatePatches;
 import dev.plesio.server.core.persistence.store.Area;
+import dev.plesio.server.core.rules.definition.Handlers;
 import dev.plesio.server.core.rules.query.SpatialQueries;
 import dev.plesio.server.core.rules.solids.Doors;
 import dev.plesio.server.core.rules.solids.SolidShape;
@@ -172,8 +173,18 @@ final class ZoneRuleContext extends RuleContext implements Zone {
         return solidDrafts;
     }
 
-    /** Throws if a solid entity that the rule has spawned has no room. A start rule loses only that entity instead. */
-    void requireRoomForSpawns() {
+    /**
+     * Drops the NPCs of transactions that the rule has not started. Then throws if a solid entity that it has spawned
+     * has no room. A start rule loses only that entity instead.
+     */
+    void finishSpawns() {
+        if (hasEffects()) {
+            for (NpcDraft npc : effects().spawned) {
+                if (npc.isHeldBack()) {
+                    npc.remove();
+                }
+            }
+        }
         if (solidDrafts != null && !starting) {
             solidDrafts.requireRoom(effects().spawned);
         }
@@ -271,6 +282,12 @@ final class ZoneRuleContext extends RuleContext implements Zone {
         PendingTimers.Question asked = newQuestion(subject.timers, question, subject.command);
         subject.timers = subject.timers.plus(asked);
         return new ActorMessage.ReplyTo(trackerOf(subject.id()), subject.id(), asked.number());
+    }
+
+    @Override
+    @Nullable
+    Handlers<?> ownHandlers() {
+        return subject == null ? null : subject.kind().handlers;
     }
 
     @Override

@@ -64,7 +64,7 @@ public final class BotsCommand implements Callable<Integer> {
     @Option(
             names = "--game",
             paramLabel = "NAME_OR_JAR",
-            description = "The game whose script the bots run: a jar, arena, or none to only walk."
+            description = "The game whose script the bots run: a jar, arena, sandbox, or none to only walk."
                     + " Default: arena, or none with --trace, world.map or world.size.")
     @Nullable
     String game;

@@ -29,7 +29,7 @@ public final class ServerOptions {
     @Option(
             names = "--game",
             paramLabel = "NAME_OR_JAR",
-            description = "A game's jar, arena, or none for movement without rules."
+            description = "A game's jar, arena, sandbox, or none for movement without rules."
                     + " Default: arena, or none with --map or world.size.")
     @Nullable
     String game;

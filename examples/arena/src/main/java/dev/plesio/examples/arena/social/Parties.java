@@ -19,8 +19,8 @@ import java.util.List;
 
 /**
  * The party rules that run for a player. Members share a chat channel, and follow each other to see their positions.
- * The party itself is a group, in {@link PartyGroups}. That group is not persistent, so members renew their membership
- * regularly, which rebuilds it after a node crash.
+ * The party itself is a group, in {@link PartyGroups}. Members renew their membership regularly, so that it can remove
+ * those who have gone.
  */
 public final class Parties {
     public static final Duration RENEW_EVERY = Duration.ofSeconds(5);

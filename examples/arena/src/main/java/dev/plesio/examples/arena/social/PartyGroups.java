@@ -17,8 +17,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The party rules that run for the group. Only the group admits members, so a party never exceeds its size. Renewals
- * rebuild a party that was lost in a crash, and a member who stops renewing is removed.
+ * The party rules that run for the group. Only the group admits members, so a party never exceeds its size. A member
+ * who stops renewing is removed. A party survives a node crash through its checkpoint. Renewals make up for the last
+ * second that this can lose, and for a crash that leaves no checkpoint.
  */
 public record PartyGroups(Tuning tuning) {
     private static final Duration EXPIRE_EVERY = Parties.RENEW_EVERY.multipliedBy(4);

@@ -58,7 +58,11 @@ public final class SettlerBot implements BotScript {
         }
         nextTurnMs = bot.client().worldTimeMs() + TURN_MS;
         Estate estate = Estate.of(bot, home);
-        if (estate.chestCoins() < 0) {
+        if (bot.avatar().position().groundDistanceTo(home) > 2 * FENCE_M) {
+            // A crash can put a walking player further along its way. What it left there would be outside its estate.
+            noteFailedAudit(bot, "it does not get home");
+            bot.walkTo(home);
+        } else if (estate.chestCoins() < 0) {
             noteFailedAudit(bot, "its chest does not open");
             bot.walkTo(home);
             send(

@@ -242,6 +242,22 @@ class SandboxTest {
     }
 
     @Test
+    void botThatIsPutFarFromHomeLeavesNothingThere() {
+        setup.seeds(1).run(world -> {
+            TestPlayer bot = world.join("bot", WEST);
+            bot.play(new SettlerBot());
+            for (int i = 0; i < 20; i++) {
+                world.run(Duration.ofMillis(5_100));
+                bot.arrange((zone, me) -> me.teleport(WEST.minus(Vec3.of(19, 0))));
+            }
+            world.run(Duration.ofSeconds(20));
+
+            assertThat(world.counters().get("audits_open")).isZero();
+            assertThat(world.counters()).containsKey("dropcoin_accepted");
+        });
+    }
+
+    @Test
     void botNoticesAWallThatHasVanished() {
         assertThatThrownBy(() -> setup.run(world -> {
                     world.join("bot", WEST).play(new SettlerBot());

@@ -103,12 +103,16 @@ class SandboxTest {
             world.run(Duration.ofSeconds(2));
             accepted(bob, open);
             accepted(ann, Deposit.newBuilder().setChest(chest.id()).setCoins(5).build());
+            accepted(ann, open);
             world.killNodeOf(chest);
+            // Bob shares the chest's zone. If his socket and player actor went with it, he has joined from his save.
+            accepted(bob, open);
             accepted(ann, Deposit.newBuilder().setChest(chest.id()).setCoins(-2).build());
             world.run(Duration.ofSeconds(1));
 
-            assertThat(bob.client().opened().orElseThrow().holdings().count(Sandbox.COIN))
-                    .isEqualTo(3);
+            assertThat(List.of(ann, bob))
+                    .map(each -> each.client().opened().orElseThrow().holdings().count(Sandbox.COIN))
+                    .containsExactly(3L, 3L);
             assertThat(coinsOf(ann)).isEqualTo(Sandbox.STARTING_COINS - 3);
         });
     }

@@ -56,7 +56,7 @@ class StoreCommandTest {
 
         assertThat(run.status()).isZero();
         assertThat(run.json()).isEqualTo(JSON.readTree("""
-                {"ok": true, "transactions": 4, "problem_count": 0, "problems": [],
+                {"ok": true, "transactions": 4, "records": 0, "problem_count": 0, "problems": [],
                  "stacks": {"gold": {"held": 95, "minted": 100, "burnt": 5}},
                  "items": {"Sword": {"held": 1, "minted": 1, "burnt": 0},
                            "Scroll": {"held": 0, "minted": 1, "burnt": 1}}}"""));

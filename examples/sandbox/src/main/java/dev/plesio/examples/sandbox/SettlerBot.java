@@ -60,8 +60,8 @@ public final class SettlerBot implements BotScript {
         Estate estate = Estate.of(bot, home);
         if (bot.avatar().position().groundDistanceTo(home) > 2 * FENCE_M) {
             // A crash can put a walking player further along its way. What it left there would be outside its estate.
-            noteFailedAudit(bot, "it does not get home");
-            bot.walkTo(home);
+            noteFailedAudit(bot, "it does not get from " + bot.avatar().position() + " to its home at " + home);
+            bot.walkTo(around(YARD_M, bot.random()));
         } else if (estate.chestCoins() < 0) {
             noteFailedAudit(bot, "its chest does not open");
             bot.walkTo(home);

@@ -262,6 +262,20 @@ class SandboxTest {
     }
 
     @Test
+    void settlerWhoIsSavedWhereAWallStandsComesBackThereAndWalksOut() {
+        setup.run(world -> {
+            accepted(world.join("ann", WEST), build(Build.Thing.THING_WALL, WEST));
+
+            world.restart(Duration.ofSeconds(1));
+            TestPlayer ann = world.join("ann");
+
+            assertThat(ann.position().groundDistanceTo(WEST)).isLessThan(2);
+            ann.walkTo(EAST);
+            assertThat(ann.position().groundDistanceTo(EAST)).isLessThan(0.1);
+        });
+    }
+
+    @Test
     void botNoticesAWallThatHasVanished() {
         assertThatThrownBy(() -> setup.run(world -> {
                     world.join("bot", WEST).play(new SettlerBot());

@@ -4,6 +4,7 @@ import dev.plesio.game.Parting;
 import dev.plesio.game.Player;
 import dev.plesio.game.Rules;
 import dev.plesio.game.Zone;
+import dev.plesio.protocol.terrain.Solids;
 import dev.plesio.protocol.terrain.Terrain;
 import dev.plesio.protocol.terrain.Vec3;
 import dev.plesio.server.core.entity.Cause;
@@ -47,13 +48,13 @@ record SessionRules(EventRules events, ZoneEnvironment environment, RuleExecutor
 
     /**
      * Whether a saved position is still valid: its instance has not restarted, and it is on open ground or in a
-     * doorway.
+     * doorway. A solid that was built there does not count, since the player can walk out of it.
      */
     private boolean canReturn(Vec3 position, long placedMs) {
         if (placedMs == 0) {
             return true;
         }
-        Terrain terrain = environment.world().terrain();
+        Terrain terrain = environment.world().terrain().with(Solids.NONE);
         return !(environment.key().world().isInstance() && environment.startedMs() > placedMs)
                 && (terrain.geometry().isOpen(position)
                         || terrain.with(List.of()).geometry().isOpen(position));

@@ -50,7 +50,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link TrackerRequests} gets players' commands, which {@link CommandProcessor} accepts or refuses.
  *   <li>{@link EntityTicker} runs timers, paths and triggers. {@link TerrainPatches} holds the doors.
  *   <li>{@link DeltaPublisher} sends the changes to the gateways, and {@link GhostPublisher} to the neighbouring zones.
- *   <li>{@link ZoneActivation} starts the game and puts it to sleep, and {@link ZonePersistence} saves it.
+ *   <li>{@link ZoneActivation} wakes the game and puts it to sleep, {@link ZoneStartup} loads it, and
+ *     {@link ZonePersistence} saves it.
  *   <li>{@link Placements} gives solid entities their spots, and {@link SolidPublisher} sends them to the gateways.
  *   <li>{@link ZoneCheckpoint} says what another node keeps of it, in case this one crashes.
  * </ul>
@@ -100,6 +101,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
     private final TerrainPatches terrainPatches;
     private final IncomingEntities incoming;
     private final ZoneActivation activation;
+    private final ZoneStartup startup;
     private final ZonePersistence persistence;
     private final ZoneCheckpoint checkpoint;
     /** Set by every step, also the first after a migration. */
@@ -141,7 +143,8 @@ public final class ZoneActor implements StateMachine<ToZone> {
         this.persistence = new ZonePersistence(
                 state.persistence, services, entities, spawnedNpcs, terrainPatches, this::scheduleSleep);
         this.activation = new ZoneActivation(state.activation, services, entities, persistence::runFirstStarts);
-        this.placements = new Placements(state.placements, services, entities, incoming, new SolidLoading());
+        this.startup = new ZoneStartup(services, activation, persistence, terrainPatches, ghostSubscriber);
+        this.placements = new Placements(state.placements, services, entities, incoming, startup.forPlacements());
         this.checkpoint = new ZoneCheckpoint(
                 state.checkpoint,
                 services,
@@ -152,7 +155,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
                         handoffs,
                         spawnedNpcs,
                         this::changeDoor,
-                        this::load,
+                        startup::load,
                         ghostSubscriber::open));
     }
 
@@ -257,7 +260,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         }
         ghostPublisher.resume(entities.all(), nowMs);
         if (deltas.hasSubscribers()) {
-            start(nowMs);
+            startup.start(nowMs);
             deltas.resume(nowMs);
         }
         handleOwn(nowMs);
@@ -289,7 +292,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
 
     /** Runs a rule that is not the game's, such as a test's. The zone starts first, if it is asleep. */
     public void perform(String name, Rules.ZoneRule rule, long nowMs) {
-        start(nowMs);
+        startup.start(nowMs);
         handleOwn(nowMs);
         ruleRunner.perform(name, rule, nowMs);
         handleOwn(nowMs);
@@ -317,13 +320,10 @@ public final class ZoneActor implements StateMachine<ToZone> {
             return;
         }
         drainOwn(nowMs);
-        if (persistence.finishLoading()) {
-            activation.runStartRules(nowMs);
+        if (startup.runStartRulesIfLoaded(nowMs)) {
             drainOwn(nowMs);
         }
-        if (activation.hasRunStartRules() && persistence.knowsDoors()) {
-            terrainPatches.finishLoading(nowMs);
-        }
+        startup.finishIfDoorsAreKnown(nowMs);
         placements.advance(nowMs);
         incoming.advance(nowMs);
         drainOwn(nowMs);
@@ -358,7 +358,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         } else if (message instanceof ToAnyActor.StoreReply storeReply) {
             persistence.receive(storeReply, nowMs);
         } else if (message instanceof ToAnyActor common) {
-            if (isReadyFor(common, nowMs)) {
+            if (startup.isReadyFor(common, nowMs)) {
                 endpoint.receive(common, nowMs, content -> handleActorMessage(content, nowMs));
             }
         } else if (message instanceof ToZone.Forward forward) {
@@ -378,7 +378,7 @@ public final class ZoneActor implements StateMachine<ToZone> {
         } else if (message instanceof ToZone.Locate locate) {
             entities.locate(locate, nowMs);
         } else if (message instanceof ToZone.Subscribe subscribe) {
-            start(nowMs);
+            startup.start(nowMs);
             far.unsubscribe(subscribe.node(), subscribe.loop());
             deltas.subscribe(subscribe, entities.movable(), nowMs);
             entities.dueBy(nowMs + LeaseTable.LEASE_MS);
@@ -395,10 +395,10 @@ public final class ZoneActor implements StateMachine<ToZone> {
         } else if (message instanceof ToZone.ViewInventory view) {
             persistence.receive(view, nowMs);
         } else if (message instanceof ToZone.LoadPin) {
-            persistence.loadPin(this::pinAndStart, nowMs);
+            persistence.loadPin(startup::pinAndStart, nowMs);
         } else if (message instanceof ToZone.StayAwake stayAwake) {
             if (stayAwake.start()) {
-                start(nowMs);
+                startup.start(nowMs);
             } else if (!activation.isAsleep()) {
                 activation.hold(nowMs);
             }
@@ -411,35 +411,15 @@ public final class ZoneActor implements StateMachine<ToZone> {
      */
     private void subscribe(ToZone.SubscribeFar request, long nowMs) {
         if (request.needsSnapshot()) {
-            start(nowMs);
+            startup.start(nowMs);
         }
         deltas.unsubscribe(request.node(), request.loop());
         far.subscribe(request, nowMs);
         entities.dueBy(nowMs + LeaseTable.LEASE_MS);
     }
 
-    private void start(long nowMs) {
-        if (activation.start(nowMs)) {
-            load(nowMs);
-            if (persistence.isLoaded()) {
-                activation.runStartRules(nowMs);
-            }
-        }
-    }
-
-    private void pinAndStart(long nowMs) {
-        activation.setPinned(true, nowMs);
-        start(nowMs);
-    }
-
     private void scheduleSleep(long nowMs) {
         activation.scheduleSleep(nowMs);
-    }
-
-    private void load(long nowMs) {
-        ghostSubscriber.open(nowMs);
-        terrainPatches.startLoading(nowMs);
-        persistence.start(nowMs);
     }
 
     private void changeDoor(ActorMessage.TerrainChange change, long nowMs) {
@@ -454,18 +434,6 @@ public final class ZoneActor implements StateMachine<ToZone> {
                     "cannot change the door " + change.patch() + ", since its zone has " + TerrainPatches.MAX_PATCHES;
             log.failed(change.rule(), new IllegalStateException(problem + " doors. A solid kind has no such limit."));
         }
-    }
-
-    /** A message for the zone's own rule starts it. Until it has started, that goes unacknowledged, and is repeated. */
-    private boolean isReadyFor(ToAnyActor message, long nowMs) {
-        if (message instanceof ToAnyActor.Messages batch
-                && batch.from() instanceof ActorAddress.OfGroup
-                && batch.actorMessages().stream()
-                        .anyMatch(each -> each.content() instanceof ActorMessage.ZoneMessage)) {
-            start(nowMs);
-            return activation.hasRunStartRules();
-        }
-        return true;
     }
 
     private void handleActorMessage(ActorMessage.Content content, long nowMs) {
@@ -512,36 +480,12 @@ public final class ZoneActor implements StateMachine<ToZone> {
         if (!entities.knows(entity.id(), entity.epoch())) {
             ghostSubscriber.open(nowMs);
             if (!entity.isNpc()) {
-                start(nowMs);
+                startup.start(nowMs);
                 activation.noteArrival(nowMs);
             } else if (environment.lasts(entity)) {
                 activation.scheduleSleep(nowMs);
             }
         }
         placements.request(admit, nowMs);
-    }
-
-    private final class SolidLoading implements Placements.Loading {
-        @Override
-        public boolean hasAllSolids() {
-            return persistence.isLoaded()
-                    || !environment.hasSaves()
-                    || !config.game().persistence().hasObstacles();
-        }
-
-        @Override
-        public void load(long nowMs) {
-            start(nowMs);
-        }
-
-        @Override
-        public boolean isStarting() {
-            return persistence.isLoaded() && !isDone();
-        }
-
-        @Override
-        public boolean isDone() {
-            return terrainPatches.isKnown();
-        }
     }
 }

@@ -63,8 +63,10 @@ public final class SettlerBot implements BotScript {
             noteFailedAudit(bot, "it does not get from " + bot.avatar().position() + " to its home at " + home);
             bot.walkTo(around(YARD_M, bot.random()));
         } else if (estate.chestCoins() < 0) {
-            noteFailedAudit(bot, "its chest does not open");
-            bot.walkTo(home);
+            noteFailedAudit(
+                    bot, "its chest does not open, from " + bot.avatar().position() + " with its home at " + home);
+            // Not to one fixed spot, on which a neighbour may have built.
+            bot.walkTo(around(YARD_M, bot.random()));
             send(
                     bot,
                     OpenChest.newBuilder().setChest(estate.chests().get(0).id()).build());

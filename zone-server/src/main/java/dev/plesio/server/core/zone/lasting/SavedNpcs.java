@@ -282,7 +282,8 @@ final class SavedNpcs extends ZonePart {
     private void reconcile(Result.StoredNpc row, Round round, long nowMs) {
         long id = row.id();
         Saves.Zone.Npc saved = row.saved();
-        EntityState copy = round.copies.get(id);
+        // A copy that has turned up since the row was asked for counts too, or the row would become a second one.
+        EntityState copy = state.next.copies.getOrDefault(id, round.copies.get(id));
         boolean wasTracked = spawnedNpcs.find(id) != null;
         if (!wasTracked && row.exists() && !rows.isLeaving(id)) {
             restore(row, copy, nowMs);
